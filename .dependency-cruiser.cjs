@@ -1,0 +1,40 @@
+/** What each package may import; see docs/architecture.md. */
+const below = {
+  metrics: [],
+  core: ['metrics'],
+  kernels: ['core', 'metrics'],
+  pipeline: ['kernels', 'core', 'metrics'],
+};
+const entries = '(index|node|testing)\\.ts$';
+const nodeOnly = '^packages/(core/src/node|pipeline/src/(cli|commands))';
+
+const rule = (name, from, to) => ({ name, severity: 'error', from, to });
+
+module.exports = {
+  forbidden: [
+    ...Object.entries(below).map(([name, allowed]) =>
+      rule(
+        `${name}-imports-down-through-public-entries`,
+        { path: `^packages/${name}/` },
+        { path: '^packages/', pathNot: [`^packages/${name}/`, ...allowed.map((a) => `^packages/${a}/src/${entries}`)] },
+      ),
+    ),
+    rule(
+      'siblings-by-name',
+      { path: '^packages/([^/]+)/' },
+      { path: '^packages/', pathNot: '^packages/$1/', dependencyTypesNot: ['aliased'] },
+    ),
+    rule('metrics-without-tfjs', { path: '^packages/metrics/' }, { path: '@tensorflow' }),
+    rule('node-modules-behind-node-entries', { pathNot: nodeOnly }, { dependencyTypes: ['core'] }),
+    rule('node-code-behind-node-entries', { pathNot: nodeOnly }, { path: nodeOnly }),
+    rule('declared-dependencies', {}, { dependencyTypes: ['npm-no-pkg', 'npm-unknown'] }),
+    rule('resolvable', {}, { couldNotResolve: true }),
+    rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
+  ],
+  options: {
+    doNotFollow: { path: 'node_modules' },
+    tsConfig: { fileName: 'tsconfig.json' },
+    tsPreCompilationDeps: true,
+    enhancedResolveOptions: { exportsFields: ['exports'], conditionNames: ['import', 'node', 'default'] },
+  },
+};

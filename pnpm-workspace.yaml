@@ -1,0 +1,18 @@
+packages:
+  - packages/*
+
+verifyDepsBeforeRun: install
+useStderr: true
+linkWorkspacePackages: true
+
+# No @vtg name is ever looked up in a registry.
+overrides:
+  "@vtg/core": workspace:*
+  "@vtg/kernels": workspace:*
+  "@vtg/metrics": workspace:*
+  "@vtg/pipeline": workspace:*
+
+onlyBuiltDependencies:
+  - esbuild
+ignoredBuiltDependencies:
+  - core-js
