@@ -1,0 +1,116 @@
+import { csvRows } from './csv.js';
+import { quote, withoutBlanks } from './fields.js';
+import { entriesByVideo, isObject, jsonRecords, looksLikeJson } from './json.js';
+import {
+  CHARADES_LINE,
+  type Draft,
+  fromCharadesSta,
+  fromDidemo,
+  fromQvhighlights,
+  fromRows,
+  fromVideoEntry,
+} from './layouts.js';
+import { type Annotation, expectUnique } from './records.js';
+import { cleanText, linesOf } from './text.js';
+
+/** Options of {@link parseAnnotations}. */
+export interface ParseAnnotationsOptions {
+  /** The file's name, for messages. */
+  source?: string;
+  /** Seconds by video, for the annotations that give no duration. It must cover all of those. */
+  durations?: ReadonlyMap<string, number>;
+  /** Where annotators disagree (DiDeMo): keep the span with the most votes, the default, or all of them. */
+  annotators?: 'consensus' | 'all';
+}
+
+/** What {@link parseAnnotations} found. */
+export interface AnnotationFile {
+  /** The layout. `activitynet` also stands for Charades-CD, which shares it. */
+  format: 'qvhighlights' | 'charades-sta' | 'activitynet' | 'tacos' | 'didemo' | 'csv';
+  /** In the file's order, with times in seconds and no span repaired. */
+  annotations: Annotation[];
+  /** Queries whose times were frame numbers. */
+  fromFrames: number;
+  /** Queries whose annotators gave different spans. */
+  disputed: number;
+}
+
+interface Drafts {
+  format: AnnotationFile['format'];
+  drafts: Draft[];
+}
+
+function readJson(text: string, source: string, annotators: 'consensus' | 'all'): Drafts {
+  const records = jsonRecords(text, source);
+  const first = records[0].value;
+  if (isObject(first) && 'times' in first && 'description' in first) {
+    return { format: 'didemo', drafts: records.map((record) => fromDidemo(record, annotators)) };
+  }
+  if (records.length > 1 || !isObject(first) || ['qid', 'vid', 'query'].some((key) => key in first)) {
+    return { format: 'qvhighlights', drafts: records.map(fromQvhighlights) };
+  }
+  const entries = entriesByVideo(first, text, source);
+  if (!entries.some(({ value }) => isObject(value) && ('sentences' in value || 'timestamps' in value))) {
+    throw new Error(`${source}: no video has "sentences" and "timestamps". Is it a file of durations?`);
+  }
+  const drafts = entries.flatMap(fromVideoEntry);
+  return { format: drafts.some((draft) => draft.fromFrames) ? 'tacos' : 'activitynet', drafts };
+}
+
+function readDrafts(text: string, source: string, annotators: 'consensus' | 'all'): Drafts {
+  if (looksLikeJson(text)) return readJson(text, source, annotators);
+  const lines = linesOf(text, source);
+  const isHeader = (columns: readonly unknown[]) => columns.includes('video') && columns.includes('query');
+  const rows = csvRows(text, source, isHeader, ['video', 'query', 'start', 'end']);
+  if (rows && !CHARADES_LINE.test(lines[0].value)) return { format: 'csv', drafts: fromRows(rows) };
+  if (lines.some(({ value }) => CHARADES_LINE.test(value))) {
+    return { format: 'charades-sta', drafts: lines.map(fromCharadesSta) };
+  }
+  throw new Error(
+    `${lines[0].origin}: expected JSON, JSON Lines, "VIDEO START END##QUERY" or a table with the columns ` +
+      `video, query, start and end, but found ${quote(lines[0].value)}.`,
+  );
+}
+
+/**
+ * Reads the text of an annotation file, and tells the format from the content: QVHighlights, Charades-STA,
+ * Charades-CD, ActivityNet Captions, TACoS, DiDeMo, or a CSV of `video, query, start, end`.
+ *
+ * Where a file has no IDs, the n-th query of a video is `VIDEO#n`, counted from 0.
+ *
+ * @throws An error that names the record and the cause.
+ */
+export function parseAnnotations(text: string, options: ParseAnnotationsOptions = {}): AnnotationFile {
+  const { source = 'annotations', durations, annotators = 'consensus' } = options;
+  const { format, drafts } = readDrafts(cleanText(text, source), source, annotators);
+  if (drafts.length === 0) throw new Error(`${source}: the file has no queries.`);
+
+  const hasIds = drafts.some((draft) => draft.id !== undefined);
+  const queriesSoFar = new Map<string, number>();
+  const annotations = drafts.map(({ id, video, query, duration, spans, absent, highlights, origin }): Annotation => {
+    if (hasIds && id === undefined) throw new Error(`${origin}: qid is missing, though other queries have one.`);
+    const seconds = duration ?? durations?.get(video);
+    if (durations && seconds === undefined) {
+      throw new Error(`${origin}: video ${quote(video)} is not among the durations.`);
+    }
+    const n = queriesSoFar.get(video) ?? 0;
+    queriesSoFar.set(video, n + 1);
+    return withoutBlanks({
+      id: id ?? `${video}#${n}`,
+      video,
+      query,
+      duration: seconds,
+      spans,
+      absent,
+      highlights,
+      origin,
+    });
+  });
+  expectUnique(annotations);
+  return {
+    format,
+    annotations,
+    fromFrames: drafts.filter((draft) => draft.fromFrames).length,
+    disputed: drafts.filter((draft) => draft.disputed).length,
+  };
+}

@@ -1,0 +1,57 @@
+import { z } from 'zod';
+
+const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
+
+/** A value as a message quotes it. */
+export function quote(value: unknown): string {
+  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
+  return text.length > 60 ? `${text.slice(0, 57)}...` : text;
+}
+
+/** Zod's `error` option for a field that must be `what`. */
+export function mustBe(what: string): { error: (issue: { input?: unknown }) => string } {
+  return { error: ({ input }) => (input === undefined ? 'is missing' : `must be ${what}, but is ${quote(input)}`) };
+}
+
+/** A finite number, which may have been saved as a string. */
+export const numeric = z.preprocess(
+  (value) => (typeof value === 'string' && DECIMAL.test(value.trim()) ? Number(value) : value),
+  z.number(mustBe('a finite number')),
+);
+
+export const positive = numeric.refine((value) => value > 0, mustBe('above 0'));
+export const time = numeric.refine((value) => value >= 0, mustBe('0 or more'));
+export const index = time.refine(Number.isInteger, mustBe('a whole number'));
+export const text = z.string(mustBe('text')).trim().min(1, 'is empty');
+
+export const queryId = z.union(
+  [z.string().min(1, 'is empty'), z.int(mustBe('a string or a whole number below 2^53'))],
+  mustBe('a string or a whole number below 2^53'),
+);
+
+export const videoId = z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), text);
+
+export function list<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
+  return z.array(item, mustBe('a list'));
+}
+
+export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
+  return z.object(shape, mustBe('an object'));
+}
+
+/** `[start, end]`, as a span. */
+export const timePair = z.tuple([time, time], mustBe('[start, end]')).transform(([start, end]) => ({ start, end }));
+
+/** Validates one record, or throws an error that names its origin, the field and the cause. */
+export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, origin: string): z.output<Schema> {
+  const result = schema.safeParse(value);
+  if (result.success) return result.data;
+  const [{ path, message }] = result.error.issues;
+  throw new Error(`${origin}: ${z.core.toDotPath(path) || 'the record'} ${message}.`);
+}
+
+/** The same record without its `null` and `undefined` fields. */
+export function withoutBlanks<R extends object>(record: R): { [K in keyof R]: Exclude<R[K], null> } {
+  const entries = Object.entries(record).filter(([, value]) => value !== null && value !== undefined);
+  return Object.fromEntries(entries) as { [K in keyof R]: Exclude<R[K], null> };
+}

@@ -1,0 +1,70 @@
+import { readFile } from 'node:fs/promises';
+import { type Annotation, parseAnnotations, parseDurations, repairAnnotations } from '@vtg/metrics';
+import { type Command, Option } from 'commander';
+import { printable } from '../report/printable.js';
+
+/** The values of the flags that {@link annotationOptions} adds. */
+export interface AnnotationOptions {
+  /** The path of a file of videos' lengths. */
+  durations?: string;
+  annotators?: 'consensus' | 'all';
+}
+
+const READ_FAULTS: Record<string, string> = {
+  ENOENT: 'no such file',
+  EISDIR: 'this is a folder, not a file',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text. Unpack it if it is compressed, or save it as UTF-8',
+};
+
+/** Prints one line about a file to stderr. */
+export function notice(message: string): void {
+  process.stderr.write(`${printable(message)}\n`);
+}
+
+/** Reads a UTF-8 file and parses it. An error names the file, and is safe to print. */
+export async function parseFile<Result>(path: string, parse: (text: string) => Result): Promise<Result> {
+  try {
+    return parse(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)));
+  } catch (cause) {
+    const { code, message } = cause as NodeJS.ErrnoException;
+    throw new Error(printable(code ? `${path}: ${READ_FAULTS[code] ?? message}.` : message), { cause });
+  }
+}
+
+/** Adds the flags of {@link readAnnotations} to a command. */
+export function annotationOptions(command: Command): Command {
+  return command
+    .option('--durations <file>', "videos' lengths, for annotations that give none (JSON or CSV)")
+    .addOption(
+      new Option('--annotators <which>', 'the spans to keep where annotators disagree (DiDeMo)')
+        .choices(['consensus', 'all'])
+        .default('consensus'),
+    );
+}
+
+/** Reads an annotation file of any supported format. Spans are in seconds, and otherwise as written. */
+export async function readAnnotations(path: string, options: AnnotationOptions = {}): Promise<Annotation[]> {
+  const { durations: source, annotators } = options;
+  const durations = source ? await parseFile(source, (text) => parseDurations(text, { source })) : undefined;
+  const file = await parseFile(path, (text) => parseAnnotations(text, { source: path, durations, annotators }));
+  if (file.fromFrames > 0) notice(`${path}: queries converted from frame numbers to seconds: ${file.fromFrames}.`);
+  if (file.disputed > 0) {
+    const kept = annotators === 'all' ? 'all their spans' : 'the span with the most votes';
+    notice(`${path}: queries whose annotators disagree: ${file.disputed}; kept ${kept}.`);
+  }
+  return file.annotations;
+}
+
+/** Clips spans to their video and removes the unusable ones, with the counts on stderr. Every annotation is kept. */
+export function repairAndReport(annotations: readonly Annotation[], path: string): Annotation[] {
+  const { annotations: repaired, faults } = repairAnnotations(annotations);
+  const counts: [number, string][] = [
+    [faults.clipped, 'clipped to the video'],
+    [faults.reversed, 'reversed and skipped'],
+    [faults.empty, 'empty and skipped'],
+    [faults.outside, 'outside the video and skipped'],
+  ];
+  const found = counts.filter(([count]) => count > 0).map(([count, what]) => `${count} ${what}`);
+  if (found.length > 0) notice(`${path}: spans: ${found.join(', ')}.`);
+  return repaired;
+}
