@@ -1,0 +1,34 @@
+import * as tf from '@tensorflow/tfjs';
+import { expectCounts, expectShapes } from '../ops/expect.js';
+import { linear } from '../ops/linear.js';
+import { Rng } from '../ops/rng.js';
+import type { Sequence } from '../ops/sequence.js';
+import { softmax } from '../ops/softmax.js';
+import { tidy } from '../ops/tidy.js';
+import { Module, type Seeded } from './module.js';
+import { parameter, xavier } from './parameter.js';
+
+export interface AttentionPoolOptions extends Seeded {
+  readonly dim: number;
+}
+
+/** A weighted mean over real steps, `Σⱼ softmaxⱼ(u · xⱼ) xⱼ`, with a learned vector `u`. */
+export class AttentionPool extends Module {
+  /** `u`, `[1, dim]`. */
+  readonly weight: tf.Variable;
+
+  constructor({ dim, seed }: AttentionPoolOptions) {
+    super();
+    expectCounts('AttentionPool', { dim });
+    this.weight = parameter([1, dim], xavier(dim, 1, new Rng(seed)));
+  }
+
+  /** `[B, T, dim]` to `[B, dim]`. */
+  forward(x: Sequence): tf.Tensor2D {
+    const { B, T, D } = expectShapes('AttentionPool', { weight: [this.weight, '1 D'], x: [x, 'B T D'] });
+    return tidy(() => {
+      const shares = softmax(tf.reshape(linear(x.values, this.weight), [B, 1, T]), x.mask);
+      return tf.reshape(tf.matMul(shares, x.values), [B, D]);
+    });
+  }
+}

@@ -1,0 +1,58 @@
+import type * as tf from '@tensorflow/tfjs';
+import { conv1d, depthwiseConv1d } from '../ops/convolution.js';
+import { expectCounts } from '../ops/expect.js';
+import { Rng } from '../ops/rng.js';
+import type { Sequence } from '../ops/sequence.js';
+import { Module, type Seeded } from './module.js';
+import { parameter, xavier } from './parameter.js';
+
+interface KernelOptions extends Seeded {
+  readonly kernelSize: number;
+  /** Default 1. */
+  readonly dilation?: number;
+  /** Default true. */
+  readonly bias?: boolean;
+}
+
+export interface Conv1dOptions extends KernelOptions {
+  readonly inputDim: number;
+  readonly outputDim: number;
+}
+
+export interface DepthwiseConv1dOptions extends KernelOptions {
+  readonly dim: number;
+}
+
+/** Convolution over time, with the weights of `torch.nn.Conv1d(padding='same')`. Masked steps count as zeros. */
+export class Conv1d extends Module {
+  readonly weight: tf.Variable;
+  readonly bias?: tf.Variable;
+  protected readonly dilation: number;
+
+  constructor({ inputDim, outputDim, kernelSize, dilation = 1, bias = true, seed }: Conv1dOptions) {
+    super();
+    expectCounts('Conv1d', { outputDim, inputDim, kernelSize, dilation });
+    const initial = xavier(inputDim * kernelSize, outputDim * kernelSize, new Rng(seed));
+    this.weight = parameter([outputDim, inputDim, kernelSize], initial);
+    if (bias) this.bias = parameter([outputDim], 0);
+    this.dilation = dilation;
+  }
+
+  /** `[B, T, inputDim]` to `[B, T, outputDim]`. */
+  forward(x: Sequence): Sequence {
+    return conv1d(x, this.weight, this.bias, this.dilation);
+  }
+}
+
+/** A {@link Conv1d} with one kernel for each channel, as PyTorch's `groups=dim`. */
+export class DepthwiseConv1d extends Conv1d {
+  constructor({ dim, ...kernel }: DepthwiseConv1dOptions) {
+    expectCounts('DepthwiseConv1d', { dim });
+    super({ ...kernel, inputDim: 1, outputDim: dim });
+  }
+
+  /** `[B, T, dim]` to the same shape. */
+  override forward(x: Sequence): Sequence {
+    return depthwiseConv1d(x, this.weight, this.bias, this.dilation);
+  }
+}

@@ -1,0 +1,31 @@
+import type * as tf from '@tensorflow/tfjs';
+import { embedding, type Ids } from '../ops/embedding.js';
+import { expectCounts } from '../ops/expect.js';
+import { Rng } from '../ops/rng.js';
+import { Module, type Seeded } from './module.js';
+import { parameter } from './parameter.js';
+
+export interface EmbeddingOptions extends Seeded {
+  /** The number of rows. */
+  readonly count: number;
+  readonly dim: number;
+}
+
+/** A table of learned vectors, with the weights of `torch.nn.Embedding`. They start from N(0, 1). */
+export class Embedding extends Module {
+  readonly weight: tf.Variable;
+
+  constructor({ count, dim, seed }: EmbeddingOptions) {
+    super();
+    expectCounts('Embedding', { count, dim });
+    const rng = new Rng(seed);
+    this.weight = parameter([count, dim], () => rng.normal());
+  }
+
+  /** `[N]` ids to `[N, dim]`, or `[B, L]` ids to `[B, L, dim]`. */
+  forward(ids: readonly number[]): tf.Tensor2D;
+  forward(ids: readonly (readonly number[])[]): tf.Tensor3D;
+  forward(ids: Ids): tf.Tensor {
+    return embedding(this.weight, ids);
+  }
+}

@@ -1,0 +1,31 @@
+import type * as tf from '@tensorflow/tfjs';
+import { expectCounts } from '../ops/expect.js';
+import { layerNorm } from '../ops/layer-norm.js';
+import { Module, type Seeded } from './module.js';
+import { parameter } from './parameter.js';
+
+export interface LayerNormOptions extends Seeded {
+  readonly dim: number;
+  /** Default 1e-5. */
+  readonly epsilon?: number;
+}
+
+/** Normalises the last axis, with the weights of `torch.nn.LayerNorm`. */
+export class LayerNorm extends Module {
+  readonly weight: tf.Variable;
+  readonly bias: tf.Variable;
+  private readonly epsilon?: number;
+
+  constructor({ dim, epsilon }: LayerNormOptions) {
+    super();
+    expectCounts('LayerNorm', { dim });
+    this.weight = parameter([dim], 1);
+    this.bias = parameter([dim], 0);
+    this.epsilon = epsilon;
+  }
+
+  /** `[..., dim]` to the same shape. */
+  forward<T extends tf.Tensor>(x: T): T {
+    return layerNorm(x, this.weight, this.bias, this.epsilon);
+  }
+}

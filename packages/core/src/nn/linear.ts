@@ -1,0 +1,31 @@
+import type * as tf from '@tensorflow/tfjs';
+import { expectCounts } from '../ops/expect.js';
+import { linear } from '../ops/linear.js';
+import { Rng } from '../ops/rng.js';
+import { Module, type Seeded } from './module.js';
+import { parameter, xavier } from './parameter.js';
+
+export interface LinearOptions extends Seeded {
+  readonly inputDim: number;
+  readonly outputDim: number;
+  /** Default true. */
+  readonly bias?: boolean;
+}
+
+/** `x Wᵀ + b`, with the weights of `torch.nn.Linear`. They start Xavier-uniform, and the bias at zero. */
+export class Linear extends Module {
+  readonly weight: tf.Variable;
+  readonly bias?: tf.Variable;
+
+  constructor({ inputDim, outputDim, bias = true, seed }: LinearOptions) {
+    super();
+    expectCounts('Linear', { inputDim, outputDim });
+    this.weight = parameter([outputDim, inputDim], xavier(inputDim, outputDim, new Rng(seed)));
+    if (bias) this.bias = parameter([outputDim], 0);
+  }
+
+  /** `[..., inputDim]` to `[..., outputDim]`. */
+  forward<T extends tf.Tensor>(x: T): T {
+    return linear(x, this.weight, this.bias);
+  }
+}

@@ -1,0 +1,46 @@
+import type * as tf from '@tensorflow/tfjs';
+import { ACTIVATIONS, type Activation, activate } from '../ops/activations.js';
+import type { Context } from '../ops/context.js';
+import { dropout } from '../ops/dropout.js';
+import { expectChoice, expectCounts, expectDropout } from '../ops/expect.js';
+import { Rng } from '../ops/rng.js';
+import { tidy } from '../ops/tidy.js';
+import { Linear } from './linear.js';
+import { Module, type Seeded } from './module.js';
+
+export interface MlpOptions extends Seeded {
+  readonly inputDim: number;
+  readonly hiddenDim: number;
+  readonly outputDim: number;
+  /** Default `'relu'`. */
+  readonly activation?: Activation;
+  /** The dropout rate of the hidden units. Default 0. */
+  readonly dropout?: number;
+}
+
+/** Two linear layers with an activation between them. */
+export class Mlp extends Module {
+  readonly linear1: Linear;
+  readonly linear2: Linear;
+  private readonly activation: Activation;
+  private readonly dropout: number;
+
+  constructor({ inputDim, hiddenDim, outputDim, activation = 'relu', dropout = 0, seed }: MlpOptions) {
+    super();
+    expectCounts('Mlp', { inputDim, hiddenDim, outputDim });
+    expectChoice('Mlp', 'activation', activation, ACTIVATIONS);
+    expectDropout('Mlp', dropout);
+    const rng = new Rng(seed);
+    this.linear1 = new Linear({ inputDim, outputDim: hiddenDim, seed: rng.seed() });
+    this.linear2 = new Linear({ inputDim: hiddenDim, outputDim, seed: rng.seed() });
+    this.activation = activation;
+    this.dropout = dropout;
+  }
+
+  /** `[..., inputDim]` to `[..., outputDim]`. */
+  forward<T extends tf.Tensor>(x: T, ctx?: Context): T {
+    return tidy(() =>
+      this.linear2.forward(dropout(activate(this.linear1.forward(x), this.activation), this.dropout, ctx)),
+    );
+  }
+}

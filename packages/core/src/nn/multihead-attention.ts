@@ -1,0 +1,61 @@
+import * as tf from '@tensorflow/tfjs';
+import { attention } from '../ops/attention.js';
+import type { Context } from '../ops/context.js';
+import { expectDropout, expectHeads, expectShapes } from '../ops/expect.js';
+import { linear } from '../ops/linear.js';
+import { Rng } from '../ops/rng.js';
+import type { Sequence } from '../ops/sequence.js';
+import { tidy } from '../ops/tidy.js';
+import { Linear } from './linear.js';
+import { Module, type Seeded } from './module.js';
+import { parameter, xavier } from './parameter.js';
+
+export interface MultiheadAttentionOptions extends Seeded {
+  readonly dim: number;
+  readonly heads: number;
+  /** The dropout rate of the attention weights. Default 0. */
+  readonly dropout?: number;
+  /** Whether a linear layer follows the heads. Default true; VSLNet and EMB have none. */
+  readonly outputProjection?: boolean;
+}
+
+/** Attention between projected sequences, with the weights of `torch.nn.MultiheadAttention`. */
+export class MultiheadAttention extends Module {
+  /** `[3 · dim, dim]`: the projections of queries, keys and values, stacked. */
+  readonly in_proj_weight: tf.Variable;
+  readonly in_proj_bias: tf.Variable;
+  readonly out_proj?: Linear;
+  private readonly heads: number;
+  private readonly dropout: number;
+
+  constructor({ dim, heads, dropout = 0, outputProjection = true, seed }: MultiheadAttentionOptions) {
+    super();
+    expectHeads('MultiheadAttention', dim, heads);
+    expectDropout('MultiheadAttention', dropout);
+    const rng = new Rng(seed);
+    this.in_proj_weight = parameter([3 * dim, dim], xavier(dim, dim, rng));
+    this.in_proj_bias = parameter([3 * dim], 0);
+    if (outputProjection) this.out_proj = new Linear({ inputDim: dim, outputDim: dim, seed: rng.seed() });
+    this.heads = heads;
+    this.dropout = dropout;
+  }
+
+  /**
+   * @param inputs.query - `[B, T, dim]`.
+   * @param inputs.source - `[B, S, dim]`, the keys and values. Default: the query, for self-attention.
+   * @returns `[B, T, dim]` under the query's mask.
+   */
+  forward({ query, source = query }: { query: Sequence; source?: Sequence }, ctx?: Context): Sequence {
+    const D = this.in_proj_weight.shape[1] as number;
+    expectShapes('MultiheadAttention', { query: [query, 'B T D'], source: [source, 'B S D'] }, { D });
+    const values = tidy(() => {
+      const weights = tf.split(this.in_proj_weight, 3);
+      const biases = tf.split(this.in_proj_bias, 3);
+      const [q, key, value] = [query, source, source].map((x, i) => linear(x.values, weights[i], biases[i]));
+      const { heads, dropout } = this;
+      const mixed = attention({ query: q, key, value, keyMask: source.mask, heads, dropout }, ctx);
+      return this.out_proj ? this.out_proj.forward(mixed) : mixed;
+    });
+    return { values, mask: query.mask };
+  }
+}

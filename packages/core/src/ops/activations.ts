@@ -1,0 +1,34 @@
+import * as tf from '@tensorflow/tfjs';
+import { runFused } from './fused.js';
+
+/** The name of an activation function. */
+export type Activation = 'relu' | 'gelu' | 'sigmoid' | 'silu' | 'tanh';
+
+const portable: Record<Activation, (x: tf.Tensor) => tf.Tensor> = {
+  relu: (x) => tf.relu(x),
+  gelu: (x) => tf.mul(tf.mul(x, 0.5), tf.add(tf.erf(tf.mul(x, Math.SQRT1_2)), 1)),
+  sigmoid: (x) => tf.sigmoid(x),
+  silu: (x) => tf.mul(x, tf.sigmoid(x)),
+  tanh: (x) => tf.tanh(x),
+};
+
+export const ACTIVATIONS: readonly string[] = Object.keys(portable);
+
+export function activate<T extends tf.Tensor>(x: T, kind: Activation): T {
+  return runFused('VtgActivation', { x }, { kind }, () => portable[kind](x) as T);
+}
+
+/** `max(x, 0)`. */
+export const relu = <T extends tf.Tensor>(x: T): T => activate(x, 'relu');
+
+/** `x Φ(x)`, in the exact form with the error function. */
+export const gelu = <T extends tf.Tensor>(x: T): T => activate(x, 'gelu');
+
+/** `1 / (1 + e⁻ˣ)`. */
+export const sigmoid = <T extends tf.Tensor>(x: T): T => activate(x, 'sigmoid');
+
+/** `x σ(x)`. */
+export const silu = <T extends tf.Tensor>(x: T): T => activate(x, 'silu');
+
+/** The hyperbolic tangent. */
+export const tanh = <T extends tf.Tensor>(x: T): T => activate(x, 'tanh');

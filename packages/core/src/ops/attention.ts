@@ -1,0 +1,67 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Context } from './context.js';
+import { applyDraw, drawDropout } from './dropout.js';
+import { expectHeads, expectShapes } from './expect.js';
+import { runFused } from './fused.js';
+import type { Mask } from './mask.js';
+import { keepFlags, portableSoftmax } from './softmax.js';
+import { tidy } from './tidy.js';
+
+export interface AttentionInputs {
+  /** `[B, T, D]`. */
+  readonly query: tf.Tensor3D;
+  /** `[B, S, D]`. */
+  readonly key: tf.Tensor3D;
+  /** `[B, S, E]`. */
+  readonly value: tf.Tensor3D;
+  /** `[B, S]`; masked keys are ignored. */
+  readonly keyMask?: Mask;
+  /** Splits `D` and `E` into this many heads. Default 1. */
+  readonly heads?: number;
+  /** Multiplies the scores. Default `1 / √(D / heads)`. */
+  readonly scale?: number;
+  /** Lets query `t` see only keys up to `t + S - T`: the queries are the last `T` of the `S` positions. */
+  readonly causal?: boolean;
+  /** The dropout rate of the attention weights in training. Default 0. */
+  readonly dropout?: number;
+}
+
+/**
+ * Scaled dot-product attention, `softmax(scale · Q Kᵀ) V` for each head, with no projections.
+ *
+ * @returns `[B, T, E]`. A query that may see no key gives zeros.
+ */
+export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
+  const { query, key, value, keyMask, heads = 1, causal = false, dropout = 0 } = inputs;
+  const { B, T, S, D, E } = expectShapes('attention', {
+    query: [query, 'B T D'],
+    key: [key, 'B S D'],
+    value: [value, 'B S E'],
+    keyMask: [keyMask, 'B S'],
+  });
+  expectHeads('attention', D, heads);
+  expectHeads('attention', E, heads);
+  const scale = inputs.scale ?? Math.sqrt(heads / D);
+  const draw = drawDropout('attention', dropout, ctx);
+
+  const byHead = (x: tf.Tensor3D): tf.Tensor => tf.transpose(tf.reshape(x, [B, x.shape[1], heads, -1]), [0, 2, 1, 3]);
+  return tidy(() => {
+    const mask = keepFlags(keyMask);
+    return runFused('VtgAttention', { query, key, value, mask }, { heads, scale, causal, draw }, () => {
+      let keep: tf.Tensor | undefined = mask && tf.reshape(mask, [B, 1, 1, S]);
+      if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
+      const scores = tf.mul(tf.matMul(byHead(query), byHead(key), false, true), scale); // [B, H, T, S]
+      const weights = portableSoftmax(scores, keep, false);
+      const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(value)); // [B, H, T, E / H]
+      return tf.reshape<tf.Rank.R3>(tf.transpose(mixed, [0, 2, 1, 3]), [B, T, E]);
+    });
+  });
+}
+
+function pastFlags(queries: number, keys: number): tf.Tensor2D {
+  const sees = (i: number): boolean => i % keys <= Math.floor(i / keys) + keys - queries;
+  return tf.tensor2d(
+    new Float32Array(queries * keys).map((_, i) => Number(sees(i))),
+    [queries, keys],
+  );
+}

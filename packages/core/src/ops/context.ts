@@ -1,0 +1,9 @@
+import type { Rng } from './rng.js';
+
+/** The mode and randomness of a forward pass. Wherever it is left out, the pass is deterministic inference. */
+export interface Context {
+  readonly training: boolean;
+  readonly rng: Rng;
+  /** The share of the training run that is done, from 0 to 1. */
+  readonly progress: number;
+}

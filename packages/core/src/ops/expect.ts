@@ -1,0 +1,99 @@
+import type { Sequence } from './sequence.js';
+
+type Shaped = { readonly shape: readonly number[] } | Sequence;
+
+const parsedPatterns = new Map<string, readonly string[]>();
+
+function parse(pattern: string): readonly string[] {
+  let axes = parsedPatterns.get(pattern);
+  if (!axes) {
+    axes = pattern.split(' ').filter(Boolean);
+    parsedPatterns.set(pattern, axes);
+  }
+  return axes;
+}
+
+const show = (shape: readonly (number | string)[]): string => `[${shape.join(', ')}]`;
+
+function shapeOf(caller: string, name: string, value: Shaped): readonly number[] {
+  if ('shape' in Object(value)) return (value as { shape: number[] }).shape;
+  const { values, mask } = (value ?? {}) as Partial<Sequence>;
+  if (!values?.shape || !mask?.shape) throw new TypeError(`${caller}: ${name} must be a tensor or { values, mask }.`);
+  if (values.shape[0] !== mask.shape[0] || values.shape[1] !== mask.shape[1]) {
+    throw new RangeError(`${caller}: ${name} has values ${show(values.shape)} under a mask ${show(mask.shape)}.`);
+  }
+  return values.shape;
+}
+
+/**
+ * Checks tensors, masks and sequences against patterns such as `'B T D'`. A name must have the same size wherever it
+ * occurs, a number stands for itself, and a leading `...` for any axes. An `undefined` value is an absent option.
+ *
+ * @param known - Sizes that are fixed beforehand, such as a layer's width.
+ * @returns The size of each named axis.
+ */
+export function expectShapes(
+  caller: string,
+  inputs: Readonly<Record<string, readonly [Shaped | undefined, string]>>,
+  known: Readonly<Record<string, number>> = {},
+): Record<string, number> {
+  const sizes = { ...known };
+  for (const name in inputs) {
+    const [value, pattern] = inputs[name];
+    if (value === undefined) continue;
+    const axes = parse(pattern);
+    const shape = shapeOf(caller, name, value);
+    const open = axes[0] === '...' ? 1 : 0;
+    const sizeAt = (i: number): number => shape[shape.length - axes.length + i];
+    let fits = open ? shape.length >= axes.length - 1 : shape.length === axes.length;
+    for (let i = open; fits && i < axes.length; i++) {
+      const expected = sizes[axes[i]] ?? Number(axes[i]);
+      fits = Number.isNaN(expected) || expected === sizeAt(i);
+    }
+    if (!fits) {
+      const bound = axes.filter((axis) => axis in sizes).map((axis) => `${axis} = ${sizes[axis]}`);
+      const where = bound.length > 0 ? ` with ${bound.join(', ')}` : '';
+      throw new RangeError(`${caller}: ${name} must be ${show(axes)}${where}, but is ${show(shape)}.`);
+    }
+    for (let i = open; i < axes.length; i++) {
+      if (Number.isNaN(Number(axes[i]))) sizes[axes[i]] = sizeAt(i);
+    }
+  }
+  return sizes;
+}
+
+/** Checks that each option is a whole number of at least `least`. */
+export function expectCounts(caller: string, options: Readonly<Record<string, number>>, least = 1): void {
+  for (const name in options) {
+    if (!Number.isInteger(options[name]) || options[name] < least) {
+      throw new RangeError(`${caller}: ${name} must be a whole number of at least ${least}, but is ${options[name]}.`);
+    }
+  }
+}
+
+/** Checks that a dropout rate is in `[0, 1)`. */
+export function expectDropout(caller: string, rate: number): void {
+  if (!(rate >= 0 && rate < 1))
+    throw new RangeError(`${caller}: dropout must be at least 0 and below 1, but is ${rate}.`);
+}
+
+/** Checks that `dim` channels split evenly among `heads`. */
+export function expectHeads(caller: string, dim: number, heads: number): void {
+  expectCounts(caller, { dim, heads });
+  if (dim % heads !== 0) throw new RangeError(`${caller}: a width of ${dim} does not split into ${heads} heads.`);
+}
+
+/** Checks that an option is one of `choices`. */
+export function expectChoice(caller: string, name: string, value: string, choices: readonly string[]): void {
+  if (!choices.includes(value)) {
+    throw new RangeError(`${caller}: ${name} must be one of ${choices.join(', ')}, but is ${JSON.stringify(value)}.`);
+  }
+}
+
+/** Checks that every index is a whole number below `size`. Backends return zeros or garbage for one that is not. */
+export function expectIndices(caller: string, name: string, indices: readonly number[], size: number): void {
+  const at = indices.findIndex((index) => !Number.isInteger(index) || index < 0 || index >= size);
+  if (at >= 0) {
+    throw new RangeError(`${caller}: ${name} must be whole numbers from 0 to ${size - 1}, but one is ${indices[at]}.`);
+  }
+}

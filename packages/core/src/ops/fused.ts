@@ -1,0 +1,64 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Activation } from './activations.js';
+import type { DropoutDraw } from './dropout.js';
+import { tidy } from './tidy.js';
+
+/** The numbers of one AdamW update; see `adamwUpdate`. */
+export interface AdamWStep {
+  readonly rate: number;
+  readonly beta1: number;
+  readonly beta2: number;
+  readonly epsilon: number;
+  readonly weightDecay: number;
+  /** The number of this update, counted from 1. */
+  readonly step: number;
+  /** Multiplies the gradient first; clipping uses it. */
+  readonly gradientScale: number;
+}
+
+type None = Record<string, never>;
+
+/**
+ * The kernels that a backend may register with tfjs, each with its gradient, to replace an op's portable form.
+ * Inputs are float32, but for int32 `ids` and `labels`. A mask holds 1 for a real step and 0 for padding.
+ */
+export interface FusedKernels {
+  VtgActivation: { inputs: 'x'; optional: never; attrs: { kind: Activation } };
+  VtgAdamW: { inputs: 'weight' | 'gradient' | 'moments'; optional: never; attrs: AdamWStep };
+  VtgAttention: {
+    inputs: 'query' | 'key' | 'value';
+    optional: 'mask';
+    attrs: { heads: number; scale: number; causal: boolean; draw?: DropoutDraw };
+  };
+  VtgCrossEntropy: { inputs: 'logits' | 'labels'; optional: 'mask'; attrs: None };
+  VtgDepthwiseConv1d: { inputs: 'x' | 'weight'; optional: 'bias' | 'mask'; attrs: { dilation: number } };
+  VtgDropout: { inputs: 'x'; optional: 'residual'; attrs: DropoutDraw };
+  VtgEmbedding: { inputs: 'table' | 'ids'; optional: never; attrs: None };
+  VtgLayerNorm: { inputs: 'x' | 'weight' | 'bias'; optional: never; attrs: { epsilon: number } };
+  VtgLinear: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: None };
+  VtgSoftmax: { inputs: 'x'; optional: 'mask'; attrs: { log: boolean } };
+  VtgSumOfSquares: { inputs: `${number}`; optional: never; attrs: None };
+}
+
+type Inputs<Name extends keyof FusedKernels> = Record<FusedKernels[Name]['inputs'], tf.Tensor> &
+  Partial<Record<FusedKernels[Name]['optional'], tf.Tensor>>;
+
+/** Runs the fused kernel `name` if the active backend has it, and otherwise `portable`, which defines the result. */
+export function runFused<Name extends keyof FusedKernels, Result extends tf.Tensor | tf.Tensor[]>(
+  name: Name,
+  inputs: Inputs<Name>,
+  attrs: FusedKernels[Name]['attrs'],
+  portable: () => Result,
+): Result {
+  const present: tf.NamedTensorMap = {};
+  for (const key in inputs) {
+    const tensor = (inputs as Record<string, tf.Tensor | undefined>)[key];
+    if (tensor === undefined) continue;
+    if (tensor.dtype !== 'float32' && key !== 'ids' && key !== 'labels') {
+      throw new TypeError(`${name.slice('Vtg'.length)}: ${key} must be float32, but is ${tensor.dtype}.`);
+    }
+    present[key] = tensor;
+  }
+  if (!tf.getKernel(name, tf.getBackend())) return tidy(portable);
+  return tf.engine().runKernel(name, present, attrs as tf.NamedAttrMap) as Result;
+}

@@ -1,0 +1,102 @@
+import * as tf from '@tensorflow/tfjs';
+import { tidy } from './tidy.js';
+
+type TapeNode = NonNullable<ReturnType<typeof tf.engine>['state']['activeTape']>[number];
+
+/** A loss and its gradients. The caller disposes both. */
+export interface Differentiated {
+  readonly value: tf.Scalar;
+  /** Keyed like the sources. A source that the loss does not depend on is absent. */
+  readonly gradients: Record<string, tf.Tensor>;
+}
+
+/**
+ * The gradients of a scalar with respect to named tensors, such as `module.parameters()`.
+ *
+ * It reads tfjs's own tape, so any tfjs op may be used. Unlike `tf.variableGrads`, it frees each activation and
+ * gradient as soon as the backward pass is past it, and leaks nothing if `loss` throws.
+ */
+export function gradients(loss: () => tf.Scalar, sources: Readonly<Record<string, tf.Tensor>>): Differentiated {
+  const { state } = tf.engine();
+  if (state.gradientDepth > 0) throw new Error('gradients: calls cannot be nested.');
+  const tape: TapeNode[] = [];
+  state.activeTape = tape;
+  try {
+    return tidy(() => {
+      let value: tf.Scalar;
+      state.gradientDepth++;
+      try {
+        value = tidy(loss);
+      } finally {
+        state.gradientDepth--;
+      }
+      if (value?.rank !== 0) throw new TypeError('gradients: the loss must be a scalar tensor.');
+      const byId = backpropagate(tape, value, new Set(Object.values(sources).map((source) => source.id)));
+      const found = Object.entries(sources).map(([name, source]) => [name, byId.get(source.id)] as const);
+      return { value, gradients: Object.fromEntries(found.flatMap(([name, dx]) => (dx ? [[name, dx]] : []))) };
+    });
+  } finally {
+    for (const node of tape) release(node.saved);
+    state.activeTape = null as unknown as TapeNode[];
+  }
+}
+
+function release(tensors: readonly (tf.Tensor | undefined)[] = []): void {
+  for (const tensor of tensors) tensor?.dispose();
+}
+
+/** The ids of the sources and of every float tensor computed from them. */
+function descendants(tape: readonly TapeNode[], sources: ReadonlySet<number>): Set<number> {
+  const ids = new Set(sources);
+  for (const node of tape) {
+    if (!Object.values(node.inputs).some((input) => ids.has(input?.id))) continue;
+    for (const output of node.outputs) if (output.dtype === 'float32') ids.add(output.id);
+  }
+  return ids;
+}
+
+/** Walks the tape backwards. Each gradient in the map is a tensor of its own, so that any may be freed alone. */
+function backpropagate(
+  tape: readonly TapeNode[],
+  loss: tf.Scalar,
+  sources: ReadonlySet<number>,
+): Map<number, tf.Tensor> {
+  const wanted = descendants(tape, sources);
+  const byId = new Map<number, tf.Tensor>([[loss.id, tf.scalar(1)]]);
+  for (let i = tape.length - 1; i >= 0; i--) {
+    const node = tape[i];
+    const dys = node.outputs.map((output) => byId.get(output.id));
+    const names = dys.some(Boolean) ? Object.keys(node.inputs).filter((name) => wanted.has(node.inputs[name]?.id)) : [];
+    if (names.length > 0) {
+      inputGradients(node, dys, names).forEach((dx, at) => {
+        const { id } = node.inputs[names[at]];
+        const earlier = byId.get(id);
+        byId.set(id, earlier ? tf.add(earlier, dx) : dx);
+        if (earlier) release([earlier, dx]);
+      });
+    }
+    release(dys.filter((_, at) => !sources.has(node.outputs[at].id)));
+    release(node.saved);
+  }
+  return byId;
+}
+
+function inputGradients(node: TapeNode, dys: (tf.Tensor | undefined)[], names: readonly string[]): tf.Tensor[] {
+  const { gradient, kernelName } = node;
+  if (!gradient) throw new Error(`gradients: tfjs has no gradient for ${kernelName}. Wrap it in stopGradient.`);
+  return tidy(() => {
+    const thunks = gradient(dys as tf.Tensor[]);
+    const taken = new Set([...dys, ...(node.saved ?? [])]);
+    return names.map((name) => {
+      const dx = thunks[name]?.();
+      if (!dx || !tf.util.arraysEqual(dx.shape, node.inputs[name].shape)) {
+        throw new Error(
+          `gradients: ${kernelName} gives no gradient of shape [${node.inputs[name].shape}] for ${name}.`,
+        );
+      }
+      if (taken.has(dx)) return tf.clone(dx);
+      taken.add(dx);
+      return dx;
+    });
+  });
+}

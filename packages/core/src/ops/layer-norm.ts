@@ -1,0 +1,19 @@
+import * as tf from '@tensorflow/tfjs';
+import { expectShapes } from './expect.js';
+import { runFused } from './fused.js';
+
+/**
+ * `(x - mean) / √(variance + ε) ⊙ weight + bias`, with the statistics of the last axis.
+ *
+ * @param x - `[..., D]`.
+ * @param weight - `[D]`.
+ * @param bias - `[D]`.
+ */
+export function layerNorm<T extends tf.Tensor>(x: T, weight: tf.Tensor, bias: tf.Tensor, epsilon = 1e-5): T {
+  expectShapes('layerNorm', { weight: [weight, 'D'], bias: [bias, 'D'], x: [x, '... D'] });
+  return runFused('VtgLayerNorm', { x, weight, bias }, { epsilon }, () => {
+    const centred = tf.sub(x, tf.mean(x, -1, true));
+    const scale = tf.rsqrt(tf.add(tf.mean(tf.square(centred), -1, true), epsilon));
+    return tf.add<T>(tf.mul(tf.mul(centred, scale), weight), bias);
+  });
+}

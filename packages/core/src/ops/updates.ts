@@ -1,0 +1,28 @@
+import * as tf from '@tensorflow/tfjs';
+import { type AdamWStep, runFused } from './fused.js';
+
+/**
+ * One step of AdamW as PyTorch computes it. Nothing is changed in place.
+ *
+ * @param moments - `[2, ...weight.shape]`: the running means of the gradient and of its square.
+ * @returns The new weight and the new moments.
+ */
+export function adamwUpdate(weight: tf.Tensor, gradient: tf.Tensor, moments: tf.Tensor, step: AdamWStep): tf.Tensor[] {
+  return runFused('VtgAdamW', { weight, gradient, moments }, step, () => {
+    const { rate, beta1, beta2, epsilon, weightDecay } = step;
+    const scaled = tf.mul(gradient, step.gradientScale);
+    const [oldMean, oldSquare] = tf.unstack(moments);
+    const mean = tf.add(tf.mul(oldMean, beta1), tf.mul(scaled, 1 - beta1));
+    const square = tf.add(tf.mul(oldSquare, beta2), tf.mul(tf.square(scaled), 1 - beta2));
+    const spread = tf.add(tf.sqrt(tf.div(square, 1 - beta2 ** step.step)), epsilon);
+    const change = tf.mul(tf.div(mean, spread), rate / (1 - beta1 ** step.step));
+    return [tf.sub(tf.mul(weight, 1 - rate * weightDecay), change), tf.stack([mean, square])];
+  });
+}
+
+/** The sum of the squares of every element of every tensor. */
+export function sumOfSquares(tensors: readonly tf.Tensor[]): tf.Scalar {
+  return runFused('VtgSumOfSquares', Object.fromEntries(tensors.entries()), {}, () =>
+    tensors.reduce<tf.Scalar>((total, tensor) => tf.add(total, tf.sum(tf.square(tensor))), tf.scalar(0)),
+  );
+}
