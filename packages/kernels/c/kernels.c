@@ -1,0 +1,37 @@
+// Every kernel as one translation unit, compiled once for each instruction set with its own name for RUN_KERNEL.
+#include "activation.c"
+#include "attention.c"
+#include "convolution.c"
+#include "dropout.c"
+#include "embedding.c"
+#include "layer-norm.c"
+#include "matmul.c"
+#include "optimizer.c"
+#include "softmax.c"
+#include "strided.c"
+#include "sum.c"
+
+// The numbers are the places in KERNELS of src/runtime/launch.ts.
+void RUN_KERNEL(int kernel, Call *call) {
+  switch (kernel) {
+  case 0: activation_kernel(call); break;
+  case 1: adamw_kernel(call); break;
+  case 2: add_squares_kernel(call); break;
+  case 3: arithmetic_kernel(call); break;
+  case 4: attention_kernel(call); break;
+  case 5: attention_gradient_kernel(call); break;
+  case 6: copy_kernel(call); break;
+  case 7: cross_entropy_kernel(call); break;
+  case 8: depthwise_kernel(call); break;
+  case 9: depthwise_weight_gradient_kernel(call); break;
+  case 10: dropout_kernel(call); break;
+  case 11: embedding_kernel(call); break;
+  case 12: embedding_gradient_kernel(call); break;
+  case 13: layer_norm_kernel(call); break;
+  case 14: layer_norm_gradient_kernel(call); break;
+  case 15: matmul_kernel(call); break;
+  case 16: softmax_kernel(call); break;
+  case 17: softmax_gradient_kernel(call); break;
+  case 18: sum_kernel(call); break;
+  }
+}

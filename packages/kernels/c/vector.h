@@ -1,0 +1,95 @@
+// One SIMD vector type for wasm, AVX2 and AVX-512. Nothing else in the kernels names an instruction set.
+#pragma once
+#include <stddef.h>
+#include <stdint.h>
+
+#if defined(__wasm_simd128__)
+#include <wasm_simd128.h>
+#define LANES 4
+#elif defined(__AVX512F__)
+#include <immintrin.h>
+#define LANES 16
+#elif defined(__AVX2__)
+#include <immintrin.h>
+#define LANES 8
+#else
+#error "The kernels need wasm SIMD, AVX2 or AVX-512."
+#endif
+
+#define INLINE static inline __attribute__((always_inline))
+#define UNROLL _Pragma("GCC unroll 16")
+
+typedef ptrdiff_t Size;
+typedef float Vec __attribute__((vector_size(4 * LANES)));
+typedef float UnalignedVec __attribute__((vector_size(4 * LANES), aligned(4), may_alias));
+typedef int32_t Flags __attribute__((vector_size(4 * LANES))); // The result of a comparison: -1 or 0 in each lane.
+typedef uint32_t Bits __attribute__((vector_size(4 * LANES)));
+
+INLINE Size least(Size a, Size b) { return a < b ? a : b; }
+INLINE Size round_up(Size n, Size unit) { return (n + unit - 1) / unit * unit; }
+
+INLINE Vec splat(float x) { return x - (Vec){0}; }
+INLINE Vec choose(Flags where, Vec yes, Vec no) { return (Vec)((where & (Flags)yes) | (~where & (Flags)no)); }
+INLINE Vec only(Flags where, Vec x) { return (Vec)(where & (Flags)x); }
+INLINE Vec absolute(Vec x) { return (Vec)((Bits)x & 0x7fffffffu); }
+
+INLINE Flags lane_numbers(void) {
+  Flags numbers = {0};
+  UNROLL for (int lane = 0; lane < LANES; lane++) numbers[lane] = lane;
+  return numbers;
+}
+
+INLINE Flags first_lanes(Size count) { return lane_numbers() < (int32_t)least(count, LANES); }
+
+INLINE Vec load_all(const float *from) { return *(const UnalignedVec *)from; }
+INLINE void store_all(float *to, Vec x) { *(UnalignedVec *)to = x; }
+
+// Sanitizers do not see masked instructions, so their build takes the lane-by-lane form too.
+#if LANES == 4 || defined(VTG_SANITIZE)
+INLINE Vec load_first(const float *from, Size count) {
+  Vec x = {0};
+  UNROLL for (int lane = 0; lane < LANES; lane++) if (lane < count) x[lane] = from[lane];
+  return x;
+}
+INLINE void store_first(float *to, Size count, Vec x) {
+  UNROLL for (int lane = 0; lane < LANES; lane++) if (lane < count) to[lane] = x[lane];
+}
+#elif LANES == 8
+INLINE Vec load_first(const float *from, Size count) { return _mm256_maskload_ps(from, (__m256i)first_lanes(count)); }
+INLINE void store_first(float *to, Size count, Vec x) { _mm256_maskstore_ps(to, (__m256i)first_lanes(count), x); }
+#else
+INLINE Vec load_first(const float *from, Size count) { return _mm512_maskz_loadu_ps((1u << count) - 1, from); }
+INLINE void store_first(float *to, Size count, Vec x) { _mm512_mask_storeu_ps(to, (1u << count) - 1, x); }
+#endif
+
+// Touch no more than `left` floats, so one loop serves a row of any length. Missing lanes read as 0.
+INLINE Vec load(const float *from, Size left) {
+  return __builtin_expect(left >= LANES, 1) ? load_all(from) : load_first(from, left);
+}
+INLINE void store(float *to, Size left, Vec x) {
+  if (__builtin_expect(left >= LANES, 1)) store_all(to, x);
+  else store_first(to, left, x);
+}
+
+#if LANES == 4
+INLINE Vec larger(Vec a, Vec b) { return (Vec)wasm_f32x4_pmax((v128_t)a, (v128_t)b); }
+INLINE Vec square_root(Vec x) { return (Vec)wasm_f32x4_sqrt((v128_t)x); }
+INLINE float sum_lanes(Vec x) { return (x[0] + x[2]) + (x[1] + x[3]); }
+#elif LANES == 8
+INLINE Vec larger(Vec a, Vec b) { return _mm256_max_ps(a, b); }
+INLINE Vec square_root(Vec x) { return _mm256_sqrt_ps(x); }
+INLINE float sum_lanes(Vec x) {
+  const __m128 half = _mm256_castps256_ps128(x) + _mm256_extractf128_ps(x, 1);
+  return (half[0] + half[2]) + (half[1] + half[3]);
+}
+#else
+INLINE Vec larger(Vec a, Vec b) { return _mm512_max_ps(a, b); }
+INLINE Vec square_root(Vec x) { return _mm512_sqrt_ps(x); }
+INLINE float sum_lanes(Vec x) { return _mm512_reduce_add_ps(x); }
+#endif
+
+INLINE float largest_lane(Vec x) {
+  float top = x[0];
+  UNROLL for (int lane = 1; lane < LANES; lane++) top = x[lane] > top ? x[lane] : top;
+  return top;
+}
