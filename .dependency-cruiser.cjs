@@ -6,7 +6,7 @@ const below = {
   pipeline: ['kernels', 'core', 'metrics'],
 };
 const entries = '(index|node|testing)\\.ts$';
-const nodeOnly = '^packages/(core/src/node|pipeline/src/(cli|commands))';
+const nodeOnly = '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

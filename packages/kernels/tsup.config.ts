@@ -1,3 +1,4 @@
 import { library } from '../../tsup.base.js';
 
-export default library(['src/index.ts']);
+// The shim gives the CommonJS build an `import.meta.url`, by which it finds the addon.
+export default { ...library(['src/index.ts', 'src/browser.ts']), shims: true };

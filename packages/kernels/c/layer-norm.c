@@ -40,15 +40,15 @@ KERNEL(layer_norm) {
   }
 }
 
-// Gives dx, and for each chunk of rows its share of the other two gradients: `shares` is [2, chunks, dim].
+// Gives dx, and for each chunk of rows its share of the other two gradients, [chunks, dim] each.
 KERNEL(layer_norm_gradient) {
-  float *dx = next_buffer(call), *shares = next_buffer(call);
+  float *dx = next_buffer(call), *weight_shares = next_buffer(call), *bias_shares = next_buffer(call);
   const float *dy = next_buffer(call), *x = next_buffer(call), *weight = next_buffer(call);
   const Size all_rows = next_size(call), dim = next_size(call), chunk = next_size(call);
   const float epsilon = next_float(call), per_value = 1.0f / (float)dim;
   const Range rows = share(call, all_rows, chunk);
   for (Size row = rows.begin, at = row * dim; row < rows.end; row++, at += dim) {
-    float *d_weight = shares + row / chunk * dim, *d_bias = d_weight + (all_rows + chunk - 1) / chunk * dim;
+    float *d_weight = weight_shares + row / chunk * dim, *d_bias = bias_shares + row / chunk * dim;
     if (row % chunk == 0) fill(d_weight, dim, 0), fill(d_bias, dim, 0);
     const Moments moments = row_moments(x + at, dim, epsilon);
     Vec sum = splat(0), along = splat(0);

@@ -15,7 +15,9 @@ const compiler = process.env.CC ?? 'cc';
 
 const flags = [
   ...['-std=gnu11', '-fPIC', '-fvisibility=hidden', '-pthread', '-fno-math-errno', '-ffp-contract=fast', '-Wall'],
-  ...(sanitize ? ['-O1', '-g', '-DVTG_SANITIZE', '-fsanitize=address,undefined', '-fno-sanitize-recover=all'] : ['-O2']),
+  ...(sanitize
+    ? ['-O1', '-g', '-DVTG_SANITIZE', '-fsanitize=address,undefined', '-fno-sanitize-recover=all']
+    : ['-O2']),
 ];
 const instructionSets = { avx2: ['-mavx2', '-mfma'], avx512: ['-mavx512f', '-mavx512dq', '-mfma'] };
 

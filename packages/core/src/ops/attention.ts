@@ -5,7 +5,6 @@ import { expectHeads, expectShapes } from './expect.js';
 import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
 import { keepFlags, portableSoftmax } from './softmax.js';
-import { tidy } from './tidy.js';
 
 export interface AttentionInputs {
   /** `[B, T, D]`. */
@@ -45,17 +44,22 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
   const draw = drawDropout('attention', dropout, ctx);
 
   const byHead = (x: tf.Tensor3D): tf.Tensor => tf.transpose(tf.reshape(x, [B, x.shape[1], heads, -1]), [0, 2, 1, 3]);
-  return tidy(() => {
-    const mask = keepFlags(keyMask);
-    return runFused('VtgAttention', { query, key, value, mask }, { heads, scale, causal, draw }, () => {
-      let keep: tf.Tensor | undefined = mask && tf.reshape(mask, [B, 1, 1, S]);
+  const [result, ...forGradient] = runFused(
+    'VtgAttention',
+    { query, key, value },
+    { mask: keyMask, heads, scale, causal, draw },
+    (): tf.Tensor3D[] => {
+      const flags = keepFlags(keyMask);
+      let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);
       if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
       const scores = tf.mul(tf.matMul(byHead(query), byHead(key), false, true), scale); // [B, H, T, S]
       const weights = portableSoftmax(scores, keep, false);
       const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(value)); // [B, H, T, E / H]
-      return tf.reshape<tf.Rank.R3>(tf.transpose(mixed, [0, 2, 1, 3]), [B, T, E]);
-    });
-  });
+      return [tf.reshape<tf.Rank.R3>(tf.transpose(mixed, [0, 2, 1, 3]), [B, T, E])];
+    },
+  );
+  for (const tensor of forGradient) tensor.dispose();
+  return result;
 }
 
 function pastFlags(queries: number, keys: number): tf.Tensor2D {

@@ -3,7 +3,6 @@ import { expectCounts, expectShapes } from './expect.js';
 import { runFused } from './fused.js';
 import { linear } from './linear.js';
 import { type Sequence, zeroPadding } from './sequence.js';
-import { keepFlags } from './softmax.js';
 import { tidy } from './tidy.js';
 
 /**
@@ -48,13 +47,11 @@ export function conv1d(x: Sequence, weight: tf.Tensor, bias?: tf.Tensor, dilatio
 export function depthwiseConv1d(x: Sequence, weight: tf.Tensor, bias?: tf.Tensor, dilation = 1): Sequence {
   const { D, K } = expectShapes('depthwiseConv1d', { weight: [weight, 'D 1 K'], bias: [bias, 'D'], x: [x, 'B T D'] });
   expectCounts('depthwiseConv1d', { dilation });
-  const values = tidy(() =>
-    runFused('VtgDepthwiseConv1d', { x: x.values, weight, bias, mask: keepFlags(x.mask) }, { dilation }, () => {
-      const columns = tf.unstack(tf.reshape(weight, [D, K]), 1);
-      const terms = taps(x, K, dilation).map((seen, tap) => tf.mul<tf.Tensor3D>(seen, columns[tap]));
-      const sum = terms.reduce((total, term) => tf.add(total, term));
-      return bias ? tf.add<tf.Tensor3D>(sum, bias) : sum;
-    }),
-  );
+  const values = runFused('VtgDepthwiseConv1d', { x: x.values, weight, bias }, { mask: x.mask, dilation }, () => {
+    const column = (tap: number): tf.Tensor => tf.reshape(tf.slice(weight, [0, 0, tap], [D, 1, 1]), [D]);
+    const terms = taps(x, K, dilation).map((seen, tap) => tf.mul<tf.Tensor3D>(seen, column(tap)));
+    const sum = terms.reduce((total, term) => tf.add(total, term));
+    return bias ? tf.add<tf.Tensor3D>(sum, bias) : sum;
+  });
   return { values, mask: x.mask };
 }

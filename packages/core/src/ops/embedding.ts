@@ -27,13 +27,12 @@ export function embedding(table: tf.Tensor, ids: Ids): tf.Tensor {
   expectIndices('embedding', 'ids', flat, V);
 
   return tidy(() => {
-    const indices = tf.tensor1d(Int32Array.from(flat), 'int32');
     // The wasm backend has no gradient for `gather`.
     const lookUp = tf.customGrad((rows) => ({
-      value: tf.gather(rows as tf.Tensor, indices),
+      value: tf.gather(rows as tf.Tensor, tf.tensor1d(flat, 'int32')),
       gradFunc: (dy: tf.Tensor) => tf.matMul(oneHot(tf.tensor1d(flat, 'int32'), V), dy, true),
     }));
-    const found = runFused('VtgEmbedding', { table, ids: indices }, {}, () => lookUp(table));
+    const found = runFused('VtgEmbedding', { table }, { ids: flat }, () => lookUp(table));
     return tf.reshape(found, [...shape, D]);
   });
 }

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Activation } from './activations.js';
 import type { DropoutDraw } from './dropout.js';
+import type { Mask } from './mask.js';
 import { tidy } from './tidy.js';
 
 /** The numbers of one AdamW update; see `adamwUpdate`. */
@@ -20,23 +21,26 @@ type None = Record<string, never>;
 
 /**
  * The kernels that a backend may register with tfjs, each with its gradient, to replace an op's portable form.
- * Inputs are float32, but for int32 `ids` and `labels`. A mask holds 1 for a real step and 0 for padding.
+ * Inputs are float32. Masks and indices stay on the host, as attributes, where they can be checked.
+ *
+ * @internal The contract between this package and `@vtg/kernels`, which are released together.
  */
 export interface FusedKernels {
   VtgActivation: { inputs: 'x'; optional: never; attrs: { kind: Activation } };
   VtgAdamW: { inputs: 'weight' | 'gradient' | 'moments'; optional: never; attrs: AdamWStep };
+  /** Gives a list: the result, then anything that its gradient needs. */
   VtgAttention: {
     inputs: 'query' | 'key' | 'value';
-    optional: 'mask';
-    attrs: { heads: number; scale: number; causal: boolean; draw?: DropoutDraw };
+    optional: never;
+    attrs: { mask?: Mask; heads: number; scale: number; causal: boolean; draw?: DropoutDraw };
   };
-  VtgCrossEntropy: { inputs: 'logits' | 'labels'; optional: 'mask'; attrs: None };
-  VtgDepthwiseConv1d: { inputs: 'x' | 'weight'; optional: 'bias' | 'mask'; attrs: { dilation: number } };
+  VtgCrossEntropy: { inputs: 'logits'; optional: never; attrs: { labels: readonly number[]; mask?: Mask } };
+  VtgDepthwiseConv1d: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: { mask: Mask; dilation: number } };
   VtgDropout: { inputs: 'x'; optional: 'residual'; attrs: DropoutDraw };
-  VtgEmbedding: { inputs: 'table' | 'ids'; optional: never; attrs: None };
+  VtgEmbedding: { inputs: 'table'; optional: never; attrs: { ids: readonly number[] } };
   VtgLayerNorm: { inputs: 'x' | 'weight' | 'bias'; optional: never; attrs: { epsilon: number } };
   VtgLinear: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: None };
-  VtgSoftmax: { inputs: 'x'; optional: 'mask'; attrs: { log: boolean } };
+  VtgSoftmax: { inputs: 'x'; optional: never; attrs: { mask?: Mask; log: boolean } };
   VtgSumOfSquares: { inputs: `${number}`; optional: never; attrs: None };
 }
 
@@ -54,7 +58,7 @@ export function runFused<Name extends keyof FusedKernels, Result extends tf.Tens
   for (const key in inputs) {
     const tensor = (inputs as Record<string, tf.Tensor | undefined>)[key];
     if (tensor === undefined) continue;
-    if (tensor.dtype !== 'float32' && key !== 'ids' && key !== 'labels') {
+    if (tensor.dtype !== 'float32') {
       throw new TypeError(`${name.slice('Vtg'.length)}: ${key} must be float32, but is ${tensor.dtype}.`);
     }
     present[key] = tensor;

@@ -3,7 +3,7 @@ import { expectIndices, expectShapes } from './expect.js';
 import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
 import { oneHot } from './one-hot.js';
-import { keepFlags, logSoftmax, portableSoftmax, softmax } from './softmax.js';
+import { logSoftmax, softmax } from './softmax.js';
 import { tidy } from './tidy.js';
 
 /**
@@ -24,10 +24,9 @@ export function crossEntropy(logits: tf.Tensor2D, target: readonly number[] | tf
   const hidden = target.findIndex((label, row) => mask && !mask.isReal(row, label));
   if (hidden >= 0) throw new RangeError(`crossEntropy: the label of row ${hidden}, ${target[hidden]}, is masked.`);
   return tidy(() => {
-    const labels = tf.tensor1d(Int32Array.from(target), 'int32');
-    const keep = keepFlags(mask);
-    const perRow = runFused('VtgCrossEntropy', { logits, labels, mask: keep }, {}, () =>
-      tf.neg(tf.sum(tf.mul(oneHot(labels, N), portableSoftmax(logits, keep, true)), 1)),
+    const labels = [...target];
+    const perRow = runFused('VtgCrossEntropy', { logits }, { labels, mask }, () =>
+      tf.neg(tf.sum(tf.mul(oneHot(tf.tensor1d(labels, 'int32'), N), logSoftmax(logits, mask)), 1)),
     );
     return tf.div(tf.sum(perRow), B);
   });

@@ -59,8 +59,13 @@ export class Mask {
     return this.lengths.map((_, row) => Array.from({ length: this.shape[1] }, (_, step) => this.isReal(row, step)));
   }
 
-  /** A new `[B, T]` tensor with 1 at real steps and 0 elsewhere. */
+  /** A new array, row after row, with 1 at real steps and 0 elsewhere. */
+  toFlags(): Float32Array {
+    return new Float32Array(this.#flags);
+  }
+
+  /** {@link toFlags} as a new `[B, T]` tensor. */
   toTensor(): tf.Tensor2D {
-    return tf.tensor2d(new Float32Array(this.#flags), [...this.shape]);
+    return tf.tensor2d(this.toFlags(), [...this.shape]);
   }
 }

@@ -2,7 +2,6 @@ import * as tf from '@tensorflow/tfjs';
 import { expectShapes } from './expect.js';
 import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
-import { tidy } from './tidy.js';
 
 /** Stands for the logarithm of zero. A true `-Infinity` turns a fully masked row into NaN. */
 const LOG_ZERO = -1e30;
@@ -29,11 +28,9 @@ function normalize<T extends tf.Tensor>(caller: string, x: T, mask: Mask | undef
     x: [x, mask ? `B ${middle.map((_, i) => `M${i} `).join('')}N` : '... N'],
     mask: [mask, 'B N'],
   });
-  return tidy(() => {
+  return runFused('VtgSoftmax', { x }, { mask, log }, () => {
     const keep = keepFlags(mask);
-    return runFused('VtgSoftmax', { x, mask: keep }, { log }, () =>
-      portableSoftmax(x, keep && tf.reshape(keep, [keep.shape[0], ...middle.map(() => 1), keep.shape[1]]), log),
-    );
+    return portableSoftmax(x, keep && tf.reshape(keep, [keep.shape[0], ...middle.map(() => 1), keep.shape[1]]), log);
   });
 }
 

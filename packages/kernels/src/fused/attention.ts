@@ -1,0 +1,52 @@
+import type { FusedKernels } from '@vtg/core';
+import { axesOf, type Operand, type Tensor, wholeNumber } from '../runtime/launch.js';
+import { drawNumbers, type Fused, maskOperand } from './definition.js';
+
+/** What both passes share. Each shape comes with its size. */
+interface Layout {
+  readonly inputs: Operand[];
+  readonly numbers: number[];
+  readonly work: number;
+  readonly result: [number[], number];
+  readonly statistics: [number[], number];
+}
+
+function layOut(
+  { query, key, value }: Record<'query' | 'key' | 'value', Tensor>,
+  { mask, heads, scale, causal, draw }: FusedKernels['VtgAttention']['attrs'],
+): Layout {
+  const [B, T, D] = axesOf('The query', query, 3);
+  const [, S, E] = axesOf('The value', value, 3);
+  wholeNumber('The number of heads', heads, 1);
+  const dims = [D, E].map((width) => wholeNumber("A head's width", width / heads, 1, 2 ** 20));
+  return {
+    inputs: [[query, B * T * D], [key, B * S * D], [value, B * S * E], maskOperand(mask, B * S)],
+    numbers: [B, heads, T, S, ...dims, Number(Boolean(causal)), scale, ...drawNumbers(draw)],
+    work: B * T * (S + 16) * (heads + (D + E) / 16),
+    result: [[B, T, E], B * T * E],
+    statistics: [[B, heads, 2, T], B * heads * 2 * T],
+  };
+}
+
+export const attention: Fused<'VtgAttention'> = {
+  name: 'VtgAttention',
+  forward(launcher, tensors, attrs) {
+    const { inputs, numbers, work, result, statistics } = layOut(tensors, attrs);
+    const outputs = [result, statistics].map(([shape, size]) => [launcher.allocate(shape), size] as const);
+    launcher.run('attention', work, [...outputs, ...inputs], numbers);
+    return outputs.map(([tensor]) => tensor);
+  },
+  saves: ['query', 'key', 'value'],
+  savesOutputs: 2,
+  backward: (launcher, saved, attrs) => ({
+    'query key value'() {
+      const { dy, outputs, query, key, value } = saved;
+      const { inputs, numbers, work, result, statistics } = layOut(saved, attrs);
+      const gradients = [query, key, value].map(({ shape }) => launcher.allocate(shape));
+      const operands: Operand[] = gradients.map((gradient, at) => [gradient, inputs[at][1]]);
+      operands.push([dy, result[1]], [outputs[0], result[1]], [outputs[1], statistics[1]], ...inputs);
+      launcher.run('attention_gradient', 3 * work, operands, numbers);
+      return gradients;
+    },
+  }),
+};

@@ -1,0 +1,44 @@
+import type { Activation, FusedKernels } from '@vtg/core';
+import { type Launcher, sizeOf, type Tensor, wholeNumber } from '../runtime/launch.js';
+import { drawNumbers, type Fused } from './definition.js';
+
+/** In the order of the enum in `c/activation.c`. */
+const ACTIVATIONS: readonly Activation[] = ['relu', 'gelu', 'sigmoid', 'silu', 'tanh'];
+
+function elementwise(
+  launcher: Launcher,
+  kernel: 'activation' | 'dropout',
+  x: Tensor,
+  other: Tensor | undefined,
+  numbers: number[],
+): Tensor {
+  const out = launcher.allocate(x.shape);
+  const size = sizeOf(x.shape);
+  const operands = [out, x, other].map((tensor) => [tensor, size] as const);
+  launcher.run(kernel, size, operands, [size, ...numbers]);
+  return out;
+}
+
+/** `f(x)`, or `dy · f'(x)`. */
+export function activate(launcher: Launcher, kind: Activation, x: Tensor, dy?: Tensor): Tensor {
+  return elementwise(launcher, 'activation', x, dy, [wholeNumber('The activation', ACTIVATIONS.indexOf(kind), 0)]);
+}
+
+export const activation: Fused<'VtgActivation'> = {
+  name: 'VtgActivation',
+  forward: (launcher, { x }, { kind }) => activate(launcher, kind, x),
+  saves: ['x'],
+  backward: (launcher, { dy, x }, { kind }) => ({ x: () => activate(launcher, kind, x, dy) }),
+};
+
+const drop = (launcher: Launcher, draw: FusedKernels['VtgDropout']['attrs'], x: Tensor, residual?: Tensor): Tensor =>
+  elementwise(launcher, 'dropout', x, residual, drawNumbers(draw));
+
+export const dropout: Fused<'VtgDropout', never> = {
+  name: 'VtgDropout',
+  forward: (launcher, { x, residual }, draw) => drop(launcher, draw, x, residual),
+  backward: (launcher, { dy }, draw) => ({
+    x: () => drop(launcher, draw, dy),
+    residual: () => launcher.alias(dy, dy.shape),
+  }),
+};

@@ -1,0 +1,147 @@
+import * as tf from '@tensorflow/tfjs';
+import * as vtg from '@vtg/core';
+import fc from 'fast-check';
+import { describe, test } from 'vitest';
+import { adamwUpdate, sumOfSquares } from '../../core/src/ops/updates.js';
+import { expectAgreement, forAll, maskKind, maskOf, upTo } from './harness.js';
+
+describe('each fused kernel agrees with its portable form', () => {
+  const linear = ([x, weight, bias]) => vtg.linear(x, weight, bias);
+
+  test('linear', () =>
+    forAll({ B: upTo(3), T: upTo(15), In: upTo(70), Out: upTo(70), bias: fc.boolean() }, ({ B, T, In, Out, bias }) => ({
+      shapes: [[B, T, In], [Out, In], bias ? [Out] : undefined],
+      op: linear,
+    })));
+
+  test.each([
+    [1, 1, 1],
+    [5, 517, 3],
+    [517, 3, 5],
+    [3, 5, 517],
+    [25, 257, 259],
+  ])('linear across the edges of its blocks: %i x %i x %i', (T, In, Out) =>
+    expectAgreement({ shapes: [[T, In], [Out, In], [Out]], op: linear, seed: T }),
+  );
+
+  test.each(['relu', 'gelu', 'sigmoid', 'silu', 'tanh'])('%s', (name) =>
+    forAll({ N: upTo(100), scale: fc.constantFrom(0.05, 1, 4, 200) }, ({ N, scale }) => ({
+      shapes: [[N]],
+      scale,
+      tolerance: 1e-5,
+      op: ([x]) => vtg[name](x),
+    })),
+  );
+
+  test('dropout, alone and onto a residual', () =>
+    forAll({ T: upTo(5), D: upTo(50), rate: fc.constantFrom(1e-9, 0.1, 0.5, 0.99) }, ({ T, D, rate }) => ({
+      shapes: [
+        [T, D],
+        [T, D],
+      ],
+      op: ([x, residual], ctx) => [vtg.dropout(x, rate, ctx), vtg.addDropout(residual, x, rate, ctx)],
+    })));
+
+  test('layer norm', () =>
+    forAll({ T: upTo(200), D: upTo(40), shift: fc.constantFrom(0, 10) }, ({ T, D, shift }) => ({
+      shapes: [[T, D], [D], [D]],
+      op: ([x, weight, bias]) => vtg.layerNorm(tf.add(x, shift), weight, bias, 0.1),
+    })));
+
+  test.each(['softmax', 'logSoftmax'])('%s', (name) =>
+    forAll(
+      { B: upTo(3), T: upTo(4), N: upTo(40), kind: maskKind, scale: fc.constantFrom(1, 40) },
+      ({ B, T, N, kind, scale, seed }) => ({
+        shapes: [[B, T, N]],
+        scale,
+        op: ([x]) => vtg[name](x, maskOf(kind, B, N, seed)),
+      }),
+    ),
+  );
+
+  test('cross-entropy', () =>
+    forAll(
+      { B: upTo(9), N: upTo(40), kind: maskKind, scale: fc.constantFrom(1, 40) },
+      ({ B, N, kind, scale, seed }) => {
+        const labels = Array.from({ length: B }, (_, row) => (seed + 7 * row) % N);
+        const flags = maskOf(kind, B, N, seed).toArray();
+        const mask = vtg.Mask.from(flags.map((row, at) => row.with(labels[at], true)));
+        return { shapes: [[B, N]], scale, op: ([logits]) => vtg.crossEntropy(logits, labels, mask) };
+      },
+    ));
+
+  test('attention', () => {
+    const sizes = { B: upTo(2), heads: upTo(3), T: upTo(70), S: upTo(140), D: upTo(35), E: upTo(35) };
+    const options = { kind: maskKind, causal: fc.boolean(), dropout: fc.constantFrom(0, 0.3) };
+    return forAll(
+      { ...sizes, ...options },
+      ({ B, heads, T, S, D, E, kind, causal, dropout, seed }) => ({
+        shapes: [
+          [B, T, heads * D],
+          [B, S, heads * D],
+          [B, S, heads * E],
+        ],
+        op: ([query, key, value], ctx) =>
+          vtg.attention({ query, key, value, heads, causal, dropout, keyMask: maskOf(kind, B, S, seed) }, ctx),
+      }),
+      40,
+    );
+  });
+
+  test.each([30, -30, 0])('attention with a scale of %i', (scale) =>
+    expectAgreement({
+      shapes: [
+        [1, 3, 2],
+        [1, 150, 2],
+        [1, 150, 2],
+      ],
+      op: ([query, key, value]) => vtg.attention({ query, key, value, scale }),
+      tolerance: 1e-3,
+      seed: 1,
+    }),
+  );
+
+  test('attention over more keys than the kept scratch memory holds', () =>
+    expectAgreement({
+      shapes: [
+        [1, 1, 8],
+        [1, 20_000, 8],
+        [1, 20_000, 8],
+      ],
+      op: ([query, key, value]) => vtg.attention({ query, key, value }),
+      seed: 1,
+    }));
+
+  test('depthwise convolution', () =>
+    forAll(
+      { B: upTo(3), T: upTo(12), D: upTo(40), K: upTo(8), dilation: upTo(3), kind: maskKind, bias: fc.boolean() },
+      ({ B, T, D, K, dilation, kind, bias, seed }) => ({
+        shapes: [[B, T, D], [D, 1, K], bias ? [D] : undefined],
+        op: ([values, weight, bias]) =>
+          vtg.depthwiseConv1d({ values, mask: maskOf(kind, B, T, seed) }, weight, bias, dilation).values,
+      }),
+    ));
+
+  test('embedding', () =>
+    forAll({ V: upTo(9), D: upTo(40), ids: fc.array(fc.nat(), { minLength: 1 }) }, ({ V, D, ids }) => ({
+      shapes: [[V, D]],
+      op: ([table]) =>
+        vtg.embedding(
+          table,
+          ids.map((id) => id % V),
+        ),
+    })));
+
+  test('AdamW and the sum of squares', () =>
+    forAll({ N: upTo(3000), step: upTo(50) }, ({ N, step }) => {
+      const numbers = { rate: 0.1, beta1: 0.8, beta2: 0.95, epsilon: 0.01, weightDecay: 0.3, gradientScale: 0.5, step };
+      return {
+        shapes: [[N], [N], [2, N]],
+        differentiate: false,
+        op: ([weight, gradient, moments]) => [
+          ...adamwUpdate(weight, gradient, tf.abs(moments), numbers),
+          sumOfSquares([weight, moments]),
+        ],
+      };
+    }));
+});

@@ -1,0 +1,100 @@
+import { fileURLToPath } from 'node:url';
+import * as tf from '@tensorflow/tfjs';
+import { gradients, Mask, Rng } from '@vtg/core';
+import fc from 'fast-check';
+import { expect } from 'vitest';
+import { expectClose } from '../../../test/close.js';
+import { install } from '../src/install.js';
+import { loadNativeHost } from '../src/node/native-host.js';
+
+tf.env().set('IS_TEST', true);
+
+export const addonPath =
+  process.env.VTG_TEST_ADDON ?? fileURLToPath(new URL('../native/linux-x64.node', import.meta.url));
+
+/** Every native build that runs here. CI must have one. */
+export const nativeHosts = ['avx2', 'avx512']
+  .map((kernels) => loadNativeHost(addonPath, { kernels, threads: 1 }))
+  .filter((host) => typeof host !== 'string');
+if (process.env.CI && nativeHosts.length === 0) throw new Error(`No native kernels: ${loadNativeHost(addonPath, {})}.`);
+
+/** Splits even the smallest call. */
+const inParts = (host, parts) => ({ ...host, run: (heap, call) => host.run(heap, call.fill(parts, 1, 2)) });
+
+await install({}, 'of the test');
+
+// New memory holds NaN, so that an element that a kernel fails to write cannot be right by chance.
+const { wasm } = tf.backend();
+const malloc = wasm._malloc;
+wasm._malloc = (bytes) => {
+  const address = malloc(bytes);
+  wasm.HEAPU8.fill(0xff, address, address + bytes);
+  return address;
+};
+
+export function random(shape, rng, scale = 1) {
+  return tf.tensor(
+    new Float32Array(tf.util.sizeFromShape(shape)).map(() => scale * rng.normal()),
+    shape,
+  );
+}
+
+/** The shape and values of `op`'s result and of its gradients, for inputs that depend on the seed alone. */
+function observe({ shapes, op, seed, scale, differentiate = true }) {
+  const counts = () => [tf.memory().numTensors, tf.backend().numDataIds()];
+  const before = counts();
+  const seen = tf.tidy(() => {
+    const rng = new Rng(seed);
+    const inputs = shapes.map((shape) => shape && random(shape, rng, scale));
+    const run = () => op(inputs, { training: true, rng: new Rng(seed), progress: 0 });
+    const results = [run()].flat();
+    if (differentiate) {
+      const loss = () => tf.addN([run()].flat().map((y) => tf.sum(tf.mul(y, random(y.shape, rng)))));
+      const sources = Object.fromEntries([...inputs.entries()].filter(([, input]) => input));
+      results.push(...Object.values(gradients(loss, sources).gradients));
+    }
+    return results.map((result) => ({ shape: result.shape, values: Array.from(result.dataSync()) }));
+  });
+  expect(counts(), 'tensors and buffers').toEqual(before);
+  return seen;
+}
+
+/** Expects every build to agree with the cpu backend, and the native ones to give the same bits in any number of parts. */
+export async function expectAgreement(example) {
+  await tf.setBackend('cpu');
+  const expected = observe({ ...example, op: example.oracle ?? example.op });
+  for (const host of ['of the test', ...nativeHosts]) {
+    const { kernels } = await install({}, host);
+    const actual = observe(example);
+    expect(actual.map(({ shape }) => shape)).toEqual(expected.map(({ shape }) => shape));
+    actual.forEach(({ values }, at) => {
+      expectClose(values, expected[at].values, example.tolerance, `${kernels} result ${at}`);
+    });
+    if (kernels === 'wasm') continue;
+    await install({}, inParts(host, 2 + (example.seed % 4)));
+    expect(JSON.stringify(observe(example)) === JSON.stringify(actual), `${kernels} in parts`).toBe(true);
+  }
+}
+
+/** Checks `expectAgreement` on the example that `build` makes from each random record. */
+export function forAll(fields, build, numRuns = 25) {
+  const property = fc.asyncProperty(fc.record({ ...fields, seed: fc.nat() }), (drawn) =>
+    expectAgreement({ seed: drawn.seed, ...build(drawn) }),
+  );
+  return fc.assert(property, { numRuns });
+}
+
+/** Sizes without fast-check's lean towards the ends of the range. */
+export const upTo = (max, min = 1) => fc.noBias(fc.integer({ min, max }));
+
+export const maskKind = fc.constantFrom('full', 'lengths', 'holes');
+
+/** A mask whose rows may be empty. */
+export function maskOf(kind, batch, steps, seed) {
+  const rng = new Rng(seed).fork('mask');
+  const rows = Array.from({ length: batch }, () => {
+    const length = kind === 'full' ? steps : rng.integer(0, steps);
+    return Array.from({ length: steps }, (_, step) => (kind === 'holes' ? rng.uniform() * steps : step) < length);
+  });
+  return Mask.from(rows);
+}
