@@ -35,6 +35,17 @@ export function list<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
   return z.array(item, mustBe('a list'));
 }
 
+const numberList = list(numeric);
+
+/** A list of {@link numeric}. Files hold these by the hundred thousand, so a sound one skips the check of each item. */
+export const numbers = z.unknown().transform((value, context): number[] => {
+  if (Array.isArray(value) && value.every(Number.isFinite)) return value;
+  const { data, error } = numberList.safeParse(value);
+  for (const { path, message } of error?.issues ?? [])
+    context.issues.push({ code: 'custom', input: value, path, message });
+  return data ?? z.NEVER;
+});
+
 export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
   return z.object(shape, mustBe('an object'));
 }

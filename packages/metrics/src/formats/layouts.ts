@@ -5,7 +5,7 @@ import {
   index,
   list,
   mustBe,
-  numeric,
+  numbers,
   object,
   positive,
   queryId,
@@ -32,7 +32,7 @@ const qvhighlightsRecord = object({
   duration: positive.nullish(),
   relevant_windows: list(timePair).nullish(),
   relevant_clip_ids: list(index).nullish(),
-  saliency_scores: list(list(numeric).min(1, 'is empty')).nullish(),
+  saliency_scores: list(numbers.refine(({ length }) => length > 0, 'is empty')).nullish(),
 });
 
 function clipRatings(clips: number[], ratings: number[][], origin: string): ClipRatings[] {

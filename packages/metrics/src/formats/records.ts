@@ -35,6 +35,8 @@ export interface Prediction {
   query?: string;
   /** Best first. Left out by a system that only finds highlights. */
   moments?: readonly Moment[];
+  /** The language model's text, if the moments were read from one. */
+  answer?: string;
   /** One highlight score for each 2-second clip. */
   saliency?: readonly number[];
   /** How sure the system is that the video shows the query. By default, its highest moment score. */

@@ -1,7 +1,76 @@
-import type { Command } from 'commander';
-import { annotationOptions } from './annotation-files.js';
+import { existsSync } from 'node:fs';
+import { compareSystems, type Prediction } from '@vtg/metrics';
+import { type Command, Option } from 'commander';
+import { comparisonAsLatex, comparisonAsMarkdown } from '../report/comparison-table.js';
+import { printable } from '../report/printable.js';
+import {
+  printResult,
+  readPooledAnnotations,
+  readPooledPredictions,
+  repeated,
+  type ScoringFlags,
+  scoringOptions,
+  toScoringOptions,
+} from './scoring-options.js';
+
+const FORMATS = { markdown: comparisonAsMarkdown, latex: comparisonAsLatex };
+
+interface CompareFlags extends ScoringFlags {
+  pred: string[];
+  metric?: string[];
+  format: keyof typeof FORMATS;
+}
+
+/** Splits at a mark, unless the text is the path of a file as it stands. */
+function splitPaths(text: string, mark: string): string[] {
+  return existsSync(text) ? [text] : text.split(mark);
+}
+
+/** Reads `[NAME=]FILE[+FILE][,FILE]`: the name, and for each seed the files to pool. */
+function parseSystem(argument: string): { name: string; seeds: string[][] } {
+  const [name, ...rest] = splitPaths(argument, '=');
+  const seeds = splitPaths(rest.length > 0 ? rest.join('=') : name, ',').map((seed) => splitPaths(seed, '+'));
+  if (name === '' || seeds.flat().includes('')) {
+    throw new Error(`--pred ${printable(argument)}: a name or a file is empty. Write NAME=FILE,FILE with no spaces.`);
+  }
+  return { name, seeds };
+}
+
+async function compare(flags: CompareFlags): Promise<void> {
+  const seedsByName = new Map<string, string[][]>();
+  for (const { name, seeds } of flags.pred.map(parseSystem)) {
+    seedsByName.set(name, [...(seedsByName.get(name) ?? []), ...seeds]);
+  }
+  if (seedsByName.size < 2) throw new Error('compare needs two systems or more: --pred NAME=FILE --pred OTHER=FILE.');
+
+  const truth = await readPooledAnnotations(flags.truth, flags);
+  const systems: { name: string; runs: Prediction[][] }[] = [];
+  for (const [name, seeds] of seedsByName) {
+    const runs: Prediction[][] = [];
+    for (const files of seeds) runs.push(await readPooledPredictions(files));
+    systems.push({ name, runs });
+  }
+  const options = { ...toScoringOptions(flags), metrics: flags.metric };
+  printResult(flags, () => compareSystems(truth, systems, options), FORMATS[flags.format]);
+}
 
 /** Adds `vtg compare`. */
 export function addCompareCommand(program: Command): void {
-  annotationOptions(program.command('compare'));
+  const command = program
+    .command('compare')
+    .description('test systems against the first one, with a paired bootstrap over videos and seeds')
+    .requiredOption('--truth <file>', 'annotations; repeat it to pool files', repeated)
+    .requiredOption(
+      '--pred <system>',
+      'a system, as FILE or NAME=FILE; "," separates its seeds and "+" pools files into one seed; repeat it',
+      repeated,
+    )
+    .option('--metric <key>', 'a figure to show, by its key in "vtg score"; repeat it', repeated)
+    .addOption(
+      new Option('--format <format>', 'how to write the table')
+        .choices(Object.keys(FORMATS))
+        .default('markdown')
+        .conflicts('json'),
+    );
+  scoringOptions(command).action(compare);
 }
