@@ -1,0 +1,85 @@
+// Times the full QVHighlights report and parseTimeSpans. Build first; VTG_DATA names the folder of the data sets.
+import { readFileSync } from 'node:fs';
+import { cpus } from 'node:os';
+import { join } from 'node:path';
+import { evaluate, parseAnnotations, parsePredictions, parseTimeSpans } from '@vtg/metrics';
+
+const ROUNDS = 7;
+
+if (!process.env.VTG_DATA) {
+  console.error('Set VTG_DATA to the folder that holds qvhighlights/.');
+  process.exit(1);
+}
+
+function milliseconds(work) {
+  const start = performance.now();
+  work();
+  return performance.now() - start;
+}
+
+/** The median time of each piece of work. They take turns, so that a change in the machine's load reaches all. */
+function medians(works) {
+  const rounds = Array.from({ length: ROUNDS }, () => works.map(milliseconds));
+  return works.map((_, i) => rounds.map((round) => round[i]).sort((a, b) => a - b)[ROUNDS >> 1]);
+}
+
+/** Prints the times of some work at one size and at ten times that size. */
+function scaling(label, workAt) {
+  const [once, tenfold] = medians([workAt(1), workAt(10)]);
+  const cells = [`${once.toFixed(1)} ms`, `${tenfold.toFixed(1)} ms`, `x${(tenfold / once).toFixed(1)}`];
+  console.log(label.padEnd(44) + cells.map((cell) => cell.padStart(12)).join(''));
+}
+
+/** JSON Lines repeated, each copy with queries and videos of its own. */
+function copiesOf(text, count) {
+  const records = text.trim().split('\n').map(JSON.parse);
+  const copy = (n) => records.map((row) => JSON.stringify({ ...row, qid: `${row.qid}/${n}`, vid: `${row.vid}/${n}` }));
+  return Array.from({ length: count }, (_, n) => copy(n).join('\n')).join('\n');
+}
+
+const files = ['highlight_val_release.jsonl', 'predictions/moment-detr-sample.jsonl'].map((name) =>
+  readFileSync(join(process.env.VTG_DATA, 'qvhighlights', name), 'utf8'),
+);
+const read = ([truth, predictions]) => [parseAnnotations(truth).annotations, parsePredictions(predictions)];
+const textsAt = (size) => files.map((text) => copiesOf(text, size));
+
+console.log(
+  `${cpus()[0].model}, Node ${process.versions.node}; medians of ${ROUNDS}, at the size named and at 10 times it`,
+);
+let records;
+const firstRead = milliseconds(() => {
+  records = read(files);
+});
+const firstReport = milliseconds(() => evaluate(...records));
+console.log(`First call of a process: reading ${firstRead.toFixed(0)} ms, report ${firstReport.toFixed(0)} ms`);
+
+for (const [label, options] of [
+  ['Report with intervals, 1,550 queries', {}],
+  ['Report without intervals', { resamples: 0 }],
+]) {
+  scaling(label, (size) => {
+    const input = read(textsAt(size));
+    return () => evaluate(...input, options);
+  });
+}
+scaling('Reading both files, and report with intervals', (size) => {
+  const texts = textsAt(size);
+  return () => evaluate(...read(texts));
+});
+
+const answers = {
+  prose: 'It happens from 3.2 to 9 seconds. ',
+  'JSON objects': '{"start": "1:02", "end": 70.5}, ',
+  digits: '1',
+  'clock parts': '1:',
+  'decimal commas': '1,5 - ',
+  brackets: '[',
+  'labels with no time': 'start ',
+  'open tags': '<think',
+};
+for (const [kind, piece] of Object.entries(answers)) {
+  scaling(`parseTimeSpans, 200 kB of ${kind}`, (size) => {
+    const text = `0 ${piece.repeat((size * 200_000) / piece.length)} 1`;
+    return () => parseTimeSpans(text);
+  });
+}
