@@ -21,7 +21,6 @@ export const numeric = z.preprocess(
 
 export const positive = numeric.refine((value) => value > 0, mustBe('above 0'));
 export const time = numeric.refine((value) => value >= 0, mustBe('0 or more'));
-export const index = time.refine(Number.isInteger, mustBe('a whole number'));
 export const text = z.string(mustBe('text')).trim().min(1, 'is empty');
 
 export const queryId = z.union(
@@ -35,16 +34,27 @@ export function list<Item extends z.ZodType>(item: Item): z.ZodArray<Item> {
   return z.array(item, mustBe('a list'));
 }
 
-const numberList = list(numeric);
+/** `schema`, with a quick way past it for values that are sound as they are. Files hold numbers by the million. */
+function unless<Value>(isSound: (value: unknown) => boolean, schema: z.ZodType<Value>): z.ZodType<Value> {
+  return z.unknown().transform((value, context) => {
+    if (isSound(value)) return value as Value;
+    const { data, error } = schema.safeParse(value);
+    for (const { path, message } of error?.issues ?? []) {
+      context.issues.push({ code: 'custom', input: value, path, message });
+    }
+    return data ?? z.NEVER;
+  });
+}
 
-/** A list of {@link numeric}. Files hold these by the hundred thousand, so a sound one skips the check of each item. */
-export const numbers = z.unknown().transform((value, context): number[] => {
-  if (Array.isArray(value) && value.every(Number.isFinite)) return value;
-  const { data, error } = numberList.safeParse(value);
-  for (const { path, message } of error?.issues ?? [])
-    context.issues.push({ code: 'custom', input: value, path, message });
-  return data ?? z.NEVER;
-});
+const listOf = (isSound: (item: unknown) => boolean) => (value: unknown) =>
+  Array.isArray(value) && value.every(isSound);
+
+export const numbers = unless(listOf(Number.isFinite), list(numeric));
+export const numberRows = unless(listOf(listOf(Number.isFinite)), list(list(numeric)));
+export const indices = unless(
+  listOf((item) => Number.isInteger(item) && Number(item) >= 0),
+  list(time.refine(Number.isInteger, mustBe('a whole number'))),
+);
 
 export function object<Shape extends z.ZodRawShape>(shape: Shape): z.ZodObject<Shape> {
   return z.object(shape, mustBe('an object'));
@@ -63,6 +73,7 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, 
 
 /** The same record without its `null` and `undefined` fields. */
 export function withoutBlanks<R extends object>(record: R): { [K in keyof R]: Exclude<R[K], null> } {
-  const entries = Object.entries(record).filter(([, value]) => value !== null && value !== undefined);
-  return Object.fromEntries(entries) as { [K in keyof R]: Exclude<R[K], null> };
+  const filled: Partial<R> = {};
+  for (const key in record) if (record[key] !== null && record[key] !== undefined) filled[key] = record[key];
+  return filled as { [K in keyof R]: Exclude<R[K], null> };
 }

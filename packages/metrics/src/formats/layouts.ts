@@ -2,10 +2,10 @@ import { iou, type Span } from '../spans/span.js';
 import type { Row } from './csv.js';
 import {
   check,
-  index,
+  indices,
   list,
   mustBe,
-  numbers,
+  numberRows,
   object,
   positive,
   queryId,
@@ -31,15 +31,15 @@ const qvhighlightsRecord = object({
   query: text,
   duration: positive.nullish(),
   relevant_windows: list(timePair).nullish(),
-  relevant_clip_ids: list(index).nullish(),
-  saliency_scores: list(numbers.refine(({ length }) => length > 0, 'is empty')).nullish(),
+  relevant_clip_ids: indices.nullish(),
+  saliency_scores: numberRows.nullish(),
 });
 
 function clipRatings(clips: number[], ratings: number[][], origin: string): ClipRatings[] {
   if (clips.length !== ratings.length) {
     throw new Error(`${origin}: ${clips.length} relevant_clip_ids, but ${ratings.length} saliency_scores.`);
   }
-  if (ratings.some((row) => row.length !== ratings[0].length)) {
+  if (ratings.some((row) => row.length === 0 || row.length !== ratings[0].length)) {
     throw new Error(`${origin}: every row of saliency_scores must have one rating for each annotator.`);
   }
   return clips.map((clip, i) => ({ clip, ratings: ratings[i] }));

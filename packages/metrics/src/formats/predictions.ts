@@ -1,12 +1,32 @@
 import { z } from 'zod';
 import type { Moment } from '../spans/span.js';
-import { check, list, mustBe, numbers, numeric, object, queryId, quote, videoId, withoutBlanks } from './fields.js';
+import {
+  check,
+  mustBe,
+  numberRows,
+  numbers,
+  numeric,
+  object,
+  queryId,
+  quote,
+  videoId,
+  withoutBlanks,
+} from './fields.js';
 import { jsonRecords, looksLikeJson } from './json.js';
 import { expectUnique, type Prediction } from './records.js';
 import { cleanText, type Located, linesOf } from './text.js';
 import { parseTimeSpans } from './time-spans.js';
 
-const windows = list(numbers.refine(({ length }) => length === 2 || length === 3, mustBe('[start, end, score]')))
+const windows = numberRows
+  .superRefine((rows, context) => {
+    const at = rows.findIndex(({ length }) => length !== 2 && length !== 3);
+    if (at >= 0)
+      context.addIssue({
+        code: 'custom',
+        path: [at],
+        message: mustBe('[start, end, score]').error({ input: rows[at] }),
+      });
+  })
   .refine((rows) => rows.every(({ length }) => length === rows[0].length), 'must give a score to every span or to none')
   .transform((rows) => rows.map(([start, end, score = 0]): Moment => ({ start, end, score })));
 

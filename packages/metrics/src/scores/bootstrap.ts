@@ -16,15 +16,21 @@ export interface BootstrapOptions {
 /** The low and the high end of a confidence interval. */
 export type Interval = [low: number, high: number];
 
-/** A figure that can be computed again on a resample of the videos. */
-export interface Statistic {
-  /** The figure on the videos as they are. */
+/** A mean, with each video's part in its numerator and its denominator. */
+interface Mean {
   value: number;
-  /** The figure when video `v` counts `weights[v]` times. `NaN` if none of its queries is drawn. */
-  reweighted(weights: Uint8Array): number;
-  /** For a mean, each video's sum. */
-  sums?: Float64Array;
+  sums: Float64Array;
+  counts: Float64Array;
 }
+
+/** Any other figure, with its value when video `v` counts `weights[v]` times. */
+interface Reweighted {
+  value: number;
+  reweighted(weights: Int32Array): number;
+}
+
+/** A figure that can be computed again on a resample of the videos. */
+export type Statistic = Mean | Reweighted;
 
 /** Fills in the defaults, and throws on an option that is out of range. */
 export function settleBootstrap(options: BootstrapOptions = {}): Required<BootstrapOptions> {
@@ -45,23 +51,46 @@ export function meanStatistic(values: readonly number[], videoOf: readonly numbe
     sums[videoOf[i]] += value;
     counts[videoOf[i]]++;
   });
-  return { value: mean(values), reweighted: (weights) => weightedRatio(sums, counts, weights), sums };
+  return { value: mean(values), sums, counts };
 }
 
-function weightedRatio(sums: Float64Array, counts: Float64Array, weights: Uint8Array): number {
-  let sum = 0;
-  let count = 0;
-  for (let video = 0; video < weights.length; video++) {
-    sum += weights[video] * sums[video];
-    count += weights[video] * counts[video];
+/** Two means on one resample. A report spends most of its time here, and two at once cost little more than one. */
+function weightedMeans(a: Mean, b: Mean, drawn: Int32Array, weights: Int32Array): [number, number] {
+  const { sums: sumsA, counts: countsA } = a;
+  const { sums: sumsB, counts: countsB } = b;
+  let sumA = 0;
+  let sumB = 0;
+  let countA = 0;
+  let countB = 0;
+  for (let i = 0; i < drawn.length; i++) {
+    const video = drawn[i];
+    const weight = weights[video];
+    sumA += weight * sumsA[video];
+    sumB += weight * sumsB[video];
+    countA += weight * countsA[video];
+    countB += weight * countsB[video];
   }
-  return sum / count;
+  return [sumA / countA, sumB / countB];
+}
+
+/** Fills `weights` with how often each video is drawn. Returns the videos drawn at all, as a view of `buffer`. */
+function drawVideos(random: () => number, weights: Int32Array, buffer: Int32Array): Int32Array {
+  const videos = weights.length;
+  weights.fill(0);
+  for (let i = 0; i < videos; i++) weights[Math.floor(random() * videos)]++;
+  let distinct = 0;
+  for (let video = 0; video < videos; video++) {
+    buffer[distinct] = video;
+    distinct += Math.min(weights[video], 1);
+  }
+  return buffer.subarray(0, distinct);
 }
 
 /**
  * Draws the videos with replacement, since the queries of one video succeed and fail together.
  *
- * @returns For each statistic, its value on each resample. All see the same resamples, which pairs them.
+ * @returns For each statistic, its value on each resample: `NaN` where none of its videos is drawn. The resamples
+ *   depend only on the seed and the number of videos, which pairs all statistics.
  */
 export function resample(
   statistics: readonly Statistic[],
@@ -70,12 +99,23 @@ export function resample(
 ): number[][] {
   const random = seedrandom.alea(`videos ${seed}`);
   const draws = statistics.map((): number[] => []);
-  // A video's count is about Poisson(1), so a byte holds it.
-  const weights = new Uint8Array(videos);
+  const weights = new Int32Array(videos);
+  const buffer = new Int32Array(videos);
   for (let round = 0; round < resamples; round++) {
-    weights.fill(0);
-    for (let i = 0; i < videos; i++) weights[Math.floor(random() * videos)]++;
-    for (const [i, statistic] of statistics.entries()) draws[i].push(statistic.reweighted(weights));
+    const drawn = drawVideos(random, weights, buffer);
+    for (let i = 0; i < statistics.length; i++) {
+      const statistic = statistics[i];
+      const next = statistics[i + 1];
+      if ('reweighted' in statistic) {
+        draws[i].push(statistic.reweighted(weights));
+      } else if (next && 'sums' in next) {
+        const [first, second] = weightedMeans(statistic, next, drawn, weights);
+        draws[i].push(first);
+        draws[++i].push(second);
+      } else {
+        draws[i].push(weightedMeans(statistic, statistic, drawn, weights)[0]);
+      }
+    }
   }
   return draws;
 }

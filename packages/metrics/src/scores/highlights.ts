@@ -37,14 +37,25 @@ function lowerBound(ascending: Float64Array, value: number): number {
   return low;
 }
 
-/** @param ranks - For each highlight, how many clips score at least as high; in rising order. */
-function averagePrecision(ranks: readonly number[]): number {
-  // Tied clips enter together, and give one precision between them.
+/** A rated clip, and how many clips score at least as high. */
+interface RankedClip {
+  rank: number;
+  ratings: readonly number[];
+}
+
+/** @param ranked - In rising order of rank. */
+function averagePrecision(ranked: readonly RankedClip[], annotator: number, minRating: number): number {
   const precisions: number[] = [];
-  ranks.forEach((rank, i) => {
-    if (rank !== ranks[i + 1]) precisions.push((i + 1) / rank);
-  });
-  return ranks.length === 0 ? 0 : interpolatedSum(precisions) / precisions.length;
+  let found = 0;
+  let lastRank = 0;
+  for (const { rank, ratings } of ranked) {
+    if (ratings[annotator] < minRating) continue;
+    // Tied clips enter together, and give one precision between them.
+    if (rank === lastRank) precisions.pop();
+    precisions.push(++found / rank);
+    lastRank = rank;
+  }
+  return found === 0 ? 0 : interpolatedSum(precisions) / precisions.length;
 }
 
 function expectRatings(owner: string, highlights: readonly ClipRatings[], clips: number): void {
@@ -75,7 +86,7 @@ export function judgeHighlights(
   // HIT@1 looks at all the scores; AP cuts them to the clips, or pads them with 0.
   const top = saliency.reduce((best, score, i) => (score > saliency[best] ? i : best), 0);
   const topRatings = highlights.find(({ clip }) => clip === top)?.ratings;
-  const ascending = Float64Array.from(saliency.slice(0, clips)).sort();
+  const ascending = new Float64Array(saliency.slice(0, clips)).sort();
   const padding = clips - ascending.length;
   const ranked = highlights
     .map(({ clip, ratings }) => {
@@ -84,14 +95,10 @@ export function judgeHighlights(
     })
     .sort((a, b) => a.rank - b.rank);
 
-  return (minRating) => {
-    const ranksOf = (annotator: number) =>
-      ranked.filter(({ ratings }) => ratings[annotator] >= minRating).map(({ rank }) => rank);
-    return {
-      ap: mean(highlights[0].ratings.map((_, annotator) => averagePrecision(ranksOf(annotator)))),
-      hit: topRatings?.some((rating) => rating >= minRating) ? 1 : 0,
-    };
-  };
+  return (minRating) => ({
+    ap: mean(highlights[0].ratings.map((_, annotator) => averagePrecision(ranked, annotator, minRating))),
+    hit: topRatings?.some((rating) => rating >= minRating) ? 1 : 0,
+  });
 }
 
 function highlightScore(name: string, part: 'ap' | 'hit'): Score<HighlightQuery, HighlightOptions> {

@@ -20,7 +20,8 @@ export function withinLengths(spans: readonly Span[], [above, upTo]: LengthRange
 function averagePrecision(overlaps: readonly number[][], truths: number, threshold: number): number {
   const claimed: number[] = [];
   const precisions: number[] = [];
-  overlaps.forEach((row, rank) => {
+  for (let rank = 0; rank < overlaps.length; rank++) {
+    const row = overlaps[rank];
     let target = -1;
     let best = threshold;
     for (let i = 0; i < truths; i++) {
@@ -31,17 +32,19 @@ function averagePrecision(overlaps: readonly number[][], truths: number, thresho
       }
     }
     if (target >= 0) precisions.push(claimed.push(target) / (rank + 1));
-  });
+  }
   return interpolatedSum(precisions) / truths;
 }
 
 /** The sum of the precisions, each raised to the best that comes at or after it. */
 export function interpolatedSum(precisions: readonly number[]): number {
   let best = 0;
-  return precisions.reduceRight((sum, precision) => {
-    best = Math.max(best, precision);
-    return sum + best;
-  }, 0);
+  let sum = 0;
+  for (let i = precisions.length - 1; i >= 0; i--) {
+    best = Math.max(best, precisions[i]);
+    sum += best;
+  }
+  return sum;
 }
 
 /** One query's AP at each threshold. */

@@ -26,7 +26,7 @@ export function drawsOverRuns(runs: readonly Resampled[], seed: string): number[
 /** The number of videos on which two systems differ; for a figure that is no mean, all of them. */
 function videosThatDiffer(a: readonly Resampled[], b: readonly Resampled[], videos: number): number {
   const sumOn = (runs: readonly Resampled[], video: number) =>
-    mean(runs.map(({ statistic }) => statistic.sums?.[video] ?? Number.NaN));
+    mean(runs.map(({ statistic }) => ('sums' in statistic ? statistic.sums[video] : Number.NaN)));
   return Array.from({ length: videos }).filter((_, video) => sumOn(a, video) !== sumOn(b, video)).length;
 }
 

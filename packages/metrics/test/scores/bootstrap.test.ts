@@ -17,6 +17,10 @@ import { expectSame } from './laws.js';
 
 const times = <Value>(length: number, make: (i: number) => Value) => Array.from({ length }, (_, i) => make(i));
 
+/** Statistics that tell how often each video was drawn. */
+const weightsOf = (videos: number) =>
+  times(videos, (video) => ({ value: 1, reweighted: (weights: Int32Array) => weights[video] }));
+
 /** The mean of one value a video, resampled. */
 function run(values: number[], options: BootstrapOptions = {}): Resampled {
   const statistic = meanStatistic(values, [...values.keys()], values.length);
@@ -32,14 +36,20 @@ describe('resampling', () => {
   it('weighs a video as if its rows were repeated', () => {
     const row = fc.record({ video: fc.nat(2), score, positive: fc.boolean() });
     fc.assert(
-      fc.property(some(row), fc.uint8Array({ max: 3, minLength: 3, maxLength: 3 }), (rows, weights) => {
+      fc.property(some(row), fc.nat(), (rows, seed) => {
+        const meanOf = (value: (one: (typeof rows)[0]) => number) =>
+          meanStatistic(
+            rows.map(value),
+            rows.map((one) => one.video),
+            3,
+          );
+        const [scores, hits] = [meanOf((one) => one.score), meanOf((one) => Number(one.positive))];
+        const statistics = [scores, hits, scores, ...weightsOf(3), hits];
+        const drawn = resample(statistics, 3, settleBootstrap({ resamples: 1, seed })).flat();
+        const weights = drawn.slice(3, 6);
         const copies = rows.flatMap((one) => times(weights[one.video], () => one));
-        const statistic = meanStatistic(
-          rows.map((one) => one.score),
-          rows.map((one) => one.video),
-          3,
-        );
-        expectSame(statistic.reweighted(weights), average(copies.map((one) => one.score)));
+        const [meanScore, meanHit] = [average(copies.map((one) => one.score)), share(copies, (one) => one.positive)];
+        expectSame({ ...drawn }, { ...[meanScore, meanHit, meanScore, ...weights, meanHit] });
         for (const area of [areaUnderRoc, areaUnderPrecision]) {
           expectSame(area(tiersOf(sortRanked(rows), ({ video }) => weights[video])), area(tiersOf(sortRanked(copies))));
         }
@@ -48,8 +58,7 @@ describe('resampling', () => {
   });
 
   it('draws as many videos as there are, each as often as any other', () => {
-    const counts = times(4, (video) => ({ value: 1, reweighted: (weights: Uint8Array) => weights[video] }));
-    const draws = resample(counts, 4, settleBootstrap());
+    const draws = resample(weightsOf(4), 4, settleBootstrap());
     expect(times(1000, (round) => average(draws.map((video) => video[round])))).toEqual(times(1000, () => 1));
     for (const video of draws) expect([video.length, average(video)]).toEqual([1000, expect.closeTo(1, 0.7)]);
   });
