@@ -1,3 +1,49 @@
+export type {
+  Batch,
+  EncodedText,
+  FeatureStore,
+  Features,
+  FileSource,
+  FindOptions,
+  Found,
+  Grounder,
+  GroundingModel,
+  Losses,
+  ModelDefinition,
+  ModelInputs,
+  Preset,
+  TextEncoder,
+  Tokens,
+  Trainable,
+  VideoIndex,
+} from './contracts.js';
+export { type GroundingDataOptions, groundingData } from './data/batches.js';
+export { type CheckedExamples, checkExamples, type Example, type Sources } from './data/examples.js';
+export { openGlove } from './data/glove.js';
+export { type Preprocessing, preprocess } from './data/preprocess.js';
+export { type DataSettings, dataSettings, type Normalization } from './data/settings.js';
+export { joinFeatures } from './data/timeline.js';
+export { padTokens, tokenize } from './data/tokens.js';
+export { ContextQueryAttention, type ContextQueryAttentionOptions } from './heads/context-query-attention.js';
+export { FeatureEncoder, type FeatureEncoderOptions } from './heads/feature-encoder.js';
+export { InputProjection, type InputProjectionOptions } from './heads/input-projection.js';
+export type { Fuser, Fusion, Pair, SpanLogits, SpanPredictor, Targets } from './heads/parts.js';
+export { boundaryLoss, highlightLoss } from './heads/span-losses.js';
+export { SpanModel } from './heads/span-model.js';
+export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
+export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
+export { VslNetPredictor } from './heads/vslnet-predictor.js';
+export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';
+export { expectVideoEncoder, type FitCardOptions, fitModelCard, modelOptions } from './model/card.js';
+export { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type ModelCard } from './model/checkpoint.js';
+export {
+  type CreateModelOptions,
+  createModel,
+  findAll,
+  type LoadModelOptions,
+  loadModel,
+  type Model,
+} from './model/model.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';
 export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOptions } from './nn/convolution.js';
 export { Embedding, type EmbeddingOptions } from './nn/embedding.js';
@@ -28,3 +74,10 @@ export { padSequences, type Sequence, type Vectors, zeroPadding } from './ops/se
 export { logSoftmax, softmax } from './ops/softmax.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { tidy } from './ops/tidy.js';
+export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
+export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
+export { AdamW, type AdamWOptions, type AdamWState } from './train/adamw.js';
+export type { EpochRecord, PlannedBatch, TrainerState, TrainingData, Weights } from './train/contracts.js';
+export { type ParameterGroup, type TrainerSettings, trainerSettings } from './train/settings.js';
+export { decodeTrainerState, encodeTrainerState } from './train/state-file.js';
+export { type Progress, type TrainOptions, train } from './train/train.js';

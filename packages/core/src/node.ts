@@ -1,1 +1,3 @@
-export {};
+export { type OpenFeaturesOptions, openFeatures } from './node/features.js';
+export { folderSource } from './node/folder-source.js';
+export { type OpenTextOptions, openText } from './node/text.js';

@@ -1,0 +1,130 @@
+import type * as tf from '@tensorflow/tfjs';
+import type { Moment, QueryId, Span } from '@vtg/metrics';
+import type { Module } from './nn/module.js';
+import type { Context } from './ops/context.js';
+import type { Mask } from './ops/mask.js';
+import type { Sequence, Vectors } from './ops/sequence.js';
+import type { StepSpan, TimeBase } from './spans/time-base.js';
+
+/** One video as vectors over time, on the host. */
+export interface Features extends Vectors, TimeBase {
+  /** Names the model that made the vectors. */
+  readonly encoder?: string;
+}
+
+/** Features by video name, read on demand. */
+export interface FeatureStore {
+  /** Where they are, for messages. */
+  readonly location: string;
+  readonly encoder?: string;
+  /** Seconds from one row to the next. Without it, a video's rows spread evenly over its duration. */
+  readonly step?: number;
+  /** The caller must not change the values. Without `duration`, the video ends with its last row. */
+  read(video: string, duration?: number): Promise<Features>;
+}
+
+/** One text on the host, with a vector for each token. */
+export interface EncodedText extends Vectors {
+  /** Which tokens the encoder does not know. Their vectors are zero. */
+  readonly unknown?: readonly boolean[];
+  /** One vector for the whole text, if the encoder has one. */
+  readonly sentence?: Float32Array;
+}
+
+export interface TextEncoder {
+  /** Checkpoints store it, and refuse an encoder with another. */
+  readonly id: string;
+  readonly dim: number;
+  /** @param ids - The queries' IDs, by which an encoder of precomputed features finds them. */
+  encode(texts: readonly string[], ids?: readonly (QueryId | undefined)[]): Promise<EncodedText[]>;
+  /** A number for each of these words that it knows, to tell apart encoders that share an `id`. */
+  fingerprint?(words: readonly string[]): Promise<Record<string, number>>;
+}
+
+/** Bytes by name, from a folder, a server or memory. */
+export interface FileSource {
+  /** A file's full name, for messages. */
+  locate(name: string): string;
+  /** Its length in bytes. */
+  size(name: string): Promise<number>;
+  /** The file, or its bytes from `start` up to `end` or its own end. */
+  read(name: string, range?: { readonly start: number; readonly end: number }): Promise<Uint8Array>;
+}
+
+/** A padded batch of texts. */
+export interface Tokens extends Sequence {
+  /** True at tokens that the encoder does not know. Left out if there are none. */
+  readonly unknown?: Mask;
+}
+
+/** Pairs of a video and a query, with the answers. */
+export interface Batch {
+  readonly video: Sequence;
+  readonly query: Tokens;
+  readonly times: readonly TimeBase[];
+  /** Each pair's true spans in seconds: at least one, in random order. */
+  readonly spans: readonly (readonly Span[])[];
+  /** The same spans in steps. */
+  readonly targets: readonly (readonly StepSpan[])[];
+}
+
+/** Named scalars, already weighted. The trainer minimises their sum, and logs each. */
+export type Losses = Record<string, tf.Scalar>;
+
+/** Anything that the trainer can train. */
+export interface Trainable<B = Batch, Prepared = unknown> extends Module {
+  /** Work that needs predictions on the host, such as matching. It gives plain data, and draws what `loss` will draw. */
+  prepare?(batch: B, ctx: Context): Promise<Prepared>;
+  loss(batch: B, prepared: Prepared, ctx: Context): Losses;
+}
+
+export interface FindOptions {
+  /** The most moments to return. Default 1. */
+  readonly limit?: number;
+  /** A moment is passed over if its IoU with a better one is above this. Default 0.5. */
+  readonly overlap?: number;
+  /** The query's ID, for a text encoder of precomputed features. */
+  readonly id?: QueryId;
+}
+
+export interface Found<M extends Moment = Moment> {
+  /** Best first. */
+  readonly moments: M[];
+  /** How well each stretch of `step` seconds fits the query. */
+  readonly saliency?: { readonly step: number; readonly scores: number[] };
+}
+
+/** A video that is ready for any number of queries. */
+export interface VideoIndex<M extends Moment = Moment, Query = string> extends Disposable {
+  find(query: Query, options?: FindOptions): Promise<Found<M>>;
+  dispose(): void;
+}
+
+/** Index once, ask many times. */
+export interface Grounder<M extends Moment = Moment, Query = string> {
+  index(features: Features): Promise<VideoIndex<M, Query>>;
+}
+
+/** A network that trains on batches, and answers encoded queries about features that are already preprocessed. */
+export interface GroundingModel<M extends Moment = Moment> extends Trainable, Grounder<M, EncodedText> {}
+
+/** What the data decide about a model. */
+export interface ModelInputs {
+  readonly videoDim: number;
+  readonly textDim: number;
+  readonly seed?: number;
+}
+
+/** Settings that replace the defaults, by section. */
+export type Preset = Readonly<Partial<Record<'model' | 'data' | 'trainer', Readonly<Record<string, unknown>>>>>;
+
+/** How to build one kind of model. A checkpoint stores the kind, the version and the options, and never code. */
+export interface ModelDefinition<Options extends object = object, M extends Moment = Moment> {
+  readonly kind: string;
+  /** Raise it when weights saved earlier no longer mean the same. */
+  readonly version: number;
+  /** Every option that settings may change, with its default. The values must survive JSON. */
+  readonly defaults?: Options;
+  readonly presets?: Readonly<Record<string, Preset>>;
+  create(options: Options & ModelInputs): GroundingModel<M>;
+}

@@ -1,0 +1,77 @@
+import type { Annotation } from '@vtg/metrics';
+import type { FeatureStore, Features, TextEncoder } from '../contracts.js';
+import { expectTimeBase, type TimeBase } from '../spans/time-base.js';
+import { at } from '../validate.js';
+import { encodeQuery } from './preprocess.js';
+import { trim } from './timeline.js';
+
+/** Where videos and queries come from. */
+export interface Sources {
+  readonly features: FeatureStore;
+  readonly text: TextEncoder;
+}
+
+/** An annotation whose features and query have been read without fault. */
+export interface Example extends Annotation {
+  readonly duration: number;
+  readonly time: TimeBase;
+}
+
+export interface CheckedExamples {
+  readonly examples: Example[];
+  readonly videoDim: number;
+  /** Queries in which the encoder knows no token. */
+  readonly unknownQueries: number;
+  /** Videos whose rows cover much more or less time than their duration, which hints at a wrong step. */
+  readonly mistimedVideos: string[];
+}
+
+/** The items of each video, in the order in which videos first occur. */
+export function byVideo<A extends Annotation>(annotations: readonly A[]): A[][] {
+  const groups = new Map<string, A[]>();
+  for (const annotation of annotations) {
+    const key = `${annotation.duration} ${annotation.video}`;
+    groups.get(key)?.push(annotation) ?? groups.set(key, [annotation]);
+  }
+  return [...groups.values()];
+}
+
+/** The features of each video, once. */
+export async function* videosOf(annotations: readonly Annotation[], features: FeatureStore): AsyncGenerator<Features> {
+  for (const [{ video, duration, origin }] of byVideo(annotations))
+    yield at(origin, () => features.read(video, duration));
+}
+
+/** Reads every video and query once, so that a fault is reported with its file and line before any long work starts. */
+export async function checkExamples(
+  annotations: readonly Annotation[],
+  { features, text }: Sources,
+  maxTokens = Infinity,
+): Promise<CheckedExamples> {
+  const times = new Map<Annotation, TimeBase>();
+  const mistimedVideos: string[] = [];
+  let [videoDim, unknownQueries] = [0, 0];
+  for (const group of byVideo(annotations)) {
+    const [{ video, origin }] = group;
+    const stored = await at(origin, async () => {
+      const read = await features.read(video, group[0].duration);
+      expectTimeBase(`video "${video}"`, read);
+      return read;
+    });
+    const { steps, step, duration, dim } = trim(stored);
+    if (Math.abs(stored.steps * step - duration) > Math.max(3 * step, duration / 5)) mistimedVideos.push(video);
+    videoDim = dim;
+    for (const annotation of group) {
+      const { unknown } = await at(annotation.origin, () =>
+        encodeQuery(text, annotation.query, annotation.id, maxTokens),
+      );
+      if (unknown?.every(Boolean)) unknownQueries++;
+      times.set(annotation, { steps, step, duration });
+    }
+  }
+  const examples = annotations.map((annotation) => {
+    const time = times.get(annotation) as TimeBase;
+    return { ...annotation, duration: time.duration, time };
+  });
+  return { examples, videoDim, unknownQueries, mistimedVideos };
+}

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { MOST_DECODED_STEPS } from '../spans/decode.js';
+import { validate } from '../validate.js';
+
+/**
+ * - `video`: subtract each video's own mean, then scale each channel to unit variance over the training set.
+ * - `channel`: standardise each channel over the training set.
+ * - `unit`: scale each row to unit length.
+ */
+export type Normalization = 'video' | 'channel' | 'unit' | 'none';
+
+export interface DataSettings {
+  /** Default `'video'`. On raw CLIP features, a model learns to ignore the video. */
+  readonly normalize: Normalization;
+  /** Longer videos are pooled to this many steps. Default 128. */
+  readonly maxSteps: number;
+  /** Longer queries are refused. Default 128. */
+  readonly maxTokens: number;
+  /** Sets all features to zero, to show what the data set's bias alone achieves. Default false. */
+  readonly videoBlind: boolean;
+  /** The chance that a training video is cut down at random around its spans. Default 0.8. */
+  readonly crop: number;
+  /** Default 16. */
+  readonly batchSize: number;
+}
+
+export const dataSchema = z.strictObject({
+  normalize: z.enum(['video', 'channel', 'unit', 'none']).default('video'),
+  maxSteps: z.int().min(1).max(MOST_DECODED_STEPS).default(128),
+  maxTokens: z.int().min(1).default(128),
+  videoBlind: z.boolean().default(false),
+  crop: z.number().min(0).max(1).default(0.8),
+  batchSize: z.int().min(1).default(16),
+});
+
+/** Checks the settings that are given, and fills in the rest. */
+export function dataSettings(given: Partial<DataSettings> = {}): DataSettings {
+  return validate('The data settings are wrong', dataSchema, given);
+}

@@ -1,0 +1,30 @@
+import type { EncodedText, Tokens } from '../contracts.js';
+import { Mask } from '../ops/mask.js';
+import { padSequences } from '../ops/sequence.js';
+
+const LETTERS = String.raw`[\p{L}\p{M}\p{N}]+`;
+const TOKEN = new RegExp(
+  [
+    String.raw`\p{N}+(?:[.,:]\p{N}+)+`,
+    String.raw`n't\b`,
+    String.raw`'(?:s|re|ve|ll|d|m)\b`,
+    `${LETTERS}(?:-${LETTERS})*(?!(?<=n)'t\\b)`,
+    String.raw`\.{3}`,
+    String.raw`[^\s\p{Cf}]`,
+  ].join('|'),
+  'gu',
+);
+
+/** Lower-case words, split as the Penn Treebank does and GloVe expects: `"Doesn't sit."` gives `does n't sit .` */
+export function tokenize(text: string): string[] {
+  return text.normalize().toLowerCase().replaceAll('’', "'").match(TOKEN) ?? [];
+}
+
+/** Pads encoded texts with zeros into one batch. The caller disposes `values`. */
+export function padTokens(texts: readonly EncodedText[]): Tokens {
+  const padded = padSequences(texts);
+  if (!texts.some(({ unknown }) => unknown?.includes(true))) return padded;
+  const length = padded.mask.shape[1];
+  const flags = texts.map(({ unknown }) => Array.from({ length }, (_, token) => unknown?.[token] ?? false));
+  return { ...padded, unknown: Mask.from(flags) };
+}

@@ -1,0 +1,89 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Moment } from '@vtg/metrics';
+import type {
+  Batch,
+  EncodedText,
+  Features,
+  FindOptions,
+  Found,
+  GroundingModel,
+  Losses,
+  Tokens,
+  VideoIndex,
+} from '../contracts.js';
+import { padTokens } from '../data/tokens.js';
+import { Module } from '../nn/module.js';
+import type { Context } from '../ops/context.js';
+import { expectChoice, expectShapes } from '../ops/expect.js';
+import { padSequences, type Sequence } from '../ops/sequence.js';
+import { tidy } from '../ops/tidy.js';
+import { DECODINGS, type Decoding, decodeSpans } from '../spans/decode.js';
+import type { TimeBase } from '../spans/time-base.js';
+import type { Pair, SpanLogits } from './parts.js';
+import { boundaryLoss } from './span-losses.js';
+
+function softmaxOf(logits: ArrayLike<number>): Float64Array {
+  const values = Float64Array.from(logits);
+  const top = values.reduce((a, b) => Math.max(a, b));
+  const weights = values.map((value) => Math.exp(value - top));
+  const total = weights.reduce((a, b) => a + b);
+  return weights.map((weight) => weight / total);
+}
+
+/** A model that scores each step as the start and as the end of the span. Write `locate`; it then trains and answers. */
+export abstract class SpanModel extends Module implements GroundingModel {
+  private readonly decoding: Decoding;
+
+  constructor({ decoding = 'expected-iou' }: { readonly decoding?: Decoding } = {}) {
+    super();
+    expectChoice('SpanModel', 'decoding', decoding, DECODINGS);
+    this.decoding = decoding;
+  }
+
+  /** The work that does not depend on the query, which an index does once. It keeps the steps. Default: none. */
+  encodeVideo({ values, mask }: Sequence, _ctx?: Context): Sequence {
+    return { values: tf.clone(values), mask };
+  }
+
+  /** @param pair - Its video comes from `encodeVideo`. */
+  abstract locate(pair: Pair<Tokens>, ctx?: Context): SpanLogits;
+
+  /** `[B, T, videoDim]` and `[B, L, textDim]` to logits over the steps. */
+  forward({ video, query }: Pair<Tokens>, ctx?: Context): SpanLogits {
+    return tidy(() => this.locate({ video: this.encodeVideo(video, ctx), query }, ctx));
+  }
+
+  loss(batch: Batch, _prepared?: unknown, ctx?: Context): Losses {
+    return tidy(() => ({ boundary: boundaryLoss(this.forward(batch, ctx), batch.video.mask, batch.targets) }));
+  }
+
+  async index(features: Features): Promise<VideoIndex<Moment, EncodedText>> {
+    const time = { steps: features.steps, step: features.step, duration: features.duration };
+    const video = tidy(() => this.encodeVideo(padSequences([features])));
+    const dispose = (): void => video.values.dispose();
+    return { find: (query, options) => this.answer(video, time, query, options), dispose, [Symbol.dispose]: dispose };
+  }
+
+  private async answer(video: Sequence, time: TimeBase, text: EncodedText, options?: FindOptions): Promise<Found> {
+    if (video.values.isDisposed) throw new Error('find: this index has been disposed.');
+    const tensors = tidy(() => {
+      const { start, end, highlight } = this.locate({ video, query: padTokens([text]) });
+      expectShapes(
+        'locate',
+        { start: [start, '1 T'], end: [end, '1 T'], highlight: [highlight, '1 T'] },
+        { T: time.steps },
+      );
+      return highlight ? [start, end, highlight] : [start, end];
+    });
+    const [start, end, highlight] = await Promise.all(tensors.map((tensor) => tensor.data())).finally(() =>
+      tf.dispose(tensors),
+    );
+    const boundaries = { start: softmaxOf(start), end: softmaxOf(end) };
+    const moments = decodeSpans(boundaries, time, { ...options, decoding: this.decoding });
+    if (!highlight) return { moments };
+    return {
+      moments,
+      saliency: { step: time.step, scores: Array.from(highlight, (logit) => 1 / (1 + Math.exp(-logit))) },
+    };
+  }
+}

@@ -1,0 +1,69 @@
+import * as tf from '@tensorflow/tfjs';
+import type { Losses } from '../contracts.js';
+import { AttentionPool } from '../nn/attention-pool.js';
+import { Linear } from '../nn/linear.js';
+import { Module } from '../nn/module.js';
+import { sigmoid } from '../ops/activations.js';
+import type { Context } from '../ops/context.js';
+import { expectShapes } from '../ops/expect.js';
+import { Rng } from '../ops/rng.js';
+import type { Sequence } from '../ops/sequence.js';
+import { tidy } from '../ops/tidy.js';
+import { ContextQueryAttention } from './context-query-attention.js';
+import { FeatureEncoder, type FeatureEncoderOptions } from './feature-encoder.js';
+import type { Fuser, Fusion, Pair, Targets } from './parts.js';
+import { highlightLoss } from './span-losses.js';
+
+export interface VslNetFuserOptions extends FeatureEncoderOptions {
+  /** The weight of the highlight loss. Default 5. */
+  readonly highlightWeight?: number;
+}
+
+/** VSLNet up to its predictor: one encoder for both inputs, context-query attention, and query-guided highlighting. */
+export class VslNetFuser extends Module implements Fuser {
+  readonly encoder: FeatureEncoder;
+  readonly attention: ContextQueryAttention;
+  readonly sentence: AttentionPool;
+  readonly join: Linear;
+  readonly highlight: Linear;
+  private readonly highlightWeight: number;
+
+  constructor({ highlightWeight = 5, ...options }: VslNetFuserOptions) {
+    super();
+    if (!(highlightWeight >= 0)) {
+      throw new RangeError(`VslNetFuser: highlightWeight must be 0 or more, but is ${highlightWeight}.`);
+    }
+    const { dim, dropout } = options;
+    const rng = new Rng(options.seed);
+    this.encoder = new FeatureEncoder({ ...options, seed: rng.seed() });
+    this.attention = new ContextQueryAttention({ dim, dropout, seed: rng.seed() });
+    this.sentence = new AttentionPool({ dim, seed: rng.seed() });
+    this.join = new Linear({ inputDim: 2 * dim, outputDim: dim, seed: rng.seed() });
+    this.highlight = new Linear({ inputDim: dim, outputDim: 1, seed: rng.seed() });
+    this.highlightWeight = highlightWeight;
+  }
+
+  encodeVideo(video: Sequence, ctx?: Context): Sequence {
+    return this.encoder.forward(video, ctx);
+  }
+
+  forward({ video, query }: Pair, ctx?: Context): Fusion {
+    const { B, T, D } = expectShapes('VslNetFuser', { video: [video, 'B T D'], query: [query, 'B L D'] });
+    return tidy(() => {
+      const words = this.encoder.forward(query, ctx); // [B, L, D]
+      const attended = this.attention.forward({ context: video, query: words }, ctx).values; // [B, T, D]
+      const sentence = tf.tile(tf.reshape<tf.Rank.R3>(this.sentence.forward(words), [B, 1, D]), [1, T, 1]);
+      const joined = this.join.forward(tf.concat([attended, sentence], 2)); // [B, T, D]
+      const highlight = this.highlight.forward(joined); // [B, T, 1]
+      return {
+        features: { values: tf.mul(joined, sigmoid(highlight)), mask: video.mask },
+        highlight: tf.reshape(highlight, [B, T]),
+      };
+    });
+  }
+
+  loss({ features, highlight }: Fusion, targets: Targets): Losses {
+    if (!highlight) throw new TypeError('VslNetFuser: the loss needs the highlight that forward gave.');
+    return tidy(() => ({ highlight: tf.mul(highlightLoss(highlight, features.mask, targets), this.highlightWeight) }));
+  }
+}

@@ -1,0 +1,88 @@
+import type { Batch, Losses, ModelDefinition, ModelInputs, Tokens } from '../contracts.js';
+import type { Context } from '../ops/context.js';
+import { Rng } from '../ops/rng.js';
+import type { Sequence } from '../ops/sequence.js';
+import { tidy } from '../ops/tidy.js';
+import type { Decoding } from '../spans/decode.js';
+import { InputProjection } from './input-projection.js';
+import type { Fusion, Pair, SpanLogits } from './parts.js';
+import { SpanModel } from './span-model.js';
+import { VslNetFuser, type VslNetFuserOptions } from './vslnet-fuser.js';
+import { VslNetPredictor } from './vslnet-predictor.js';
+
+export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>> {
+  readonly decoding?: Decoding;
+}
+
+const DEFAULTS: Required<VslNetOptions> = {
+  dim: 128,
+  heads: 8,
+  convolutions: 4,
+  kernelSize: 7,
+  positions: 'none',
+  dropout: 0.2,
+  highlightWeight: 5,
+  decoding: 'expected-iou',
+};
+
+/** VSLNet (Zhang et al., ACL 2020), with its Transformer predictor. `vslnet.defaults` holds the default options. */
+export class VslNet extends SpanModel {
+  readonly video: InputProjection;
+  readonly query: InputProjection;
+  readonly fuser: VslNetFuser;
+  readonly predictor: VslNetPredictor;
+
+  constructor({ videoDim, textDim, seed, ...given }: VslNetOptions & ModelInputs) {
+    const options = { ...DEFAULTS, ...given };
+    super(options);
+    const { dim, dropout } = options;
+    const rng = new Rng(seed);
+    try {
+      this.video = new InputProjection({ inputDim: videoDim, dim, dropout, seed: rng.seed() });
+      this.query = new InputProjection({ inputDim: textDim, dim, dropout, learnUnknown: true, seed: rng.seed() });
+      this.fuser = new VslNetFuser({ ...options, seed: rng.seed() });
+      this.predictor = new VslNetPredictor({ ...options, seed: rng.seed() });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  override encodeVideo(video: Sequence, ctx?: Context): Sequence {
+    return tidy(() => this.fuser.encodeVideo(this.video.forward(video, ctx), ctx));
+  }
+
+  locate(pair: Pair<Tokens>, ctx?: Context): SpanLogits {
+    return tidy(() => {
+      const { features, highlight } = this.fuse(pair, ctx);
+      return { ...this.predictor.forward(features, ctx), highlight };
+    });
+  }
+
+  override loss({ video, query, targets }: Batch, _prepared?: unknown, ctx?: Context): Losses {
+    return tidy(() => {
+      const fusion = this.fuse({ video: this.encodeVideo(video, ctx), query }, ctx);
+      const logits = this.predictor.forward(fusion.features, ctx);
+      return { ...this.predictor.loss(logits, video.mask, targets), ...this.fuser.loss(fusion, targets) };
+    });
+  }
+
+  private fuse({ video, query }: Pair<Tokens>, ctx?: Context): Fusion {
+    return this.fuser.forward({ video, query: this.query.forward(query, ctx) }, ctx);
+  }
+}
+
+/** The definition of {@link VslNet}, for the trainer and for `loadModel`. */
+export const vslnet: ModelDefinition<VslNetOptions> = {
+  kind: 'vslnet',
+  version: 1,
+  defaults: DEFAULTS,
+  presets: {
+    paper: {
+      model: { positions: 'learned', decoding: 'probable' },
+      data: { normalize: 'none', crop: 0, batchSize: 16 },
+      trainer: { epochs: 100, rate: 1e-4, schedule: 'linear', warmup: 0, epsilon: 1e-6, select: 'R1@0.7' },
+    },
+  },
+  create: (options) => new VslNet(options),
+};

@@ -1,0 +1,93 @@
+import type { FileSource } from '../contracts.js';
+import type { HostArray } from '../nn/module.js';
+import type { Vectors } from '../ops/sequence.js';
+import { decodeFloats, firstNonFinite } from './floats.js';
+import { decodeNpy } from './npy.js';
+import { headerEnd, parseHeader } from './safetensors.js';
+
+/** A file of named arrays, each read on demand. A name may have parts: `video/array`. */
+export interface ArrayFile {
+  readonly names: readonly string[];
+  /** Gives `undefined` for an array of anything but floats. */
+  read(name: string): Promise<HostArray | undefined>;
+  close?(): void;
+}
+
+export async function openNpy(source: FileSource, file: string): Promise<ArrayFile> {
+  return { names: [''], read: async () => decodeNpy(await source.read(file)) };
+}
+
+export async function openSafetensors(source: FileSource, file: string): Promise<ArrayFile> {
+  const size = await source.size(file);
+  const end = headerEnd(await source.read(file, { start: 0, end: 9 }), size);
+  const { entries } = parseHeader(await source.read(file, { start: 0, end }), size);
+  return {
+    names: [...entries.keys()],
+    async read(name) {
+      const entry = entries.get(name);
+      return entry?.type && { shape: entry.shape, values: decodeFloats(await source.read(file, entry), entry.type) };
+    },
+  };
+}
+
+export async function openNpz(source: FileSource, file: string): Promise<ArrayFile> {
+  const { Reader, Uint8ArrayWriter, ZipReader } = await import('@zip.js/zip.js');
+  const reader = Object.assign(new Reader(file), {
+    size: await source.size(file),
+    readUint8Array: (start: number, length: number) => source.read(file, { start, end: start + length }),
+  });
+  const damaged = (cause: Error): never => {
+    throw new Error(`the file is truncated, damaged or not a .npz file (${cause.message}).`, { cause });
+  };
+  const listed = await new ZipReader(reader, { useWebWorkers: false, checkSignature: true })
+    .getEntries()
+    .catch(damaged);
+  const members = new Map(
+    listed.flatMap((entry) =>
+      !entry.directory && entry.filename.endsWith('.npy') ? [[entry.filename.slice(0, -4), entry]] : [],
+    ),
+  );
+  return {
+    names: [...members.keys()],
+    async read(name) {
+      const bytes = await members.get(name)?.getData(new Uint8ArrayWriter()).catch(damaged);
+      return bytes && decodeNpy(bytes);
+    },
+  };
+}
+
+/** `[steps, dim]`, if that is what the shape is once spare axes of size 1 are dropped, as in `[steps, 1, 1, dim]`. */
+function asMatrix(shape: readonly number[]): [number, number] | undefined {
+  if (shape.length === 2) return [shape[0], shape[1]];
+  const real = shape.filter((size) => size !== 1);
+  if (shape.length < 2 || real.length > 2) return undefined;
+  return [real.length === 2 ? real[0] : 1, real.at(-1) ?? 1];
+}
+
+/**
+ * Reads and checks one sequence of vectors.
+ *
+ * @param names - The arrays that might hold it. Exactly one of them must be a matrix of floats.
+ */
+export async function readVectors(file: ArrayFile, names: readonly string[]): Promise<Vectors> {
+  const arrays = await Promise.all(names.map((name) => file.read(name)));
+  const matrices = arrays.flatMap((array) => {
+    const matrix = array && asMatrix(array.shape);
+    return matrix ? [{ values: array.values, steps: matrix[0], dim: matrix[1] }] : [];
+  });
+  if (matrices.length !== 1) {
+    const found = arrays.map(
+      (array, at) => `${names[at] || 'its array'} ${array ? `is [${array.shape.join(', ')}]` : 'holds no floats'}`,
+    );
+    const need =
+      matrices.length > 1
+        ? 'several arrays could be meant, so choose one by name'
+        : 'it needs a [steps, width] array of floats';
+    throw new Error(`${need}: ${found.slice(0, 8).join(', ') || 'it has no arrays'}.`);
+  }
+  const [{ values, steps, dim }] = matrices;
+  if (values.length === 0) throw new Error(`the array is empty: [${steps}, ${dim}].`);
+  const bad = firstNonFinite(values);
+  if (bad >= 0) throw new Error(`row ${Math.floor(bad / dim)}, column ${bad % dim} is ${values[bad]}.`);
+  return matrices[0];
+}

@@ -1,0 +1,38 @@
+import { getFloat16 } from '@petamoriken/float16';
+
+/** The ways in which files store a float. */
+export type FloatType = 'float16' | 'bfloat16' | 'float32' | 'float64';
+
+export const BYTES_PER_FLOAT: Record<FloatType, number> = { float16: 2, bfloat16: 2, float32: 4, float64: 8 };
+
+let halves: Float32Array | undefined;
+
+/** Every float16 by its bits. A look-up is ten times faster than a conversion. */
+function halfTable(): Float32Array {
+  const view = new DataView(Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits).buffer);
+  return new Float32Array(2 ** 16).map((_, bits) => getFloat16(view, 2 * bits, true));
+}
+
+/** Stored floats as a new float32 array. Like wasm and tfjs, it takes the machine to be little-endian. */
+export function decodeFloats(stored: Uint8Array, type: FloatType, bigEndian = false): Float32Array {
+  const bytes = new Uint8Array(stored); // An aligned copy.
+  const width = BYTES_PER_FLOAT[type];
+  if (bigEndian) for (let at = 0; at < bytes.length; at += width) bytes.subarray(at, at + width).reverse();
+  if (type === 'float32') return new Float32Array(bytes.buffer);
+  if (type === 'float64') return new Float32Array(new Float64Array(bytes.buffer));
+  const bits = new Uint16Array(bytes.buffer);
+  if (type === 'bfloat16') return new Float32Array(Uint32Array.from(bits, (high) => high << 16).buffer);
+  halves ??= halfTable();
+  const table = halves;
+  const values = new Float32Array(bits.length);
+  for (let i = 0; i < bits.length; i++) values[i] = table[bits[i]];
+  return values;
+}
+
+export const countOf = (shape: readonly number[]): number => shape.reduce((count, size) => count * size, 1);
+
+/** The place of the first value that is NaN or infinite, or -1. */
+export function firstNonFinite(values: Float32Array): number {
+  for (let i = 0; i < values.length; i++) if (!Number.isFinite(values[i])) return i;
+  return -1;
+}

@@ -1,0 +1,90 @@
+import { z } from 'zod';
+import type { HostArray } from '../nn/module.js';
+import { validate } from '../validate.js';
+import { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType } from './floats.js';
+
+const TYPES = new Map<string, FloatType>([
+  ['F16', 'float16'],
+  ['BF16', 'bfloat16'],
+  ['F32', 'float32'],
+  ['F64', 'float64'],
+]);
+
+/** The format's own limit. */
+const MOST_HEADER_BYTES = 100_000_000;
+
+const size = z.int().nonnegative();
+const entrySchema = z.object({ dtype: z.string(), shape: z.array(size), data_offsets: z.tuple([size, size]) });
+const headerSchema = z.object({ __metadata__: z.record(z.string(), z.string()).nullish() }).catchall(entrySchema);
+
+/** The contents of a safetensors file. */
+export interface Safetensors {
+  readonly arrays: Readonly<Record<string, HostArray>>;
+  readonly metadata: Readonly<Record<string, string>>;
+}
+
+/** Where an array lies in the file. It has no `type` if it does not hold floats. */
+export interface Entry {
+  readonly type?: FloatType;
+  readonly shape: number[];
+  readonly start: number;
+  readonly end: number;
+}
+
+/** Where the header ends, from the file's first 9 bytes. */
+export function headerEnd(head: Uint8Array, fileSize: number): number {
+  if (fileSize < 10) throw new Error(`the file is ${fileSize === 0 ? 'empty' : 'truncated'}.`);
+  const length = Number(new DataView(head.buffer, head.byteOffset).getBigUint64(0, true));
+  if (length > MOST_HEADER_BYTES || head[8] !== '{'.charCodeAt(0)) throw new Error('this is not a safetensors file.');
+  if (8 + length > fileSize) throw new Error('the file is truncated within its header.');
+  return 8 + length;
+}
+
+/** @param head - The file up to {@link headerEnd}. */
+export function parseHeader(
+  head: Uint8Array,
+  fileSize: number,
+): { entries: Map<string, Entry>; metadata: Record<string, string> } {
+  const json: unknown = JSON.parse(new TextDecoder().decode(head.subarray(8)));
+  const { __metadata__: metadata, ...stored } = validate('the safetensors header is damaged', headerSchema, json);
+  const entries = new Map<string, Entry>();
+  for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(stored)) {
+    const [start, end] = offsets.map((offset) => head.length + offset);
+    const type = TYPES.get(dtype);
+    if (end > fileSize) throw new Error(`the file is truncated: ${name} ends at byte ${end} of ${fileSize}.`);
+    if (type && end - start !== countOf(shape) * BYTES_PER_FLOAT[type]) {
+      throw new Error(`the file is damaged: ${name} is ${type} [${shape.join(', ')}], but has ${end - start} bytes.`);
+    }
+    entries.set(name, { type, shape, start, end });
+  }
+  return { entries, metadata: metadata ?? {} };
+}
+
+/** Reads a safetensors file, with float16, bfloat16 and float64 turned into float32. Other arrays are left out. */
+export function decodeSafetensors(bytes: Uint8Array): Safetensors {
+  const { entries, metadata } = parseHeader(bytes.subarray(0, headerEnd(bytes, bytes.length)), bytes.length);
+  const arrays = [...entries].flatMap(([name, { type, shape, start, end }]) =>
+    type ? [[name, { shape, values: decodeFloats(bytes.subarray(start, end), type) }] as const] : [],
+  );
+  return { arrays: Object.fromEntries(arrays), metadata };
+}
+
+/** Writes float32 arrays as a safetensors file. */
+export function encodeSafetensors(arrays: Safetensors['arrays'], metadata: Safetensors['metadata'] = {}): Uint8Array {
+  let length = 0;
+  const entries = Object.entries(arrays).map(([name, { shape, values }]) => {
+    if (!(values instanceof Float32Array) || values.length !== countOf(shape)) {
+      throw new RangeError(`encodeSafetensors: ${name} must be a Float32Array of [${shape.join(', ')}] values.`);
+    }
+    length += values.byteLength;
+    return [name, { dtype: 'F32', shape, data_offsets: [length - values.byteLength, length] }] as const;
+  });
+  const header = new TextEncoder().encode(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
+  const dataStart = 8 + 8 * Math.ceil(header.length / 8);
+  const bytes = new Uint8Array(dataStart + length).fill(' '.charCodeAt(0), 8, dataStart);
+  new DataView(bytes.buffer).setBigUint64(0, BigInt(dataStart - 8), true);
+  bytes.set(header, 8);
+  const data = new Float32Array(bytes.buffer, dataStart);
+  for (const [name, { data_offsets: offsets }] of entries) data.set(arrays[name].values, offsets[0] / 4);
+  return bytes;
+}

@@ -1,0 +1,102 @@
+import type { Annotation } from '@vtg/metrics';
+import type { ModelDefinition, TextEncoder } from '../contracts.js';
+import { type Sources, videosOf } from '../data/examples.js';
+import { fitPreprocessing } from '../data/preprocess.js';
+import type { DataSettings } from '../data/settings.js';
+import { tokenize } from '../data/tokens.js';
+import type { ModelCard } from './checkpoint.js';
+
+/** Frequent words, so that a smaller file of the same vectors has them too. */
+const FINGERPRINT_WORDS = 24;
+
+const kindOf = (value: unknown): string => (Array.isArray(value) ? 'list' : typeof value);
+
+/** A model's defaults under the options that are given. An unknown key, or a value of another type, is an error. */
+export function modelOptions(definition: ModelDefinition, given: object = {}): Record<string, unknown> {
+  const defaults: Record<string, unknown> = { ...definition.defaults };
+  for (const [key, value] of Object.entries(given)) {
+    if (!Object.hasOwn(defaults, key)) {
+      const known = Object.keys(defaults).join(', ') || 'none, as its definition has no `defaults`';
+      throw new RangeError(`The model ${definition.kind} has no option "${key}". Its options: ${known}.`);
+    }
+    if (defaults[key] !== null && (value === null || kindOf(value) !== kindOf(defaults[key]))) {
+      throw new TypeError(
+        `The model option ${key} must be a ${kindOf(defaults[key])}, but is ${JSON.stringify(value)}.`,
+      );
+    }
+  }
+  return { ...defaults, ...given };
+}
+
+function frequentWords(annotations: readonly Annotation[]): string[] {
+  const counts = new Map<string, number>();
+  for (const { query } of annotations)
+    for (const word of tokenize(query)) counts.set(word, (counts.get(word) ?? 0) + 1);
+  return [...counts]
+    .sort((a, b) => b[1] - a[1])
+    .slice(0, FINGERPRINT_WORDS)
+    .map(([word]) => word);
+}
+
+export interface FitCardOptions extends Sources {
+  readonly definition: ModelDefinition;
+  readonly options?: object;
+  /** The training set. */
+  readonly examples: readonly Annotation[];
+  readonly data?: Partial<DataSettings>;
+}
+
+/** The card of a new model: its options, its encoders, and a normalisation fitted on the training videos. */
+export async function fitModelCard({
+  definition,
+  options,
+  examples,
+  features,
+  text,
+  data,
+}: FitCardOptions): Promise<ModelCard> {
+  if (examples.length === 0) throw new RangeError('fitModelCard: there are no examples.');
+  const { dim } = await features.read(examples[0].video, examples[0].duration);
+  return {
+    kind: definition.kind,
+    version: definition.version,
+    options: modelOptions(definition, options),
+    video: { dim, encoder: features.encoder, step: features.step },
+    text: { id: text.id, dim: text.dim, fingerprint: await text.fingerprint?.(frequentWords(examples)) },
+    preprocessing: await fitPreprocessing(videosOf(examples, features), data),
+  };
+}
+
+/** Throws unless `text` is the encoder that the model was trained with. */
+export async function expectTextEncoder({ text: trained }: ModelCard, text: TextEncoder): Promise<void> {
+  if (text.id !== trained.id || text.dim !== trained.dim) {
+    throw new Error(
+      `the model was trained with the text encoder ${trained.id} (${trained.dim} wide), not ${text.id} (${text.dim} wide).`,
+    );
+  }
+  const stored = trained.fingerprint ?? {};
+  const words = Object.keys(stored);
+  if (!text.fingerprint || words.length === 0) return;
+  const found = Object.entries(await text.fingerprint(words));
+  // The same vectors may have been saved with fewer digits.
+  const tolerance = Math.hypot(...Object.values(stored)) / Math.sqrt(words.length) / 100;
+  const other = found.find(([word, value]) => !(Math.abs(value - stored[word]) <= tolerance));
+  if (other || found.length === 0) {
+    const sign = other ? `the vector of "${other[0]}" differs` : `words such as "${words[0]}" are missing`;
+    throw new Error(`the model was trained with other ${trained.id} vectors: ${sign}.`);
+  }
+}
+
+/** Throws if features are known to be of another kind than the model was trained on. */
+export function expectVideoEncoder(
+  { video: trained }: ModelCard,
+  { dim, encoder, step }: Partial<ModelCard['video']>,
+): void {
+  const refuse = (theirs: string, ours: string): never => {
+    throw new Error(`the model was trained on features ${theirs}, but these are ${ours}.`);
+  };
+  if (encoder && trained.encoder && encoder !== trained.encoder) refuse(`from ${trained.encoder}`, `from ${encoder}`);
+  if (dim !== undefined && dim !== trained.dim) refuse(`${trained.dim} wide`, `${dim} wide`);
+  if (step && trained.step && Math.abs(step / trained.step - 1) > 0.05)
+    refuse(`${trained.step} s apart`, `${step} s apart`);
+}

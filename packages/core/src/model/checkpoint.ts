@@ -1,0 +1,62 @@
+import { z } from 'zod';
+import type { Preprocessing } from '../data/preprocess.js';
+import { dataSchema } from '../data/settings.js';
+import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
+import type { Weights } from '../train/contracts.js';
+
+/** All about a model but its weights: how to build it, and what to feed it. */
+export interface ModelCard {
+  /** Those of its `ModelDefinition`. */
+  readonly kind: string;
+  readonly version: number;
+  readonly options: Readonly<Record<string, unknown>>;
+  /** Its features. Without a `step`, their rows were spread over each video's duration. */
+  readonly video: { readonly dim: number; readonly encoder?: string; readonly step?: number };
+  readonly text: {
+    readonly id: string;
+    readonly dim: number;
+    readonly fingerprint?: Readonly<Record<string, number>>;
+    /** Where the encoder was opened, and the array that was read there. */
+    readonly location?: string;
+    readonly array?: string;
+  };
+  readonly preprocessing: Preprocessing;
+}
+
+export interface Checkpoint {
+  readonly card: ModelCard;
+  readonly weights: Weights;
+}
+
+const dim = z.int().min(1);
+const [name, channels] = [z.string().optional(), z.array(z.number()).optional()];
+
+const FORMAT = {
+  name: 'checkpoint',
+  key: 'vtg.model',
+  version: 1,
+  schema: z.object({
+    kind: z.string(),
+    version: z.number(),
+    options: z.record(z.string(), z.json()),
+    video: z.object({ dim, encoder: name, step: z.number().positive().optional() }),
+    text: z.object({
+      id: z.string(),
+      dim,
+      fingerprint: z.record(z.string(), z.number()).optional(),
+      location: name,
+      array: name,
+    }),
+    preprocessing: dataSchema.omit({ crop: true, batchSize: true }).extend({ mean: channels, scale: channels }),
+  }),
+};
+
+/** A checkpoint as one safetensors file: the weights under their dotted paths, and the card in its metadata. */
+export function encodeCheckpoint({ card, weights }: Checkpoint): Uint8Array {
+  return encodeVersioned(FORMAT, card, weights);
+}
+
+export function decodeCheckpoint(bytes: Uint8Array): Checkpoint {
+  const { document, arrays } = decodeVersioned(FORMAT, bytes);
+  return { card: document, weights: arrays };
+}

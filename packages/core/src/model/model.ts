@@ -1,0 +1,125 @@
+import type { Annotation, Moment } from '@vtg/metrics';
+import type {
+  FeatureStore,
+  Features,
+  FindOptions,
+  Found,
+  Grounder,
+  GroundingModel,
+  ModelDefinition,
+  TextEncoder,
+  VideoIndex,
+} from '../contracts.js';
+import { byVideo } from '../data/examples.js';
+import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
+import { isModule } from '../nn/module.js';
+import { at } from '../validate.js';
+import { expectTextEncoder, expectVideoEncoder } from './card.js';
+import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
+
+/** A network with its preprocessing and its text encoder: stored features and a sentence in, moments out. */
+export interface Model<M extends Moment = Moment> extends Grounder<M>, Disposable {
+  readonly card: ModelCard;
+  /** The part that has weights, and that the trainer takes. */
+  readonly network: GroundingModel<M>;
+  /** The bytes of a checkpoint. */
+  save(): Promise<Uint8Array>;
+  dispose(): void;
+}
+
+export interface CreateModelOptions<M extends Moment> {
+  readonly definition: ModelDefinition<object, M>;
+  readonly card: ModelCard;
+  readonly text: TextEncoder;
+  /** Of the initial weights. */
+  readonly seed?: number;
+}
+
+/** Builds the model that a card describes, with fresh weights. */
+export async function createModel<M extends Moment>({
+  definition,
+  card,
+  text,
+  seed,
+}: CreateModelOptions<M>): Promise<Model<M>> {
+  if (definition.kind !== card.kind || definition.version !== card.version) {
+    throw new Error(
+      `the model is ${card.kind} version ${card.version}, but the definition is ${definition.kind} version ${definition.version}.`,
+    );
+  }
+  await expectTextEncoder(card, text);
+  const network = definition.create({
+    ...definition.defaults,
+    ...card.options,
+    videoDim: card.video.dim,
+    textDim: card.text.dim,
+    seed,
+  });
+  if (!isModule(network) || typeof network.loss !== 'function' || typeof network.index !== 'function') {
+    throw new TypeError(
+      `The definition of ${card.kind} must create a Module with loss and index, such as a SpanModel.`,
+    );
+  }
+
+  async function index(features: Features): Promise<VideoIndex<M>> {
+    expectFeatures(features);
+    expectVideoEncoder(card, features);
+    const video = await network.index(preprocess(features, card.preprocessing));
+    const dispose = (): void => video.dispose();
+    const find = async (query: string, options?: FindOptions): Promise<Found<M>> =>
+      video.find(await encodeQuery(text, query, options?.id, card.preprocessing.maxTokens), options);
+    return { find, dispose, [Symbol.dispose]: dispose };
+  }
+
+  const dispose = (): void => network.dispose();
+  const save = async (): Promise<Uint8Array> => encodeCheckpoint({ card, weights: await network.weights() });
+  return { card, network, index, save, dispose, [Symbol.dispose]: dispose };
+}
+
+export interface LoadModelOptions<M extends Moment> {
+  /** The kinds of model that may be built. A checkpoint never brings code of its own. */
+  readonly models: readonly ModelDefinition<object, M>[];
+  /** Text encoders, among them the one that the model was trained with. */
+  readonly encoders: readonly TextEncoder[];
+}
+
+/** Opens a checkpoint, and checks that its model and its text encoder are among those given. */
+export async function loadModel<M extends Moment>(
+  bytes: Uint8Array,
+  { models, encoders }: LoadModelOptions<M>,
+): Promise<Model<M>> {
+  const { card, weights } = decodeCheckpoint(bytes);
+  const definition = models.find(({ kind }) => kind === card.kind);
+  if (!definition) throw new Error(`the model is a ${card.kind}, and no definition of that kind was given.`);
+  const text = encoders.find(({ id, dim }) => id === card.text.id && dim === card.text.dim) ?? encoders[0];
+  if (!text) throw new Error(`the model needs the text encoder ${card.text.id}, and none was given.`);
+  const model = await createModel({ definition, card, text, seed: 0 });
+  try {
+    model.network.load(weights);
+  } catch (error) {
+    model.dispose();
+    throw error;
+  }
+  return model;
+}
+
+/** Answers many queries, in their order. Each video is read and indexed once. */
+export async function findAll<M extends Moment>(
+  grounder: Grounder<M>,
+  queries: readonly Annotation[],
+  features: FeatureStore,
+  options: Omit<FindOptions, 'id'> = {},
+): Promise<Found<M>[]> {
+  const answers = new Map<Annotation, Found<M>>();
+  for (const group of byVideo(queries)) {
+    const [{ video, duration, origin }] = group;
+    const index = await at(origin, async () => grounder.index(await features.read(video, duration)));
+    try {
+      for (const query of group)
+        answers.set(query, await at(query.origin, () => index.find(query.query, { ...options, id: query.id })));
+    } finally {
+      index.dispose();
+    }
+  }
+  return queries.map((query) => answers.get(query) as Found<M>);
+}

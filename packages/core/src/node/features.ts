@@ -1,0 +1,57 @@
+import { LRUCache } from 'lru-cache';
+import type { FeatureStore } from '../contracts.js';
+import type { Vectors } from '../ops/sequence.js';
+import { missing, openCollection } from './array-collection.js';
+
+export interface OpenFeaturesOptions {
+  /** Seconds from one row to the next, if no `features.json` says so. */
+  readonly step?: number;
+  /** The array to read, where a file has several. Default: the one in `features.json`, or else the only matrix. */
+  readonly array?: string;
+  /** The width that every video must have. Default: that of the first one read. */
+  readonly dim?: number;
+  /** The most memory that videos read earlier may keep. Default 256 MiB. */
+  readonly cacheBytes?: number;
+}
+
+/**
+ * Opens video features, which are then read on demand.
+ *
+ * @param path - A folder with one `.npy`, `.npz`, `.safetensors` or HDF5 file for each video, named after it; or one
+ * such file with an entry for each video.
+ */
+export async function openFeatures(path: string, options: OpenFeaturesOptions = {}): Promise<FeatureStore> {
+  if (options.step !== undefined && !(options.step > 0 && Number.isFinite(options.step))) {
+    throw new RangeError(`${path}: the step must be a positive number of seconds, but is ${options.step}.`);
+  }
+  const collection = await openCollection(path, options.array);
+  const { encoder, step = options.step } = collection.manifest;
+  const cache = new LRUCache<string, Vectors>({
+    maxSize: Math.max(options.cacheBytes ?? 2 ** 28, 1),
+    sizeCalculation: ({ values }) => values.byteLength,
+  });
+  let width = options.dim === undefined ? undefined : { dim: options.dim, source: 'the model needs' };
+
+  async function load(video: string): Promise<Vectors> {
+    if (!collection.has(video)) throw missing(path, `video "${video}"`, collection);
+    const vectors = await collection.read(video);
+    width ??= { dim: vectors.dim, source: `${collection.locate(video)} has` };
+    if (vectors.dim !== width.dim) {
+      throw new Error(`${collection.locate(video)}: the width is ${vectors.dim}, but ${width.source} ${width.dim}.`);
+    }
+    cache.set(video, vectors);
+    return vectors;
+  }
+
+  return {
+    location: path,
+    encoder,
+    step,
+    async read(video, duration) {
+      const vectors = cache.get(video) ?? (await load(video));
+      if (step !== undefined) return { ...vectors, encoder, step, duration: duration ?? vectors.steps * step };
+      if (duration !== undefined) return { ...vectors, encoder, step: duration / vectors.steps, duration };
+      throw new Error(`video "${video}" has no duration, and ${path} has no step in seconds. One of them is needed.`);
+    },
+  };
+}

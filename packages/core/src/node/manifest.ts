@@ -1,0 +1,24 @@
+import { z } from 'zod';
+import type { FileSource } from '../contracts.js';
+import { at, validate } from '../validate.js';
+
+export const MANIFEST_FILE = 'features.json';
+
+const MANIFEST_VERSION = 1;
+
+const schema = z.strictObject({
+  version: z.literal(MANIFEST_VERSION, `must be ${MANIFEST_VERSION}; a higher one needs a newer vtg`),
+  encoder: z.string().min(1).optional(),
+  step: z.number().positive().optional(),
+  array: z.string().optional(),
+});
+
+/** What a folder of features says about itself. */
+export type Manifest = Omit<z.output<typeof schema>, 'version'>;
+
+export function readManifest(source: FileSource, name: string): Promise<Manifest> {
+  return at(source.locate(name), async () => {
+    const json: unknown = JSON.parse(new TextDecoder().decode(await source.read(name)));
+    return validate('this is not a description of features', schema, json);
+  });
+}

@@ -1,0 +1,48 @@
+import type { HostArray } from '../nn/module.js';
+import type { Rng } from '../ops/rng.js';
+
+export type Weights = Readonly<Record<string, HostArray>>;
+
+/** A batch that has not been read yet. */
+export interface PlannedBatch<B> {
+  /** Names its contents, for the message about a non-finite loss. */
+  describe(): string;
+  /** The trainer disposes every tensor in the result. */
+  load(): Promise<B>;
+}
+
+export interface TrainingData<B> {
+  readonly batchesPerEpoch: number;
+  /** One epoch's batches. They must depend on `rng` alone, so that a resumed run sees the same ones. */
+  epoch(rng: Rng): readonly PlannedBatch<B>[];
+}
+
+export interface EpochRecord {
+  /** Counted from 1. */
+  readonly epoch: number;
+  /** The updates made so far. */
+  readonly step: number;
+  /** The learning rate of the last update. */
+  readonly rate: number;
+  /** The mean of each loss over the epoch's batches. */
+  readonly losses: Readonly<Record<string, number>>;
+  readonly validation?: Readonly<Record<string, number>>;
+  /** The time spent since the run began, without breaks. */
+  readonly seconds: number;
+}
+
+/** All that is needed to go on with a run, on the host. */
+export interface TrainerState {
+  /** The updates made so far. */
+  readonly step: number;
+  readonly seconds: number;
+  readonly weights: Weights;
+  /** AdamW's running means for each parameter, and how often each was updated. */
+  readonly moments: Weights;
+  readonly updates: Readonly<Record<string, number>>;
+  /** The sum of each loss over this epoch so far. */
+  readonly lossSums: Readonly<Record<string, number>>;
+  readonly log: readonly EpochRecord[];
+  /** The epoch with the highest validation score; without validation, the latest. */
+  readonly best?: { readonly epoch: number; readonly weights: Weights };
+}

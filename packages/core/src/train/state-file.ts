@@ -1,0 +1,49 @@
+import { z } from 'zod';
+import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
+import type { TrainerState, Weights } from './contracts.js';
+
+const numbers = z.record(z.string(), z.number());
+const count = z.int().min(0);
+const epoch = z.object({
+  epoch: count,
+  step: count,
+  rate: z.number(),
+  losses: numbers,
+  validation: numbers.optional(),
+  seconds: z.number(),
+});
+
+const FORMAT = {
+  name: 'trainer state',
+  key: 'vtg.trainer',
+  version: 1,
+  schema: z.object({
+    step: count,
+    seconds: z.number(),
+    updates: numbers,
+    lossSums: numbers,
+    log: z.array(epoch),
+    bestEpoch: count.optional(),
+  }),
+};
+
+/** A trainer's state as one safetensors file. */
+export function encodeTrainerState({ weights, moments, best, ...document }: TrainerState): Uint8Array {
+  const arrays = Object.entries({ weights, moments, best: best?.weights ?? {} }).flatMap(([part, named]) =>
+    Object.entries(named).map(([path, array]) => [`${part}/${path}`, array] as const),
+  );
+  return encodeVersioned(FORMAT, { ...document, bestEpoch: best?.epoch }, Object.fromEntries(arrays));
+}
+
+export function decodeTrainerState(bytes: Uint8Array): TrainerState {
+  const { document, arrays } = decodeVersioned(FORMAT, bytes);
+  const part = (prefix: string): Weights =>
+    Object.fromEntries(
+      Object.entries(arrays).flatMap(([name, array]) =>
+        name.startsWith(prefix) ? [[name.slice(prefix.length), array]] : [],
+      ),
+    );
+  const { bestEpoch, ...rest } = document;
+  const best = bestEpoch === undefined ? undefined : { epoch: bestEpoch, weights: part('best/') };
+  return { ...rest, weights: part('weights/'), moments: part('moments/'), best };
+}

@@ -1,0 +1,139 @@
+import type { Trainable } from '../contracts.js';
+import { isModule, isUnder } from '../nn/module.js';
+import { Rng } from '../ops/rng.js';
+import { disposeAll } from '../ops/tidy.js';
+import { AdamW } from './adamw.js';
+import type { EpochRecord, TrainerState, TrainingData } from './contracts.js';
+import { rateAt, type TrainerSettings, trainerSettings } from './settings.js';
+import { accumulate, NonFiniteError } from './update.js';
+
+export interface Progress {
+  readonly epoch: number;
+  /** The updates made, and those of the whole run. */
+  readonly step: number;
+  readonly steps: number;
+  /** The total loss of the latest update. */
+  readonly loss: number;
+  readonly secondsLeft: number;
+}
+
+export interface TrainOptions<B> {
+  readonly model: Trainable<B>;
+  readonly data: TrainingData<B>;
+  readonly settings?: Partial<TrainerSettings>;
+  /** Scores the model as it is, after each epoch. The setting `select` names the score that counts. */
+  validate?(): Promise<Record<string, number>>;
+  /** Stores a state, from which `resume` can go on. */
+  save?(state: TrainerState): Promise<void>;
+  /** Goes on from here. With the same settings, data and kernels, it ends on the weights of an unbroken run. */
+  readonly resume?: TrainerState;
+  onProgress?(progress: Progress): void;
+}
+
+function trainedParameters<B>(model: Trainable<B>, freeze: readonly string[]): ReturnType<Trainable['parameters']> {
+  if (!isModule(model) || typeof model.loss !== 'function')
+    throw new TypeError('train: the model must be a Module with a loss.');
+  const stray = freeze.find((prefix) => !Object.keys(model.parameters()).some((path) => isUnder(path, prefix)));
+  if (stray !== undefined) throw new RangeError(`The setting freeze names "${stray}", but no parameter lies under it.`);
+  const trainable = Object.entries(model.trainableParameters());
+  return Object.fromEntries(trainable.filter(([path]) => !freeze.some((prefix) => isUnder(path, prefix))));
+}
+
+/** Whether the latest epoch is the one to keep. Of equal scores, the earliest stays. */
+function isBest(log: readonly EpochRecord[], select: string): boolean {
+  const { validation } = log[log.length - 1];
+  if (!validation) return true;
+  if (!Number.isFinite(validation[select])) {
+    throw new RangeError(`The setting select names "${select}", but validation gives ${JSON.stringify(validation)}.`);
+  }
+  return log.slice(0, -1).every((earlier) => !earlier.validation || earlier.validation[select] < validation[select]);
+}
+
+/**
+ * Trains any model that gives a loss, with AdamW, and leaves it with the weights of its best epoch.
+ * A non-finite loss or gradient throws before it reaches the weights or a saved state.
+ */
+export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> {
+  const { model, data, resume } = options;
+  const settings = trainerSettings(options.settings);
+  const parameters = trainedParameters(model, settings.freeze);
+  const stepsPerEpoch = Math.ceil(data.batchesPerEpoch / settings.accumulate);
+  if (!(stepsPerEpoch >= 1)) throw new RangeError('train: there are no batches.');
+  const steps = settings.epochs * stepsPerEpoch;
+  const rng = new Rng(settings.seed);
+  const optimizer = new AdamW(model.parameters(), settings);
+
+  let { step = 0, log = [], best } = resume ?? {};
+  let lossSums = { ...resume?.lossSums };
+  const began = { step, at: performance.now() };
+  const elapsed = (): number => (performance.now() - began.at) / 1000;
+  const seconds = (): number => (resume?.seconds ?? 0) + elapsed();
+  const snapshot = async (): Promise<TrainerState> => {
+    const stored = { weights: await model.weights(), ...(await optimizer.state()) };
+    return { step, seconds: seconds(), ...stored, lossSums: { ...lossSums }, log, best };
+  };
+  let savedAt = 0;
+  const save = async (): Promise<void> => {
+    if (options.save) await options.save(await snapshot());
+    savedAt = elapsed();
+  };
+
+  async function runEpoch(epoch: number): Promise<void> {
+    const batches = data.epoch(rng.fork('epoch', epoch));
+    if (batches.length !== data.batchesPerEpoch) {
+      throw new RangeError(`train: the data promised ${data.batchesPerEpoch} batches, and gave ${batches.length}.`);
+    }
+    while (step < epoch * stepsPerEpoch) {
+      if (elapsed() - savedAt >= settings.saveEvery) await save();
+      const first = (step % stepsPerEpoch) * settings.accumulate;
+      const group = batches.slice(first, first + settings.accumulate);
+      const { gradients, losses, norm } = await accumulate(model, parameters, group, (batch) => ({
+        training: true,
+        rng: rng.fork('step', step, batch),
+        progress: step / steps,
+      })).catch((cause: unknown) => {
+        if (!(cause instanceof NonFiniteError)) throw cause;
+        throw new Error(`Training stopped in epoch ${epoch}, at batch ${first + 1}: ${cause.message}.`, { cause });
+      });
+      const clipping = settings.clip > 0 ? Math.min(1, settings.clip / (norm / group.length + 1e-6)) : 1;
+      try {
+        optimizer.step(gradients, rateAt(settings, step, steps), clipping / group.length);
+      } finally {
+        disposeAll(gradients);
+      }
+      step++;
+      for (const name in losses) lossSums[name] = (lossSums[name] ?? 0) + losses[name];
+      const loss = Object.values(losses).reduce((sum, value) => sum + value) / group.length;
+      options.onProgress?.({
+        epoch,
+        step,
+        steps,
+        loss,
+        secondsLeft: (elapsed() * (steps - step)) / (step - began.step),
+      });
+    }
+  }
+
+  try {
+    if (resume) {
+      model.load(resume.weights);
+      optimizer.restore(resume);
+    }
+    for (let epoch = log.length + 1; epoch <= settings.epochs; epoch++) {
+      await runEpoch(epoch);
+      const losses = Object.fromEntries(
+        Object.entries(lossSums).map(([name, sum]) => [name, sum / data.batchesPerEpoch]),
+      );
+      const validation = await options.validate?.();
+      log = [...log, { epoch, step, rate: rateAt(settings, step - 1, steps), losses, validation, seconds: seconds() }];
+      lossSums = {};
+      if (isBest(log, settings.select)) best = { epoch, weights: await model.weights() };
+      await save();
+    }
+    const state = await snapshot();
+    if (best) model.load(best.weights);
+    return state;
+  } finally {
+    optimizer.dispose();
+  }
+}
