@@ -91,7 +91,8 @@ export function csvRows(
   bare: string[],
 ): Located<Row>[] | undefined {
   let headless: Cells[] | undefined;
-  for (const delimiter of DELIMITERS) {
+  // In a typed table a space follows each comma. It must be part of the separator for a quote after it to open a cell.
+  for (const delimiter of text.includes(', "') ? [', ', ...DELIMITERS] : DELIMITERS) {
     const rows = split(text, delimiter, source);
     const at = rows.findIndex(({ value }) => isHeader(value.map(columnOf)));
     if (at >= 0) {

@@ -10,7 +10,10 @@ const TIME = new RegExp(
 );
 /** Marks that models put around a time: quotes, emphasis, tags and escapes. */
 const DECORATION = /<\/?[a-z_|]{1,20}>|[\s"'`*_<>$\\]/g;
-const RANGE_LINK = /^[\])]?(?:[-‐-―−]{1,2}|[~～→至到]|\.{2,3}|,?(?:up|through)?to|until|till|through|thru)[[(]?$/;
+const RANGE_LINK =
+  /^[\])]?(?:[-‐-―−]{1,2}|[~～→至到]|\.{2,3}|,?(?:up|through)?to|(?:,?and(?:lasts|continues|runs))?(?:until|till|through|thru))[[(]?$/;
+/** Words between a range's link and its second time that change nothing. */
+const HEDGE = /(?:around|about|approximately|roughly)?(?:the)?(?:second)?$/;
 const EDGE_LABEL =
   /(?<![a-z])(?:(start|begin|from(?="))|end|stop|finish|to(?="))(?:s|es|ed|n?ing)?(?:[ _-]?(?:time(?:stamp)?|point|sec(?:ond)?s?|s))?(?: ?\((?:in )?s[a-z]*\))?(?: (?:is|at|from|around|about|approximately))*[\s"'`*:=<>\\]*$/;
 /** A plural after bare whole numbers shows that they count things: "2-3 times", "2 to 3 people". */
@@ -80,7 +83,7 @@ function scanTimes(text: string): Time[] {
 }
 
 const leadOf = (time: Time) => time.before.slice(-CONTEXT);
-const linkOf = (time: Time) => time.before.replace(DECORATION, '');
+const linkOf = (time: Time) => time.before.replace(DECORATION, '').replace(HEDGE, '');
 
 function edgeOf(time: Time): keyof Span | undefined {
   const label = EDGE_LABEL.exec(leadOf(time).replace(/\s+/g, ' ').replace(/-$/, ''));
