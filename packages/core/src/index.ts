@@ -34,7 +34,13 @@ export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';
 export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';
-export { expectVideoEncoder, type FitCardOptions, fitModelCard, modelOptions } from './model/card.js';
+export {
+  expectTextEncoder,
+  expectVideoEncoder,
+  type FitCardOptions,
+  fitModelCard,
+  modelOptions,
+} from './model/card.js';
 export { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type ModelCard } from './model/checkpoint.js';
 export {
   type CreateModelOptions,

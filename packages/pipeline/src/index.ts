@@ -1,1 +1,1 @@
-export {};
+export { builtInModels } from './models.js';

@@ -56,7 +56,7 @@ export class ContextQueryAttention extends Module {
       const c = context.values;
       const a = tf.matMul<tf.Tensor3D>(overWords, query.values); // [B, T, D]
       const b = tf.matMul(overWords, tf.matMul(overSteps, c)); // [B, T, D]
-      return this.linear.forward(tf.concat<tf.Tensor3D>([c, a, tf.mul(c, a), tf.mul(c, b)], 2));
+      return this.linear.forward(tf.concat([c, a, tf.mul(c, a), tf.mul(c, b)], 2) as tf.Tensor3D);
     });
     return { values, mask: context.mask };
   }

@@ -39,6 +39,6 @@ export function highlightLoss(logits: tf.Tensor2D, mask: Mask, targets: Targets,
   });
   return tidy(() => {
     const positive = tf.tensor2d(labels, [batch, steps]);
-    return binaryCrossEntropy(logits, positive, mask, tf.add(positive, 1));
+    return binaryCrossEntropy(logits, positive, mask, tf.add<tf.Tensor2D>(positive, 1));
   });
 }

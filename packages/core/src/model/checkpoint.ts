@@ -11,7 +11,13 @@ export interface ModelCard {
   readonly version: number;
   readonly options: Readonly<Record<string, unknown>>;
   /** Its features. Without a `step`, their rows were spread over each video's duration. */
-  readonly video: { readonly dim: number; readonly encoder?: string; readonly step?: number };
+  readonly video: {
+    readonly dim: number;
+    readonly encoder?: string;
+    readonly step?: number;
+    /** How each of the joined kinds of features was opened. */
+    readonly parts?: readonly { readonly step?: number; readonly array?: string }[];
+  };
   readonly text: {
     readonly id: string;
     readonly dim: number;
@@ -29,6 +35,7 @@ export interface Checkpoint {
 }
 
 const dim = z.int().min(1);
+const step = z.number().positive().optional();
 const [name, channels] = [z.string().optional(), z.array(z.number()).optional()];
 
 const FORMAT = {
@@ -39,7 +46,7 @@ const FORMAT = {
     kind: z.string(),
     version: z.number(),
     options: z.record(z.string(), z.json()),
-    video: z.object({ dim, encoder: name, step: z.number().positive().optional() }),
+    video: z.object({ dim, encoder: name, step, parts: z.array(z.object({ step, array: name })).optional() }),
     text: z.object({
       id: z.string(),
       dim,

@@ -1,0 +1,22 @@
+import * as tf from '@tensorflow/tfjs';
+import { useFastBackend } from '@vtg/kernels';
+
+export interface BackendFlags {
+  backend: 'auto' | 'native' | 'wasm' | 'webgpu' | 'cpu';
+  threads?: number;
+}
+
+/** Starts the backend that was asked for, or throws. Gives a line that says what runs. */
+export async function startBackend({ backend, threads }: BackendFlags): Promise<string> {
+  if (backend === 'cpu') {
+    // Silences tfjs's advice to install tfjs-node, which does not run on current versions of Node.
+    tf.env().set('PROD', true);
+    await tf.setBackend('cpu');
+    return "tfjs's plain JavaScript kernels, which are hundreds of times slower than the others";
+  }
+  const active = await useFastBackend({ threads, kernels: backend === 'wasm' ? 'wasm' : undefined });
+  if (backend === 'native' && active.kernels === 'wasm') {
+    throw new Error(`--backend native cannot run here. There are only the ${active.description}.`);
+  }
+  return active.description;
+}

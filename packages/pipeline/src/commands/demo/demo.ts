@@ -1,0 +1,62 @@
+import { existsSync, readdirSync } from 'node:fs';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { iou, recall } from '@vtg/metrics';
+import { timeline } from '../../report/timeline.js';
+import type { BackendFlags } from '../backend.js';
+import { predict } from '../predict.js';
+import { trainCommand } from '../train.js';
+import { generateData } from './generate.js';
+
+const SMALL_MODEL = ['model.dim=32', 'model.heads=4', 'model.convolutions=1', 'model.dropout=0.1', 'trainer.rate=4e-3'];
+const SHOWN_VIDEOS = 5;
+
+type Answers = Awaited<ReturnType<typeof predict>>;
+
+async function trainAndAnswer(folder: string, flags: BackendFlags, videoBlind: boolean): Promise<Answers> {
+  const file = (name: string): string => join(folder, name);
+  const shared = { backend: flags.backend, threads: flags.threads, features: [file('features')] };
+  const out = file(videoBlind ? 'run-blind' : 'run');
+  const data = { train: file('train.jsonl'), val: file('val.jsonl'), text: file('glove.txt') };
+  await trainCommand({ ...shared, ...data, model: 'vslnet', out, epochs: 5, set: SMALL_MODEL, videoBlind });
+  return predict(out, { ...shared, queries: file('test.jsonl'), top: 1, overlap: 0.5 });
+}
+
+function show(answers: Answers, blind: Answers): void {
+  console.log('\nQueries about generated videos that the model has never seen:');
+  const firstOfEachVideo = answers.filter(({ example }, at) => example.video !== answers[at - 1]?.example.video);
+  for (const { example, found } of firstOfEachVideo.slice(0, SHOWN_VIDEOS)) {
+    const [[truth], [best]] = [example.spans, found.moments];
+    console.log(`\n  "${example.query}" (${example.video}, ${example.duration} s)`);
+    console.log(`  planted ${timeline(truth, example.duration)}`);
+    console.log(`  found   ${timeline(best, example.duration)}, IoU ${iou(truth, best).toFixed(2)}`);
+  }
+  const score = (all: Answers): string =>
+    (
+      100 *
+      recall(
+        all.map(({ example, found }) => ({ truth: example.spans, moments: found.moments })),
+        { threshold: 0.7 },
+      )
+    ).toFixed(1);
+  console.log(
+    `\nR1@0.7 on ${answers.length} unseen queries: ${score(answers)}. Its video-blind twin: ${score(blind)}.`,
+  );
+  console.log('The data are generated and easy, so this shows that the parts work, not how real video will score.');
+}
+
+/** `vtg demo`. */
+export async function demoCommand(flags: BackendFlags & { out?: string }): Promise<void> {
+  if (flags.out !== undefined && existsSync(flags.out) && readdirSync(flags.out).length > 0) {
+    throw new Error(`${flags.out} is not empty. Choose a new folder.`);
+  }
+  const folder = flags.out ?? (await mkdtemp(join(tmpdir(), 'vtg-demo-')));
+  try {
+    console.log('Generating features with planted events. No real video is used.');
+    await generateData(folder, { train: 400, val: 30, test: 50 });
+    show(await trainAndAnswer(folder, flags, false), await trainAndAnswer(folder, flags, true));
+  } finally {
+    if (flags.out === undefined) await rm(folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,89 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { annotationOptions } from './annotation-files.js';
+
+// Only the flags are declared here. Each action imports its code, so that `vtg score` and `--help` never load tfjs.
+
+function number(text: string): number {
+  if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
+  return Number(text);
+}
+
+function count(text: string): number {
+  if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number of at least 1.');
+  return Number(text);
+}
+
+const each =
+  <T>(parse: (text: string) => T) =>
+  (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
+
+function backendOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--backend <name>', 'where tensors are computed; auto is native if it runs here, or else wasm')
+        .choices(['auto', 'native', 'wasm', 'webgpu', 'cpu'])
+        .default('auto'),
+    )
+    .option('--threads <n>', 'threads of the native backend (default: one a core, up to 8)', count);
+}
+
+function sourceOptions(command: Command): Command {
+  command
+    .requiredOption(
+      '--features <path>',
+      'video features: a folder or one archive; repeat it to join channels',
+      each(String),
+    )
+    .option(
+      '--step <seconds>',
+      'seconds between rows, if no features.json says; once, or once for each --features',
+      each(number),
+    )
+    .option(
+      '--array <name>',
+      'the array to read from files with several; once, or once for each --features',
+      each(String),
+    )
+    .option('--text-array <name>', 'the same, for token features');
+  return backendOptions(annotationOptions(command));
+}
+
+/** Adds `vtg train`, `vtg predict` and `vtg demo`. */
+export function addModelCommands(program: Command): void {
+  const train = program
+    .command('train')
+    .description('train a model, and keep its best epoch in a run folder')
+    .requiredOption('--model <name|file>', 'vslnet, or a module whose default export is a ModelDefinition')
+    .requiredOption('--train <file>', 'training annotations')
+    .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos)')
+    .requiredOption('--text <path>', 'a GloVe text file, or a folder of token features')
+    .requiredOption('--out <folder>', 'the run folder')
+    .option('--epochs <n>', 'short for --set trainer.epochs=n', count)
+    .option('--seed <n>', 'short for --set trainer.seed=n', number)
+    .option('--video-blind', 'train with all features zero: the twin that every score should stand beside')
+    .option('--preset <name>', "a model's named settings; `paper` gives the published ones")
+    .option('--config <file>', 'settings as YAML or JSON, in the sections model, data and trainer')
+    .option('--set <key=value>', 'one setting, such as trainer.rate=1e-3; may be repeated', each(String))
+    .option('--init <run>', "start from another run's weights, model options and normalisation")
+    .addOption(new Option('--resume', 'go on with the run in --out').conflicts('overwrite'))
+    .option('--overwrite', 'replace the run in --out');
+  sourceOptions(train).action(async (flags) => (await import('./train.js')).trainCommand(flags));
+
+  const predict = program
+    .command('predict')
+    .description('answer queries with a trained model')
+    .argument('<run>', 'a run folder, or a checkpoint file')
+    .requiredOption('--queries <file>', 'queries, in any annotation format; they need no spans')
+    .option('--out <file>', 'where to write the predictions, as QVHighlights JSON Lines (default: print them)')
+    .option('--text <path>', 'where the text encoder is now, if it has moved')
+    .option('--model <file>', 'the module that defines the model, if it is your own')
+    .option('--top <n>', 'the most windows for each query', count, 10)
+    .option('--overlap <iou>', 'a window is left out if its IoU with a better one is above this', number, 0.5);
+  sourceOptions(predict).action(async (run, flags) => (await import('./predict.js')).predictCommand(run, flags));
+
+  const demo = program
+    .command('demo')
+    .description('train a small model on generated data, and draw its answers')
+    .option('--out <folder>', 'keep the generated files and the runs in this new folder');
+  backendOptions(demo).action(async (flags) => (await import('./demo/demo.js')).demoCommand(flags));
+}

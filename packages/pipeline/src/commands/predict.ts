@@ -1,0 +1,91 @@
+import { existsSync, realpathSync, statSync } from 'node:fs';
+import { mkdir } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import {
+  type Example,
+  expectVideoEncoder,
+  type Found,
+  findAll,
+  loadModel,
+  type ModelCard,
+  type TextEncoder,
+} from '@vtg/core';
+import { openText } from '@vtg/core/node';
+import writeAtomically from 'write-file-atomic';
+import { builtInModels } from '../models.js';
+import { notice, readAnnotations } from './annotation-files.js';
+import { type BackendFlags, startBackend } from './backend.js';
+import { findDefinition } from './definitions.js';
+import { checkAndReport, openVideoFeatures, type SourceFlags } from './sources.js';
+import { naming, readCheckpoint } from './training/run-folder.js';
+
+export interface PredictFlags extends SourceFlags, BackendFlags {
+  queries: string;
+  out?: string;
+  model?: string;
+  top: number;
+  overlap: number;
+}
+
+function openTrainedText({ text }: ModelCard, flags: PredictFlags): Promise<TextEncoder> {
+  const path = flags.text ?? text.location;
+  if (path === undefined || (flags.text === undefined && !existsSync(path))) {
+    throw new Error(
+      `The model's text encoder, ${text.id}, is not ${path ? `at ${path} any more` : 'named by its checkpoint'}. Give its place with --text.`,
+    );
+  }
+  return openText(path, { array: flags.textArray ?? text.array });
+}
+
+/** One line of a QVHighlights prediction file. */
+function toLine({ id, query, video, duration }: Example, { moments }: Found): string {
+  const tidy = (value: number): number => Number(value.toPrecision(9));
+  const windows = moments.map(({ start, end, score }) => [tidy(start), Math.min(tidy(end), duration), tidy(score)]);
+  return `${JSON.stringify({ qid: id, query, vid: video, pred_relevant_windows: windows })}\n`;
+}
+
+function expectFreeToWrite(out: string, inputs: readonly (string | undefined)[]): void {
+  if (!existsSync(out)) return;
+  if (statSync(out).isDirectory()) throw new Error(`--out ${out} is a folder, but predictions need a file.`);
+  if (inputs.some((input) => input && existsSync(input) && realpathSync(input) === realpathSync(out))) {
+    throw new Error(`--out ${out} is one of the inputs, which would be lost.`);
+  }
+}
+
+/** Answers the queries of a file with a run's model. */
+export async function predict(run: string, flags: PredictFlags): Promise<{ example: Example; found: Found }[]> {
+  const { card, bytes, path } = await readCheckpoint(run);
+  if (flags.out !== undefined)
+    expectFreeToWrite(flags.out, [
+      flags.queries,
+      flags.durations,
+      flags.text ?? card.text.location,
+      path,
+      ...flags.features,
+    ]);
+  if (!(flags.overlap >= 0 && flags.overlap <= 1))
+    throw new Error(`--overlap must be from 0 to 1, but is ${flags.overlap}.`);
+  await startBackend(flags);
+  const models = flags.model === undefined ? builtInModels : [await findDefinition(flags.model)];
+  if (!models.some(({ kind }) => kind === card.kind)) {
+    throw new Error(`${path} holds a model of the kind "${card.kind}". Give the file that defines it with --model.`);
+  }
+  const annotations = await readAnnotations(flags.queries, flags);
+  const text = await openTrainedText(card, flags);
+  using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));
+  const { features } = await openVideoFeatures(flags, card.video);
+  await naming(features.location, () => expectVideoEncoder(card, features));
+  const examples = await checkAndReport(flags.queries, annotations, { features, text }, card.preprocessing.maxTokens);
+  const answers = await findAll(model, examples, features, { limit: flags.top, overlap: flags.overlap });
+  return examples.map((example, at) => ({ example, found: answers[at] }));
+}
+
+/** `vtg predict`. */
+export async function predictCommand(run: string, flags: PredictFlags): Promise<void> {
+  const answers = await predict(run, flags);
+  const lines = answers.map(({ example, found }) => toLine(example, found)).join('');
+  const { out } = flags;
+  if (out === undefined) return void process.stdout.write(lines);
+  await naming(out, () => mkdir(dirname(out), { recursive: true }).then(() => writeAtomically(out, lines)));
+  notice(`Wrote ${answers.length} predictions to ${out}.`);
+}

@@ -1,0 +1,56 @@
+import type { EpochRecord, Progress } from '@vtg/core';
+import cliProgress from 'cli-progress';
+import { notice } from '../annotation-files.js';
+
+function clock(seconds: number): string {
+  const whole = Math.round(seconds);
+  const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
+  return hours > 0 ? `${hours} h ${minutes} min` : `${minutes > 0 ? `${minutes} min ` : ''}${whole % 60} s`;
+}
+
+export const listScores = (scores: Readonly<Record<string, number>> = {}, digits = 1): string =>
+  Object.entries(scores)
+    .map(([name, value]) => `${name} ${value.toFixed(digits)}`)
+    .join(', ');
+
+/** Shows training on stderr: a line for each epoch and, in a terminal, a bar between them. */
+export class ProgressReport {
+  private readonly bar = new cliProgress.SingleBar(
+    {
+      format: '{bar} {percentage}% | loss {loss} | {left} left',
+      clearOnComplete: true,
+      barsize: 30,
+    },
+    cliProgress.Presets.shades_classic,
+  );
+  private secondsLeft = 0;
+
+  /** @param shown - The epochs that were finished before this process began. */
+  constructor(
+    private readonly epochs: number,
+    private shown: number,
+  ) {}
+
+  step({ step, steps, loss, secondsLeft }: Progress): void {
+    this.secondsLeft = secondsLeft;
+    const payload = { loss: loss.toFixed(3), left: clock(secondsLeft) };
+    if (this.bar.isActive) this.bar.update(step, payload);
+    else this.bar.start(steps, step, payload);
+  }
+
+  /** Prints the epochs of `log` that are new. */
+  catchUp(log: readonly EpochRecord[]): void {
+    for (const { epoch, losses, validation } of log.slice(this.shown)) {
+      this.stop();
+      const left = epoch < this.epochs ? ` | ${clock(this.secondsLeft)} left` : '';
+      notice(
+        `Epoch ${epoch}/${this.epochs} | loss: ${listScores(losses, 3)} | validation: ${listScores(validation)}${left}`,
+      );
+    }
+    this.shown = log.length;
+  }
+
+  stop(): void {
+    this.bar.stop();
+  }
+}

@@ -1,0 +1,121 @@
+import { existsSync, statSync } from 'node:fs';
+import { access, constants, mkdir, readFile, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import {
+  type Checkpoint,
+  decodeCheckpoint,
+  decodeTrainerState,
+  encodeCheckpoint,
+  encodeTrainerState,
+  type ModelCard,
+  type TrainerState,
+} from '@vtg/core';
+import writeAtomically from 'write-file-atomic';
+import { parseFile } from '../annotation-files.js';
+import { SETTINGS_VERSION, type Settings } from './settings.js';
+
+const FILES = {
+  record: 'run.json',
+  settings: 'settings.json',
+  state: 'state.safetensors',
+  model: 'model.safetensors',
+  log: 'log.jsonl',
+};
+
+const RECORD_VERSION = 1;
+
+/** What a run needs, beside its settings, to go on as it began. */
+export interface RunRecord {
+  readonly card: ModelCard;
+  /** Of the training and validation examples. */
+  readonly dataDigest: string;
+  /** The run whose weights it started from. */
+  readonly init?: string;
+}
+
+/** Runs `work`, and puts `path` before the message of any error. */
+export async function naming<T>(path: string, work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    throw new Error(`${path}: ${(cause as Error).message}`, { cause });
+  }
+}
+
+/** The checkpoint of a run folder, or the file that `path` is. */
+export async function readCheckpoint(path: string): Promise<Checkpoint & { path: string; bytes: Uint8Array }> {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found) throw new Error(`${path}: no such run folder or checkpoint.`);
+  const file = found.isDirectory() ? join(path, FILES.model) : path;
+  if (!existsSync(file))
+    throw new Error(`${path} has no ${FILES.model}: it is no run, or one that has not finished an epoch.`);
+  return naming(file, async () => {
+    const bytes = await readFile(file);
+    return { ...decodeCheckpoint(bytes), path: file, bytes };
+  });
+}
+
+/** The files of one training run. Each is written atomically, so a run may be killed at any moment. */
+export class RunFolder {
+  constructor(readonly path: string) {
+    if (existsSync(path) && !statSync(path).isDirectory())
+      throw new Error(`${path} is a file, but a run needs a folder.`);
+  }
+
+  file(name: keyof typeof FILES): string {
+    return join(this.path, FILES[name]);
+  }
+
+  /** The first file here that a run would replace. */
+  occupant(): string | undefined {
+    return Object.values(FILES).find((name) => existsSync(join(this.path, name)));
+  }
+
+  /** Gives `undefined` if no run has begun here. */
+  async readRecord(): Promise<RunRecord | undefined> {
+    const path = this.file('record');
+    if (!existsSync(path)) return undefined;
+    const text = await parseFile(path, String);
+    return naming(path, () => {
+      const { version, ...record } = JSON.parse(text) as RunRecord & { version: number };
+      if (version !== RECORD_VERSION)
+        throw new Error(`it has version ${version}, and this vtg reads ${RECORD_VERSION}.`);
+      return record;
+    });
+  }
+
+  async readState(): Promise<TrainerState | undefined> {
+    const path = this.file('state');
+    if (existsSync(path)) return naming(path, async () => decodeTrainerState(await readFile(path)));
+    if (existsSync(this.file('model')))
+      throw new Error(`${path} is missing, so the run cannot go on. Start a new one with --init.`);
+    return undefined;
+  }
+
+  /** Makes the folder, so that a place that cannot be written is found before training, not after an epoch. */
+  async expectWritable(): Promise<void> {
+    await naming(this.path, () => mkdir(this.path, { recursive: true }).then(() => access(this.path, constants.W_OK)));
+  }
+
+  /** Removes an earlier run's files, and no others. */
+  async clear(): Promise<void> {
+    for (const name of Object.values(FILES)) await rm(join(this.path, name), { force: true });
+  }
+
+  async begin(record: RunRecord, settings: Settings): Promise<void> {
+    await writeAtomically(this.file('record'), JSON.stringify({ version: RECORD_VERSION, ...record }));
+    await writeAtomically(
+      this.file('settings'),
+      `${JSON.stringify({ version: SETTINGS_VERSION, ...settings }, null, 2)}\n`,
+    );
+  }
+
+  /** The state comes first: the other two files follow from it, and a resumed run writes them again. */
+  async save(state: TrainerState, card: ModelCard): Promise<void> {
+    const write = (name: 'state' | 'model', bytes: Uint8Array): Promise<void> =>
+      writeAtomically(this.file(name), Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    await write('state', encodeTrainerState(state));
+    if (state.best) await write('model', encodeCheckpoint({ card, weights: state.best.weights }));
+    await writeAtomically(this.file('log'), state.log.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  }
+}

@@ -1,0 +1,116 @@
+import {
+  type DataSettings,
+  dataSettings,
+  type ModelDefinition,
+  modelOptions,
+  type Preset,
+  type TrainerSettings,
+  trainerSettings,
+} from '@vtg/core';
+import { parse } from 'yaml';
+import { z } from 'zod';
+import { parseFile } from '../annotation-files.js';
+
+export const SETTINGS_VERSION = 1;
+
+const SECTIONS = ['model', 'data', 'trainer'] as const;
+
+/** Every option of a run. */
+export interface Settings {
+  readonly model: Record<string, unknown>;
+  readonly data: DataSettings;
+  readonly trainer: TrainerSettings;
+}
+
+export interface SettingFlags {
+  preset?: string;
+  config?: string;
+  set?: string[];
+  epochs?: number;
+  seed?: number;
+  videoBlind?: boolean;
+}
+
+/** Merges layers of settings, of which a later one wins, over the defaults, and checks the result. */
+export function resolveSettings(definition: ModelDefinition, layers: readonly (Preset | Settings)[]): Settings {
+  const [model, data, trainer] = SECTIONS.map((name) =>
+    Object.fromEntries(layers.flatMap((layer) => Object.entries(layer[name] ?? {}))),
+  );
+  return { model: modelOptions(definition, model), data: dataSettings(data), trainer: trainerSettings(trainer) };
+}
+
+/** The layer that sets one key: `section.option`, or an option's name alone if only one section has it. */
+function assign(defaults: Settings, key: string, value: unknown): Preset {
+  const known = SECTIONS.flatMap((section) =>
+    Object.keys(defaults[section]).map((name) => ({ section, name, key: `${section}.${name}` })),
+  );
+  const matches = known.filter((option) => option.key === key || option.name === key);
+  if (matches.length === 1) return { [matches[0].section]: { [matches[0].name]: value } };
+  const keys = (options: typeof known): string => options.map((option) => option.key).join(', ');
+  if (matches.length > 1) throw new Error(`the setting "${key}" may mean any of ${keys(matches)}.`);
+  const near = known.filter(({ section }) => key.startsWith(`${section}.`));
+  throw new Error(`unknown setting "${key}". The settings are: ${keys(near.length > 0 ? near : known)}.`);
+}
+
+function within<T>(where: string, work: () => T): T {
+  try {
+    return work();
+  } catch (cause) {
+    // A YAML error goes on with a drawing of the line.
+    throw new Error(`${where}: ${(cause as Error).message.split(':\n')[0]}`, { cause });
+  }
+}
+
+function parseConfig(text: string, defaults: Settings): Preset[] {
+  const mapping = z.record(z.string(), z.unknown());
+  const file = mapping.safeParse(parse(text) ?? {});
+  if (!file.success) throw new Error(`it must hold the sections ${SECTIONS.join(', ')}, each with keys and values.`);
+  const { version = SETTINGS_VERSION, ...entries } = file.data;
+  if (version !== SETTINGS_VERSION)
+    throw new Error(`it has version ${version}, and this vtg reads ${SETTINGS_VERSION}.`);
+  return Object.entries(entries).flatMap(([key, value]) => {
+    if (!SECTIONS.some((section) => section === key)) return assign(defaults, key, value);
+    const section = mapping.safeParse(value ?? {});
+    if (!section.success) throw new Error(`the section ${key} must hold keys and values.`);
+    return Object.entries(section.data).map(([name, inner]) => assign(defaults, `${key}.${name}`, inner));
+  });
+}
+
+/** The layers in a YAML or JSON file, such as a run's own `settings.json`. */
+export function readConfig(path: string, definition: ModelDefinition): Promise<Preset[]> {
+  return parseFile(path, (text) => within(path, () => parseConfig(text, resolveSettings(definition, []))));
+}
+
+/** The layers that flags give, from the weakest: the preset, the config file, each `--set`, the short flags. */
+export async function flagLayers(flags: SettingFlags, definition: ModelDefinition): Promise<Preset[]> {
+  const { preset, config, set = [], epochs, seed, videoBlind } = flags;
+  const { presets = {} } = definition;
+  if (preset !== undefined && !Object.hasOwn(presets, preset)) {
+    throw new Error(
+      `The model ${definition.kind} has no preset "${preset}". It has: ${Object.keys(presets).join(', ') || 'none'}.`,
+    );
+  }
+  const defaults = resolveSettings(definition, []);
+  const assignment = (text: string): Preset => {
+    const [, key, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(text) ?? [];
+    if (!key) throw new Error('it must be key=value.');
+    return assign(defaults, key, parse(value));
+  };
+  const short = Object.entries({ 'trainer.epochs': epochs, 'trainer.seed': seed, 'data.videoBlind': videoBlind });
+  return [
+    ...(preset === undefined ? [] : [presets[preset]]),
+    ...(config === undefined ? [] : await readConfig(config, definition)),
+    ...set.map((text) => within(`--set ${text}`, () => assignment(text))),
+    ...short.flatMap(([key, value]) => (value === undefined ? [] : assign(defaults, key, value))),
+  ];
+}
+
+/** The keys whose values differ, each with both values. */
+export function differences(before: Settings, after: Settings): { key: string; text: string }[] {
+  return SECTIONS.flatMap((section) =>
+    Object.entries(after[section]).flatMap(([name, value]) => {
+      const [was, is] = [(before[section] as Record<string, unknown>)[name], value].map((x) => JSON.stringify(x));
+      return was === is ? [] : [{ key: `${section}.${name}`, text: `${section}.${name} was ${was}, and is now ${is}` }];
+    }),
+  );
+}
