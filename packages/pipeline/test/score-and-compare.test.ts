@@ -91,6 +91,7 @@ describe('vtg score', () => {
     expect(text).toContain('Missing, and scored as misses: qid B#0.');
     expect(text).toContain('With only 2 videos they are too narrow.');
     expect(text).toMatch(/MR-full-mIoU +│ +50\.00/);
+    expect(await vtg('score', '--truth', labels, '--pred', answers)).toContain('whose spans cannot be clipped: 2.');
     await expect(vtg('score', '--truth', labels, '--pred', answers, '--train', labels)).rejects.toThrow(
       /line 1: the video has no duration.* --durations/,
     );

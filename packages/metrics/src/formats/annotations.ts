@@ -43,7 +43,7 @@ interface Drafts {
 function readJson(text: string, source: string, annotators: 'consensus' | 'all'): Drafts {
   const records = jsonRecords(text, source);
   const first = records[0].value;
-  if (isObject(first) && 'times' in first && 'description' in first) {
+  if (isObject(first) && !('vid' in first) && ('times' in first || 'description' in first)) {
     return { format: 'didemo', drafts: records.map((record) => fromDidemo(record, annotators)) };
   }
   if (records.length > 1 || !isObject(first) || ['qid', 'vid', 'query'].some((key) => key in first)) {

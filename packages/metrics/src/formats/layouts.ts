@@ -62,7 +62,7 @@ export function fromQvhighlights({ value, origin }: Located<unknown>): Draft {
 }
 
 /** `VIDEO START END##QUERY`. */
-export const CHARADES_LINE = /^([^\s,;|]+)[ \t]+(\S+)[ \t]+([^\s#]+)[ \t]*##(.*)$/m;
+export const CHARADES_LINE = /^([^\s,;|]+)\s+(\S+)\s+([^\s#]+)\s*##(.*)$/;
 
 const singleSpan = object({ video: text, query: text, start: time, end: time });
 

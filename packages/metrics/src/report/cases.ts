@@ -24,6 +24,8 @@ export interface Counts {
   videos: number;
   /** Queries that their video does not show. They count only in the scores for absent queries. */
   absent: number;
+  /** Queries whose video has no known duration, so that their true spans cannot be clipped. */
+  untimed: number;
   /** Queries left out because they have no true span that the protocol can use. */
   skipped: number;
   /** Queries left out because the protocol counts duplicates once. */
@@ -122,14 +124,14 @@ export function prepareRun(truth: readonly Annotation[], predictions: readonly P
       moments: momentsOf(prediction, protocol),
     };
   });
-  const counts = ({ annotation, truth }: Omit<Case, 'video'>) => truth.length > 0 || annotation.absent;
-  const usable = all.filter(counts);
+  const isUsable = ({ annotation, truth }: Omit<Case, 'video'>) => truth.length > 0 || annotation.absent;
+  const usable = all.filter(isUsable);
   if (usable.length === 0) throw new Error(`${truth[0].origin}: neither this query nor any other has a usable span.`);
   const { cases, videos } = numberVideos(protocol.mergeDuplicates ? withoutDuplicates(usable) : usable);
 
   const idsOf = (some: readonly Pick<Case, 'annotation'>[]) => some.map(({ annotation }) => annotation.id);
   const flagged: Flagged = {
-    skipped: idsOf(all.filter((one) => !counts(one))),
+    skipped: idsOf(all.filter((one) => !isUsable(one))),
     missing: idsOf(cases.filter(({ prediction }) => !prediction)),
     extra: extra.map(({ id }) => id),
     malformed: idsOf(cases.filter((one) => isMalformed(one, gives))),
@@ -142,6 +144,7 @@ export function prepareRun(truth: readonly Annotation[], predictions: readonly P
       queries: cases.length,
       videos,
       absent: cases.filter(({ truth }) => truth.length === 0).length,
+      untimed: cases.filter(({ annotation }) => annotation.duration === undefined).length,
       skipped: flagged.skipped.length,
       merged: usable.length - cases.length,
       missing: flagged.missing.length,

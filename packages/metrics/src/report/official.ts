@@ -1,6 +1,12 @@
 import { durationOf } from '../scores/fixed-span.js';
 import { HIGHLIGHT_LEVELS, judgeHighlights } from '../scores/highlights.js';
-import { averagePrecisions, type LengthRange, MAP_THRESHOLDS, withinLengths } from '../scores/moment-map.js';
+import {
+  averagePrecisions,
+  type LengthRange,
+  MAP_THRESHOLDS,
+  meanPrecision,
+  withinLengths,
+} from '../scores/moment-map.js';
 import { bestIou, reaches } from '../scores/recall.js';
 import { mean } from '../scores/score.js';
 import { percent } from '../spans/round.js';
@@ -44,14 +50,20 @@ function hitAt(threshold: number, { strict }: Protocol): (row: Judged) => number
   return ({ overlap }) => Number(reaches(overlap, threshold, strict));
 }
 
+function overallMap(rows: readonly Judged[]): number {
+  return meanPrecision(
+    rows.map(({ precisions }) => precisions),
+    MAP_THRESHOLDS,
+  );
+}
+
 function bucketScores(rows: readonly Judged[], protocol: Protocol): BucketScores {
   const recalls = protocol.thresholds.map((m) => [m, percent(mean(rows.map(hitAt(m, protocol))))]);
   const scores: BucketScores = { queries: rows.length, 'MR-R1': Object.fromEntries(recalls) };
   if (protocol.meanIou) scores['MR-mIoU'] = percent(mean(rows.map(({ overlap }) => overlap)));
   if (protocol.averagePrecision) {
     const byThreshold = MAP_THRESHOLDS.map((m, i) => [m, percent(mean(rows.map(({ precisions }) => precisions[i])))]);
-    const average = percent(mean(rows.map(({ precisions }) => mean(precisions))));
-    scores['MR-mAP'] = { ...Object.fromEntries(byThreshold), average };
+    scores['MR-mAP'] = { ...Object.fromEntries(byThreshold), average: percent(overallMap(rows)) };
   }
   return scores;
 }
@@ -67,6 +79,7 @@ function bucketFigures(bucket: string, rows: readonly Judged[], videos: number, 
   if (isFull && protocol.meanIou) add('mIoU', ({ overlap }) => overlap);
   if (!protocol.averagePrecision) return figures;
   add('mAP', ({ precisions }) => mean(precisions));
+  figures[`MR-${bucket}-mAP`].value = overallMap(rows);
   if (isFull) for (const m of [0.5, 0.75]) add(`mAP@${m}`, ({ precisions }) => precisions[MAP_THRESHOLDS.indexOf(m)]);
   return figures;
 }

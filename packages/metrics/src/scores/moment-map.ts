@@ -54,6 +54,11 @@ export function averagePrecisions({ truth, moments }: Retrieval<Moment>, thresho
   return thresholds.map((threshold) => averagePrecision(overlaps, truth.length, threshold));
 }
 
+/** Averages APs over queries and then over thresholds. The other order can round to another last digit. */
+export function meanPrecision(queries: readonly number[][], thresholds: readonly number[]): number {
+  return mean(thresholds.map((_, i) => mean(queries.map((precisions) => precisions[i]))));
+}
+
 /** Options of {@link momentMap}. */
 export interface MomentMapOptions {
   /** The IoUs to average over. Default: 0.5 to 0.95 in steps of 0.05. */
@@ -81,8 +86,8 @@ export const momentMap: Score<Retrieval<Moment>, MomentMapOptions> = defineScore
       );
       const truth = withinLengths(query.truth, lengths);
       const counts = isScorable('momentMap', query) && truth.length > 0;
-      return counts ? [mean(averagePrecisions({ truth, moments }, thresholds))] : [];
+      return counts ? [averagePrecisions({ truth, moments }, thresholds)] : [];
     },
-    summarize: mean,
+    summarize: (rows: readonly number[][]) => meanPrecision(rows, thresholds),
   };
 });

@@ -116,7 +116,7 @@ describe('parseAnnotations', () => {
       ['A', 30],
       ['B', 40],
     ]);
-    const { annotations } = read('A 0 1##x\nB 0 1##y\nA 2 3##z', { durations });
+    const { annotations } = read('A 0 1##x\nB\u00a00\t1##y\nA 2 3##z', { durations });
     expect(annotations.map(({ id, duration }) => `${id} ${duration}`)).toEqual(['A#0 30', 'B#0 40', 'A#1 30']);
     expect(read(line({ vid: 'A', duration: 7 }), { durations }).annotations[0].duration).toBe(7);
     expect(() => read('C 0 1##x', { durations })).toThrow('f, line 1: video "C" is not among the durations');
@@ -187,6 +187,7 @@ describe('parseAnnotations', () => {
     [line({ relevant_clip_ids: [1, 2], saliency_scores: [[1]] }), '2 relevant_clip_ids, but 1 saliency_scores'],
     [line({ relevant_clip_ids: [1], saliency_scores: [[]] }), 'one rating for each annotator'],
     ['A 0 1##x\nA 2 3', 'f, line 2: expected "VIDEO START END##QUERY"'],
+    ['[{"description": "x", "video": "a"}]', 'f, record 1: times is missing'],
     ['A 0 inf##x', 'f, line 1: end must be a finite number'],
     ['{"a": {"sentences": ["x"], "timestamps": []}}', 'f, video "a": 1 sentences, but 0 timestamps'],
     ['{"a": {"sentences": []}, "a": {"sentences": []}}', 'video "a" is listed twice'],

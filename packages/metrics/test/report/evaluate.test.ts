@@ -54,6 +54,13 @@ describe('evaluate', () => {
     );
   });
 
+  it('averages mAP over queries first, which NumPy rounds to 53.12 here and the other order to 53.13', () => {
+    const thresholdsReached = [9, 8, 4, 5, 5, 5, 1, 4, 3, 9, 7, 2, 9, 8, 1, 5];
+    const annotations = thresholdsReached.map((_, id) => asked(id, [at(0, 100)]));
+    const predictions = thresholdsReached.map((count, id) => answered(id, [scored(0, 47 + 5 * count)]));
+    expect(evaluate(annotations, predictions).brief['MR-full-mAP']).toBe(53.12);
+  });
+
   it('resamples videos and not queries', () => {
     const intervalWith = (copies: number, videos: number) => {
       const ids = Array.from({ length: videos * copies }, (_, id) => id);

@@ -56,6 +56,9 @@ export function methodSentences(method: Method, counts: Counts): string[] {
     `Protocol ${method.protocol}: ${summary}${rounding}.`,
     `Queries: ${[`${counts.queries} in ${counts.videos} video${counts.videos === 1 ? '' : 's'}`, ...queries].join(', ')}.`,
     ...(faults.length > 0 ? [`True spans: ${faults.join(', ')}.`] : []),
+    ...(counts.untimed > 0 && faultyTruth !== 'keep'
+      ? [`Queries with no duration, whose spans cannot be clipped: ${counts.untimed}. --durations supplies it.`]
+      : []),
   ];
 }
 
