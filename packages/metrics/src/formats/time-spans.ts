@@ -5,7 +5,7 @@ const NUMERAL = String.raw`\d{1,9}(?::\d{1,2}){0,2}(?:\.\d+)?(?:e[+-]?\d\d?)?`;
 const UNIT = 'milliseconds?|ms|hours?|hrs?|h|minutes?|mins?|m|seconds?|secs?|s|秒';
 /** A number that is no part of a word, with its unit. Only a unit may stand right before it, as in `1m30s`. */
 const TIME = new RegExp(
-  String.raw`(?:(?<![a-z\d_.]|\d:)|(?<=\d(?:h|m|min))|(?<=\.\.))(${NUMERAL})(?: ?(${UNIT})(?![a-z])|(?![a-z\d_%]|[.:]\d))`,
+  String.raw`(?:(?<![a-z\d_.]|\d:)|(?<=\d(?:h|m|min))|(?<=\.\.))(${NUMERAL})(?:[ -]?(${UNIT})(?![a-z])|(?![a-z\d_%]|[.:]\d))`,
   'g',
 );
 /** Marks that models put around a time: quotes, emphasis, tags and escapes. */
@@ -15,10 +15,10 @@ const RANGE_LINK =
 /** Words between a range's link and its second time that change nothing. */
 const HEDGE = /(?:around|about|approximately|roughly)?(?:the)?(?:second)?$/;
 const EDGE_LABEL =
-  /(?<![a-z])(?:(start|begin|from(?="))|end|stop|finish|to(?="))(?:s|es|ed|n?ing)?(?:[ _-]?(?:time(?:stamp)?|point|sec(?:ond)?s?|s))?(?: ?\((?:in )?s[a-z]*\))?(?: (?:is|at|from|around|about|approximately))*[\s"'`*:=<>\\]*$/;
+  /(?<![a-z])(?:(start|begin|from(?="))|end|stop|finish|to(?="))(?:s|es|ed|n?ing)?(?:[ _-]?(?:time(?:stamp)?|point|sec(?:ond)?s?|s))?(?: ?\((?:in )?s[a-z]*\))?(?: (?:is|at|from|the|around|about|approximately))*[\s"'`*:=<>\\–-]*$/;
 /** A plural after bare whole numbers shows that they count things: "2-3 times", "2 to 3 people". */
 const COUNTED =
-  /^ (?:people|men|women|children|percent|(?!is\b|as\b|was\b|has\b|shows\b|contains\b|matches\b)[a-z]+s)\b/;
+  /^ (?:people|men|women|children|percent|(?!(?:is|as|was|has|across|shows|contains|matches)\b)[a-z]+s)\b/;
 /** How far to look around a time for the words that say what it is. */
 const CONTEXT = 48;
 
@@ -86,7 +86,7 @@ const leadOf = (time: Time) => time.before.slice(-CONTEXT);
 const linkOf = (time: Time) => time.before.replace(DECORATION, '').replace(HEDGE, '');
 
 function edgeOf(time: Time): keyof Span | undefined {
-  const label = EDGE_LABEL.exec(leadOf(time).replace(/\s+/g, ' ').replace(/-$/, ''));
+  const label = EDGE_LABEL.exec(leadOf(time).replace(/\s+/g, ' '));
   return label ? (label[1] ? 'start' : 'end') : undefined;
 }
 
@@ -95,16 +95,22 @@ function isNegative(time: Time): boolean {
   return /(?:[[(,:=]|to|from|[-–] )\s{0,9}-$/.test(leadOf(time));
 }
 
+/** Whether two times with a comma between them are a pair, and not the end of one clause and the start of the next. */
+function areListed(first: Time, second: Time): boolean {
+  if (first.bare) return first.enclosed && /^[\s"']*[,;\])]/.test(second.after);
+  return !/^ ?(?:[-–]|(?!and\b|or\b)[a-z])/.test(second.after);
+}
+
 /** Whether two times in a row are the ends of one span. `alone` says that the text holds nothing else. */
 function areJoined(first: Time, second: Time, alone: boolean): boolean {
   const link = isNegative(second) ? linkOf(second).slice(0, -1) : linkOf(second);
   const bare = first.bare && second.bare;
   if (/frames? $/.test(leadOf(first)) || /^ frames?\b/.test(second.after)) return false;
-  if (link === ',')
-    return alone || (bare ? first.enclosed && /^[\s"']*[,\])]/.test(second.after) : !first.bare || first.enclosed);
   if (link === '') return alone;
+  if (link === ',' || (link === ';' && first.enclosed)) return alone || areListed(first, second);
   const isDate = bare && (/^-\d/.test(second.after) || first.before === '-') && second.before === '-';
-  if (isDate || (bare && COUNTED.test(second.after))) return false;
+  const isNumbering = link === '-' && /^ to \d/.test(second.after);
+  if (isDate || isNumbering || (bare && COUNTED.test(second.after))) return false;
   return RANGE_LINK.test(link) || (link === 'and' && /between\W*$/.test(leadOf(first)));
 }
 

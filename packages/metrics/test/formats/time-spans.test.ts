@@ -50,6 +50,12 @@ describe('parseTimeSpans', () => {
     ['3秒到9秒', [3, 9]],
     ['<think>Maybe 1 to 2.</think><answer>3 to 9</answer>', [3, 9]],
     ['9 to 3', [9, 3]],
+    ['The clip lasts 30.5 seconds, 3.2 to 9.0 is the answer', [3.2, 9]],
+    ['Event 1 - 3.2 to 9.0', [3.2, 9]],
+    ['[12.5; 20.1]', [12.5, 20.1]],
+    ['Start - 3, End - 9', [3, 9]],
+    ['It begins at the 5-second mark and ends at the 12-second mark.', [5, 12]],
+    ['He walks from 5 to 10 across the room', [5, 10]],
     ['From 3 to 9 shows 2 dogs', [3, 9]],
   ])('reads %j', (text, expected) => {
     expect(flat(text)).toEqual(expected);
@@ -64,6 +70,7 @@ describe('parseTimeSpans', () => {
     'I am 80-90% sure.',
     'Filmed on 2024-01-15.',
     'frames 10 to 20',
+    'At 12.5 seconds, 14 people watch.',
     'It starts at 4 seconds.',
     '[-1, -1]',
     '{"start": -1, "end": -1}',

@@ -3,6 +3,7 @@ import Table from 'cli-table3';
 import { printable } from './printable.js';
 import {
   bracketed,
+  FEW_VIDEOS,
   intervalSentences,
   levelOf,
   methodSentences,
@@ -72,7 +73,12 @@ function unseenText({ words, groups }: UnseenReport, report: Report): string {
   ]);
   const listed = words.map(({ word, count }) => `${word} (${count})`);
   const head = ['Unseen', 'Queries', ...keys.map(shortName)];
-  return `Words unseen in training: ${firstOf(listed, WORDS_SHOWN)}.\n${table(head, rows)}`;
+  const hasSmallGroup =
+    report.bootstrap.resamples > 0 && groups.some(({ queries }) => queries > 1 && queries < FEW_VIDEOS);
+  const warning = hasSmallGroup
+    ? `\nThe intervals of a group with fewer than ${FEW_VIDEOS} queries are too narrow.`
+    : '';
+  return `Words unseen in training: ${firstOf(listed, WORDS_SHOWN)}.\n${table(head, rows)}${warning}`;
 }
 
 /** A report as text for a terminal. */

@@ -1,7 +1,7 @@
 import { type Counts, type Interval, type Method, PROTOCOLS } from '@vtg/metrics';
 
 /** With fewer videos than this, bootstrap intervals are too narrow. */
-const FEW_VIDEOS = 30;
+export const FEW_VIDEOS = 30;
 
 /** A figure's key without the prefix that most share. */
 export function shortName(key: string): string {
