@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { toDotPath } from 'zod/v4/core';
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
@@ -68,7 +69,7 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, 
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
-  throw new Error(`${origin}: ${z.core.toDotPath(path) || 'the record'} ${message}.`);
+  throw new Error(`${origin}: ${toDotPath(path) || 'the record'} ${message}.`);
 }
 
 /** The same record without its `null` and `undefined` fields. */
