@@ -1,1 +1,2 @@
-export {};
+export { checkModule, type ModuleReport } from './testing/check-module.js';
+export type { Subject } from './testing/subject.js';

@@ -30,17 +30,17 @@ export async function openHdf5(path: string): Promise<ArrayFile> {
     async read(name) {
       const dataset = guarded(() => file.get(name));
       if (!(dataset instanceof Dataset)) return undefined;
-      const { type: typeClass, size, shape, total_size: count, littleEndian } = dataset.metadata;
+      const { type: typeClass, size, shape, total_size: count } = dataset.metadata;
       const type = typeClass === library.H5T_class_t.H5T_FLOAT.value ? TYPES[size] : undefined;
       if (!type || !shape) return undefined;
-      // `dataset.value` would refuse float16, and misread big-endian values.
+      // `dataset.value` would refuse float16. The bytes come little-endian, however they are stored.
       const address = count * size < 2 ** 30 ? library._malloc(count * size + 1) : 0;
       if (!address) throw new Error(`${name} is larger than the 1 GB that can be read at once.`);
       try {
         guarded(() => library.get_dataset_data(file.file_id, dataset.path, null, null, null, BigInt(address)));
         return {
           shape,
-          values: decodeFloats(library.HEAPU8.subarray(address, address + count * size), type, !littleEndian),
+          values: decodeFloats(library.HEAPU8.subarray(address, address + count * size), type),
         };
       } finally {
         library._free(address);

@@ -51,7 +51,7 @@ async function newCard(
   return { ...card, preprocessing: { ...earlier, maxSteps, maxTokens } };
 }
 
-async function fit(
+async function runTrainer(
   model: Model,
   plan: Plan,
   sources: Sources,
@@ -137,7 +137,7 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   };
   await folder.expectWritable();
   if (state) await save(state);
-  const { log, best } = await fit(model, plan, sources, splits, save);
+  const { log, best } = await runTrainer(model, plan, sources, splits, save);
   const kept = log[(best?.epoch ?? 0) - 1];
   console.log(
     printable(`Kept epoch ${kept.epoch} in ${folder.file('model')}. Validation: ${listScores(kept.validation)}.`),

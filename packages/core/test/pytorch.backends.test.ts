@@ -1,0 +1,119 @@
+import { readFileSync } from 'node:fs';
+import * as tf from '@tensorflow/tfjs';
+import * as vtg from '@vtg/core';
+import { expect, test } from 'vitest';
+import { expectClose } from '../../../test/close.js';
+
+// fixtures/make-layers.py makes the file, and holds the same masks and labels.
+const { arrays } = vtg.decodeSafetensors(readFileSync(new URL('fixtures/layers.safetensors', import.meta.url)));
+const mask = vtg.Mask.fromLengths([7, 4, 1]);
+const queryMask = vtg.Mask.fromLengths([2, 5, 3]);
+const unknown = vtg.Mask.from([1, 4, 9].map((place) => [0, 1, 2, 3, 4].map((token) => token === place)));
+const targets = [[{ first: 1, last: 6 }], [{ first: 0, last: 3 }], [{ first: 0, last: 0 }]];
+
+const video = (values) => ({ values, mask });
+const query = (values) => ({ values, mask: queryMask });
+const under = (prefix, convert = (array) => array) =>
+  Object.fromEntries(
+    Object.entries(arrays).flatMap(([name, array]) =>
+      name.startsWith(prefix) ? [[name.slice(prefix.length), convert(array)]] : [],
+    ),
+  );
+const toTensor = ({ values, shape }) => tf.tensor(values, shape);
+
+const op = (forward) => [undefined, (_, inputs) => forward(inputs)];
+const onTensor = (layer, { x }) => layer.forward(x);
+const onSequence = (layer, { x }) => layer.forward(video(x)).values;
+const small = { heads: 2, convolutions: 2, kernelSize: 3 };
+
+const cases = {
+  ...Object.fromEntries(
+    ['relu', 'gelu', 'silu', 'sigmoid', 'tanh'].map((name) => [name, op(({ x }) => vtg[name](tf.mul(x, 3)))]),
+  ),
+  softmax: op(({ x }) => vtg.softmax(x, mask)),
+  logSoftmax: op(({ x }) => vtg.logSoftmax(x, mask)),
+  meanPool: op(({ x }) => vtg.meanPool(video(x))),
+  maxPool: op(({ x }) => vtg.maxPool(video(x))),
+  poolBlocks: op(({ x }) => vtg.poolBlocks({ values: x, mask: vtg.Mask.full(3, 7) }, 3, 'max').values),
+  crossEntropy: op(({ x }) => vtg.crossEntropy(x, [6, 3, 0], mask)),
+  softCrossEntropy: op(({ x, y }) => vtg.crossEntropy(x, vtg.softmax(y))),
+  meanSquaredError: op(({ x, y }) => vtg.meanSquaredError(x, y, mask)),
+  binaryCrossEntropy: op(({ x, y }) => vtg.binaryCrossEntropy(tf.mul(x, 9), vtg.sigmoid(y), mask)),
+  klDivergence: op(({ x, y }) => vtg.klDivergence(x, y, mask)),
+  causalAttention: op(({ x, y }) => vtg.attention({ query: x, key: y, value: y, heads: 2, causal: true })),
+  Linear: [() => new vtg.Linear({ inputDim: 6, outputDim: 4 }), onTensor],
+  LayerNorm: [() => new vtg.LayerNorm({ dim: 6 }), onTensor],
+  Embedding: [
+    () => new vtg.Embedding({ count: 5, dim: 3 }),
+    (layer) =>
+      layer.forward([
+        [4, 0, 4],
+        [1, 1, 2],
+      ]),
+  ],
+  Conv1d: [() => new vtg.Conv1d({ inputDim: 6, outputDim: 4, kernelSize: 4, dilation: 3 }), onSequence],
+  DepthwiseConv1d: [() => new vtg.DepthwiseConv1d({ dim: 6, kernelSize: 4 }), onSequence],
+  Mlp: [() => new vtg.Mlp({ inputDim: 6, hiddenDim: 10, outputDim: 4 }), onTensor],
+  MultiheadAttention: [
+    () => new vtg.MultiheadAttention({ dim: 6, heads: 2 }),
+    (layer, { x, q }) => layer.forward({ query: video(x), source: query(q) }).values,
+  ],
+  preNorm: [() => new vtg.TransformerEncoderLayer({ dim: 6, heads: 2, hiddenDim: 10 }), onSequence],
+  postNorm: [
+    () => new vtg.TransformerEncoderLayer({ dim: 6, heads: 2, hiddenDim: 10, normFirst: false, activation: 'relu' }),
+    onSequence,
+  ],
+  AttentionPool: [() => new vtg.AttentionPool({ dim: 6 }), (layer, { x }) => layer.forward(video(x))],
+  FeatureEncoder: [() => new vtg.FeatureEncoder({ dim: 6, positions: 'learned', ...small }), onSequence],
+  ContextQueryAttention: [
+    () => new vtg.ContextQueryAttention({ dim: 6 }),
+    (layer, { x, q }) => layer.forward({ context: video(x), query: query(q) }).values,
+  ],
+  VslNet: [
+    () => new vtg.VslNet({ videoDim: 6, textDim: 6, dim: 4, ...small }),
+    (model, { x, q }) =>
+      tf.addN(Object.values(model.loss({ video: video(x), query: { ...query(q), unknown }, targets }))),
+  ],
+};
+
+test('every fixture is used', () => {
+  expect(new Set(Object.keys(arrays).map((name) => name.split('/')[0]))).toEqual(
+    new Set([...Object.keys(cases), 'AdamW']),
+  );
+});
+
+test.each(Object.entries(cases))(
+  '%s is within 1e-4 of PyTorch, forward and backward',
+  async (name, [create, forward]) => {
+    const layer = create?.().load(under(`${name}/weight/`));
+    const inputs = under(`${name}/input/`, toTensor);
+    const upstream = arrays[`${name}/upstream`];
+
+    const output = forward(layer, inputs);
+    expect(output.shape).toEqual(upstream.shape);
+    const real = (await output.data()).map((value, at) => (upstream.values[at] === 0 ? 0 : value));
+    expectClose(real, arrays[`${name}/output`].values, 1e-4, 'output');
+
+    const loss = () => tf.sum(tf.mul(forward(layer, inputs), toTensor(upstream)));
+    const { gradients } = vtg.gradients(loss, { ...inputs, ...layer?.parameters() });
+    const expected = under(`${name}/gradient/`);
+    expect(Object.keys(gradients).sort()).toEqual(Object.keys(expected).sort());
+    for (const key in expected) expectClose(await gradients[key].data(), expected[key].values, 1e-4, key);
+  },
+);
+
+test("AdamW follows PyTorch's, with groups and with a step that leaves a parameter out", async () => {
+  using layer = new vtg.Linear({ inputDim: 3, outputDim: 2 }).load(under('AdamW/weight/'));
+  const groups = [{ paths: ['bias'], rateScale: 0.5 }];
+  using optimizer = new vtg.AdamW(layer.parameters(), {
+    beta1: 0.8,
+    beta2: 0.9,
+    epsilon: 1e-3,
+    weightDecay: 0.3,
+    groups,
+  });
+  for (const step of [0, 1, 2]) optimizer.step(under(`AdamW/gradient${step}/`, toTensor), 0.1);
+  const weights = await layer.weights();
+  for (const key of ['weight', 'bias'])
+    expectClose(weights[key].values, arrays[`AdamW/result/${key}`].values, 1e-5, key);
+});

@@ -1,0 +1,151 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  decodeTrainerState,
+  dropout,
+  encodeTrainerState,
+  Linear,
+  Module,
+  meanSquaredError,
+  Rng,
+  train,
+  trainerSettings,
+} from '@vtg/core';
+import { useFastBackend } from '@vtg/kernels';
+import { afterEach, expect, test } from 'vitest';
+import { expectClose } from '../../../test/close.js';
+import { rateAt } from '../src/train/settings.js';
+
+await useFastBackend();
+afterEach(() => expect(tf.memory().numTensors).toBe(0));
+
+/** Learns y = 2a - b + 1. */
+class Regression extends Module {
+  linear = new Linear({ inputDim: 2, outputDim: 1, seed: 0 });
+  rate = 0;
+  loss({ x, y }, _, ctx) {
+    return { error: meanSquaredError(this.linear.forward(dropout(x, this.rate, ctx)), y) };
+  }
+}
+
+const source = new Rng(0);
+const points = Array.from({ length: 24 }, () => [source.normal(), source.normal()]);
+
+function dataOf(size, { shuffle = true, target = ([a, b]) => 2 * a - b + 1 } = {}) {
+  const epoch = (rng) => {
+    const rows = shuffle ? rng.shuffled(points) : points;
+    return Array.from({ length: 24 / size }, (_, at) => {
+      const x = rows.slice(at * size, (at + 1) * size);
+      return {
+        describe: () => `rows from ${at * size}`,
+        load: async () => ({ x: tf.tensor(x), y: tf.tensor(x.map(target), [size, 1]) }),
+      };
+    });
+  };
+  return { batchesPerEpoch: 24 / size, epoch };
+}
+
+async function run(settings, options = {}, changes = {}) {
+  using model = Object.assign(new Regression(), changes);
+  const state = await train({ model, data: dataOf(4), settings: { epochs: 3, rate: 0.1, ...settings }, ...options });
+  const weights = await model.weights();
+  return { state, weights, values: Object.values(weights).flatMap(({ values }) => [...values]) };
+}
+
+test('it learns, and reports progress and each epoch', async () => {
+  const progress = [];
+  const { values, state } = await run({ epochs: 30, weightDecay: 0 }, { onProgress: (now) => progress.push(now) });
+  expectClose(values, [2, -1, 1], 0.01);
+  expect(progress.map(({ step }) => step)).toEqual([...Array(180).keys()].map((step) => step + 1));
+  expect(progress.at(-1)).toMatchObject({ epoch: 30, steps: 180, secondsLeft: 0 });
+  expect(state.log[0].losses.error).toBeCloseTo(progress.slice(0, 6).reduce((sum, { loss }) => sum + loss, 0) / 6, 6);
+});
+
+test('a run resumed from any stored state ends on the same bits', async () => {
+  const stored = [];
+  const settings = { saveEvery: 0, accumulate: 4 };
+  const whole = await run(settings, { save: async (state) => stored.push(encodeTrainerState(state)) }, { rate: 0.3 });
+  expect(new Set(stored.map((bytes) => decodeTrainerState(bytes).step)).size).toBe(7);
+  for (const bytes of stored) {
+    const resumed = await run(settings, { resume: decodeTrainerState(bytes) }, { rate: 0.3 });
+    expect(resumed.values).toEqual(whole.values);
+    expect(resumed.state.log.map(({ losses }) => losses)).toEqual(whole.state.log.map(({ losses }) => losses));
+  }
+  expect((await run({ ...settings, seed: 1 }, {}, { rate: 0.3 })).values).not.toEqual(whole.values);
+});
+
+test('accumulated batches equal one large batch, also when clipped', async () => {
+  // A large epsilon, because Adam otherwise hides the gradient's scale.
+  const runWith = (size, settings) => run({ epsilon: 1, ...settings }, { data: dataOf(size, { shuffle: false }) });
+  for (const clip of [0, 0.5]) {
+    expectClose((await runWith(4, { accumulate: 3, clip })).values, (await runWith(12, { clip })).values, 1e-5);
+  }
+});
+
+test('clipping bounds the norm of the gradient', async () => {
+  const { state } = await run({ epochs: 1, clip: 0.25, beta1: 0 }, { data: dataOf(24) });
+  const gradient = Object.values(state.moments).flatMap(({ values }) => [...values.subarray(0, values.length / 2)]);
+  expect(Math.hypot(...gradient)).toBeCloseTo(0.25, 5);
+});
+
+test('validation chooses the weights that are kept', async () => {
+  const [scores, states] = [[1, 3, 3, 2], []];
+  const { state, weights } = await run(
+    { epochs: 4, select: 'mine' },
+    { validate: async () => ({ mine: scores.shift() }), save: async (saved) => states.push(saved) },
+  );
+  expect(state.best.epoch).toBe(2);
+  expect(weights).toEqual(states[1].weights);
+  expect(weights).not.toEqual(state.weights);
+  await expect(run({}, { validate: async () => ({ mine: 1 }) })).rejects.toThrow('select names "mIoU"');
+});
+
+test('frozen parameters and groups at rate 0 stay as they are', async () => {
+  for (const settings of [{ freeze: ['linear.bias'] }, { groups: [{ paths: ['linear.bias'], rateScale: 0 }] }]) {
+    const { values } = await run(settings);
+    expect(values[2]).toBe(0);
+    expect(values[0]).toBeGreaterThan(0.5);
+  }
+  await expect(run({ freeze: ['line'] })).rejects.toThrow('freeze names "line"');
+  await expect(run({ groups: [{ paths: ['line'] }] })).rejects.toThrow('group names "line"');
+  await expect(run({ freeze: ['linear'] })).rejects.toThrow('no trainable parameter');
+  await expect(run({ lr: 1 })).rejects.toThrow('"lr"');
+});
+
+test('a non-finite loss or gradient names its batch, and is never saved', async () => {
+  const states = [];
+  const target = (point) => (states.length === 1 && point === points[9] ? Number.NaN : 1);
+  const failing = run({}, { data: dataOf(4, { shuffle: false, target }), save: async (state) => states.push(state) });
+  await expect(failing).rejects.toThrow(
+    'Training stopped in epoch 2, at batch 3: the error loss is NaN on rows from 8.',
+  );
+  expect(states.map(({ step }) => step)).toEqual([6]);
+
+  function loss() {
+    return { root: tf.sum(tf.sqrt(this.linear.bias)) };
+  }
+  await expect(run({}, {}, { loss })).rejects.toThrow('the gradient is Infinity on rows from 0');
+});
+
+test('prepare and loss see the same draws, and the progress of the run', async () => {
+  const seen = [];
+  const prepare = async (_, ctx) => ctx.rng.uniform();
+  function loss(batch, prepared, ctx) {
+    seen.push({ same: prepared === ctx.rng.uniform(), prepared, progress: ctx.progress });
+    return Regression.prototype.loss.call(this, batch);
+  }
+  await run({ epochs: 2 }, { data: dataOf(12) }, { prepare, loss });
+  expect(seen).toMatchObject([0, 0.25, 0.5, 0.75].map((progress) => ({ same: true, progress })));
+  expect(new Set(seen.map(({ prepared }) => prepared)).size).toBe(4);
+  await expect(run({}, {}, { loss: () => tf.scalar(1) })).rejects.toThrow('must give named scalar tensors');
+});
+
+test.each([
+  ['constant', [1 / 3, 2 / 3, 1, 1, 1, 1]],
+  ['linear', [1 / 3, 2 / 3, 1, 0.75, 0.5, 0.25]],
+  ['cosine', [1 / 3, 2 / 3, 1, 0.85355, 0.5, 0.14645]],
+])('the %s schedule', (schedule, rates) => {
+  expectClose(
+    rates.map((_, step) => rateAt(trainerSettings({ rate: 1, warmup: 0.34, schedule }), step, 6)),
+    rates,
+  );
+});

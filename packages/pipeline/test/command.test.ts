@@ -1,0 +1,45 @@
+import { copyFileSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { generatedCase } from './generated-case.js';
+import { readLines, spawnVtg } from './run-vtg.js';
+
+// These run the built command, so `pnpm test` builds first.
+
+test("a user's model, in a folder with no packages, trains, predicts and is scored", async () => {
+  const { train, predict, file } = await generatedCase({ train: 150, val: 5, test: 20 });
+  copyFileSync(join(import.meta.dirname, '../../../examples/my-model.mjs'), file('my-model.mjs'));
+  const model = './my-model.mjs';
+  expect(await spawnVtg(train({ model, epochs: 6, set: ['dim=32', 'rate=0.02'] }), file('.'))).toMatchObject({
+    code: 0,
+  });
+  expect(await spawnVtg(predict())).toEqual({
+    code: 1,
+    stdout: '',
+    stderr: `vtg: ${file('run/model.safetensors')} holds a model of the kind "gated-convolution". Give the file that defines it with --model.\n`,
+  });
+  expect(await spawnVtg(predict({ model, out: 'preds.jsonl' }), file('.'))).toMatchObject({ code: 0 });
+  const { stdout } = await spawnVtg(['score', '--truth', 'test.jsonl', '--pred', 'preds.jsonl', '--json'], file('.'));
+  expect(JSON.parse(stdout).brief['MR-full-R1@0.5']).toBeGreaterThan(70);
+});
+
+test('a run that is killed and resumed, on another number of threads, ends on the weights of an unbroken one', async () => {
+  const { train, file } = await generatedCase({ train: 60, val: 2 });
+  const flags = { epochs: 8, set: 'saveEvery=0.05' };
+  await spawnVtg(train({ ...flags, out: file('unbroken') }));
+
+  const killed = spawnVtg(train(flags));
+  killed.child.stderr.on(
+    'data',
+    (text) => text.includes('Epoch') && setTimeout(() => killed.child.kill('SIGKILL'), 60),
+  );
+  expect((await killed).code).toBe('SIGKILL');
+  expect(readLines(file('run/log.jsonl')).length).toBeLessThan(8);
+  expect((await spawnVtg([...train({ ...flags, threads: 2 }), '--resume'])).stderr).toContain('Going on from update');
+
+  const [resumed, unbroken] = ['run', 'unbroken'].map((run) => ({
+    model: readFileSync(file(`${run}/model.safetensors`), 'base64'),
+    log: readLines(file(`${run}/log.jsonl`)).map(({ seconds: _, ...record }) => record),
+  }));
+  expect(resumed).toEqual(unbroken);
+});

@@ -1,0 +1,46 @@
+import { writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { encodeSafetensors } from '@vtg/core';
+import { folderWith } from '../../../test/scratch.js';
+import { generateData } from '../src/commands/demo/generate.js';
+import { readLines, toLines } from './run-vtg.js';
+
+const TINY = ['dim=8', 'heads=2', 'convolutions=1'].flatMap((setting) => ['--set', setting]);
+
+const toFlags = (flags) =>
+  Object.entries(flags).flatMap(([name, value]) => [value ?? []].flat().flatMap((each) => [`--${name}`, `${each}`]));
+
+/** A folder of generated data, and the arguments that train a tiny model on it and run that model. */
+export async function generatedCase(sizes = { train: 10, val: 2, test: 2 }) {
+  const folder = folderWith();
+  const file = (name) => join(folder, name);
+  await generateData(folder, sizes);
+  const features = file('features');
+  const inputs = { train: file('train.jsonl'), val: file('val.jsonl'), features, text: file('glove.txt') };
+  return {
+    file,
+    train: (flags = {}) => [
+      'train',
+      ...(flags.model ? [] : TINY),
+      ...toFlags({ model: 'vslnet', ...inputs, out: file('run'), epochs: 1, threads: 1, ...flags }),
+    ],
+    predict: (flags = {}) => [
+      'predict',
+      file('run'),
+      ...toFlags({ queries: file('test.jsonl'), features, threads: 1, ...flags }),
+    ],
+    /** Changes records of an annotation file, by line number. */
+    edit(name, changes) {
+      writeFileSync(
+        file(name),
+        toLines(readLines(file(name)).map((record, at) => ({ ...record, ...changes[at + 1] }))),
+      );
+    },
+    writeArray(name, shape, value = 1) {
+      writeFileSync(
+        file(name),
+        encodeSafetensors({ x: { shape, values: new Float32Array(shape[0] * shape[1]).fill(value) } }),
+      );
+    },
+  };
+}
