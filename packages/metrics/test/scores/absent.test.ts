@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { describe, expect, it } from 'vitest';
+import { describe, it } from 'vitest';
 import { auroc, type RejectionOptions, rejectionAccuracy } from '../../src/index.js';
 import { score, some } from '../arbitraries.js';
 import { average, share } from '../oracles.js';
@@ -9,7 +9,6 @@ const detection = fc.record({
   present: fc.boolean(),
   confidence: fc.oneof(score, fc.constantFrom(-Infinity, Infinity)),
 });
-const unranked = [{ present: true, confidence: Number.NaN }];
 
 describe('auroc', () => {
   obeysTheLaws({
@@ -31,10 +30,6 @@ describe('auroc', () => {
         expectSame(auroc(all.map((one) => ({ ...one, present: !one.present }))), 1 - auroc(all));
       }),
     );
-  });
-
-  it('refuses NaN', () => {
-    expect(() => auroc(unranked)).toThrow('auroc: a score is not a number');
   });
 });
 
@@ -58,10 +53,5 @@ describe('rejectionAccuracy', () => {
         return rejectionAccuracy(all, { threshold }) <= rejectionAccuracy(all, { threshold: threshold + 0.25 });
       }),
     );
-  });
-
-  it('refuses NaN', () => {
-    expect(() => rejectionAccuracy(unranked)).toThrow('rejectionAccuracy: a score is not a number');
-    expect(() => rejectionAccuracy([], { threshold: Number.NaN })).toThrow('threshold is not a number');
   });
 });

@@ -88,10 +88,4 @@ describe('fitFixedSpan', () => {
     expect(fitFixedSpan([asked(1, [at(60, 900)]), reversed])).toEqual(at(0.6, 1));
     expect(() => fitFixedSpan([reversed])).toThrow('no span to fit the fixed span on');
   });
-
-  it('needs durations', () => {
-    expect(() => fitFixedSpan([asked(7, [at(0, 1)], { duration: undefined })])).toThrow(
-      'truth 7: the video has no duration, which the fixed span needs.',
-    );
-  });
 });

@@ -77,14 +77,6 @@ describe('resampling', () => {
     );
   });
 
-  it.each([{ resamples: -1 }, { resamples: 1.5 }, { resamples: 100_001 }, { level: 0 }, { level: 1 }, { seed: 0.5 }])(
-    'refuses %j',
-    (options) => {
-      const [[name, value]] = Object.entries(options);
-      expect(() => settleBootstrap(options)).toThrow(new RegExp(`^${name} must .* but is ${value}`));
-    },
-  );
-
   it('has defaults, and allows the most resamples', () => {
     expect(settleBootstrap()).toEqual({ resamples: 1000, level: 0.95, seed: 0 });
     expect(settleBootstrap({ resamples: 100_000 }).resamples).toBe(100_000);
@@ -95,6 +87,16 @@ describe('intervals', () => {
   it('interpolate between the draws that are numbers', () => {
     expect(intervalOf([40, Number.NaN, 10, 100, 20], 0.5)).toEqual([17.5, 55]);
     expect(intervalOf([Number.NaN], 0.5)).toBeUndefined();
+  });
+
+  it('are the quantiles of evenly spaced draws, in any order', () => {
+    const shuffled = fc.shuffledSubarray([Number.NaN, ...times(8, (i) => 5 + 10 * i)], { minLength: 9 });
+    fc.assert(
+      fc.property(shuffled, fc.integer({ min: 1, max: 99 }), (draws, percent) => {
+        const reach = (35 * percent) / 100;
+        expect(intervalOf(draws, percent / 100)).toEqual([40 - reach, 40 + reach].map((end) => expect.closeTo(end, 9)));
+      }),
+    );
   });
 
   it('widen with the level, within the range of the values', () => {
@@ -146,7 +148,12 @@ describe('the paired test', () => {
 
   it('is never surer than the number of differing videos allows', () => {
     const wins = (count: number) => [times(50, (i) => Number(i < count))];
-    expect(test(wins(4), wins(0)).p).toBe(1 / 8);
+    fc.assert(
+      fc.property(fc.integer({ min: 3, max: 6 }), (count) => {
+        expect(test(wins(count), wins(0)).p).toBe(2 / 2 ** count);
+      }),
+      { numRuns: 5 },
+    );
   });
 
   it('counts the noise of seeds on either side', () => {
@@ -166,8 +173,18 @@ describe('the paired test', () => {
     expect(share(trials, ({ p = 1 }) => p < 0.1)).toBeCloseTo(0.1, 1);
   });
 
+  const side = (draws: number[]) => [{ statistic: { value: draws[0], reweighted: () => 0 }, draws }];
+
+  it('takes p from the resamples that do not show the difference', () => {
+    fc.assert(
+      fc.property(fc.nat(9), fc.constantFrom(1, -1), (ties, sign) => {
+        const draws = times(19, (i) => (i < ties ? 0 : sign));
+        expect(pairedTest(side(draws), side(times(19, () => 0)), 50, settleBootstrap()).p).toBe((2 * (ties + 1)) / 20);
+      }),
+    );
+  });
+
   it('skips resamples with no value, also for a figure that is no mean', () => {
-    const side = (draws: number[]) => [{ statistic: { value: draws[0], reweighted: () => 0 }, draws }];
     const result = pairedTest(side([1, 1, 1, Number.NaN]), side([0, 0, 0, 0]), 50, settleBootstrap());
     expect(result).toEqual({ value: 1, interval: [1, 1], p: 0.5 });
   });

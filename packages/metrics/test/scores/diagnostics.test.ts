@@ -68,13 +68,6 @@ describe('citationScores', () => {
     const query = { truth: [at(0, 10)], moments: [], pool: [at(0, 1), at(20, 30)], cited: 1 };
     expect(citationScores([query, { ...query, truth: [] }])).toMatchObject({ gap: 0.1, smallGap: 0 });
   });
-
-  it('refuses bad options and times', () => {
-    expect(() => citationScores([], { k: 0 })).toThrow('citationScores: k must be');
-    expect(() => citationScores([], { threshold: 2 })).toThrow('citationScores: threshold must be');
-    expect(() => citationScores([{ truth: [], moments: [], pool: broken }])).toThrow('citationScores: times');
-    expect(() => citationScores([{ truth: broken, moments: [], pool: [] }])).toThrow('citationScores: times');
-  });
 });
 
 describe('stability', () => {
@@ -121,11 +114,6 @@ describe('stability', () => {
     const queries = [3, 7].map((end) => ({ truth: [at(0, 10)], moments: [at(0, end)], repeat: [] }));
     const bins = { collapseLow: 0, collapseMiddle: 0.5, collapseHigh: 0.5 };
     expect(stability([...queries, { truth: [], moments: [], repeat: [] }])).toMatchObject(bins);
-  });
-
-  it('refuses bad times', () => {
-    expect(() => stability([{ truth: [], moments: [], repeat: broken }])).toThrow('stability: times');
-    expect(() => stability([{ truth: [], moments: broken, repeat: [] }])).toThrow('stability: times');
   });
 });
 

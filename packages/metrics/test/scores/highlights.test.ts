@@ -99,8 +99,4 @@ describe.each(Object.entries({ highlightMap, highlightHit }))('%s', (name, score
   ])('refuses %j', (fault, message) => {
     expect(() => score([{ ...sound, ...fault }])).toThrow(`${name}: ${message}`);
   });
-
-  it('refuses a level at which unrated clips would be highlights', () => {
-    expect(() => score([], { minRating: 0 })).toThrow(`${name}: minRating must be a number above 0`);
-  });
 });

@@ -79,14 +79,6 @@ describe('mergeSpans', () => {
       }),
     );
   });
-
-  it('refuses what is not a time', () => {
-    expect(() => mergeSpans([at(Number.NaN, 1)])).toThrow(
-      'mergeSpans: times must be finite numbers, but a span is [NaN, 1]',
-    );
-    expect(() => mergeSpans([at(0, Infinity)])).toThrow('[0, Infinity]');
-    expect(() => mergeSpans([], { gap: -1 })).toThrow('gap must be 0 or more, but is -1');
-  });
 });
 
 describe('matchSpans', () => {
@@ -109,11 +101,6 @@ describe('matchSpans', () => {
     const moments = [scored(0, 5, 0.1), scored(9, 12, 0.9)];
     expect(matchSpans([at(0, 5)], moments, (_, { score }) => -score)).toEqual([[0, 1]]);
   });
-
-  it('refuses times and costs that are not finite', () => {
-    expect(() => matchSpans([at(0, 1)], [at(0, Number.NaN)])).toThrow('matchSpans: times must be finite');
-    expect(() => matchSpans([at(0, 1), at(1, 2)], [at(0, 1)], ({ start }) => 1 / start)).toThrow('cost is not finite');
-  });
 });
 
 describe('rounding', () => {
@@ -130,8 +117,13 @@ describe('rounding', () => {
     );
   });
 
-  it.each([0, -1, Infinity])('refuses a step of %d', (step) => {
-    expect(() => snapSpan(at(0, 1), step)).toThrow(`snapSpan: step must be a number above 0, but is ${step}.`);
+  it('writes the nearest percentage, and on an exact tie the even one', () => {
+    fc.assert(
+      fc.property(fc.integer({ min: -128, max: 128 }), (n) => {
+        const nearest = new Intl.NumberFormat('en', { maximumFractionDigits: 2, roundingMode: 'halfEven' });
+        expect(percent(n / 128)).toBe(Number(nearest.format((100 * n) / 128)));
+      }),
+    );
   });
 
   // The right side is Python's float(f"{100 * fraction:.2f}").

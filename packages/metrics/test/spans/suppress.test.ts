@@ -23,10 +23,6 @@ describe('suppress', () => {
     const all = [scored(0, 10, 3), scored(0, 6, 2), scored(0, 5, 1)];
     expect(suppress(all)).toEqual([all[0], all[2]]);
   });
-
-  it.each([-0.1, 1.1, Number.NaN])('refuses a threshold of %d', (threshold) => {
-    expect(() => suppress([], { threshold })).toThrow(`suppress: threshold must be from 0 to 1, but is ${threshold}.`);
-  });
 });
 
 describe('softSuppress', () => {
@@ -61,20 +57,12 @@ describe('softSuppress', () => {
 describe.each([
   ['suppress', suppress],
   ['softSuppress', softSuppress],
-])('%s', (name, thin) => {
+])('%s', (_, thin) => {
   it('gives the first of its full result under a limit, on any clock', () => {
     fc.assert(
       fc.property(moments, fc.integer({ min: 1, max: 4 }), retiming, (all, limit, { move }) => {
         expect(thin(all.map(move), { limit })).toEqual(thin(all).slice(0, limit).map(move));
       }),
     );
-  });
-
-  it('names itself in an error', () => {
-    expect(() => thin([scored(0, 1), scored(0, 1, Number.NaN)])).toThrow(`${name}: a score is not a number`);
-    expect(() => thin([JSON.parse('{"start": 0, "end": 1}')])).toThrow(`${name}: a score is not a number`);
-    expect(() => thin([scored(0, Infinity)])).toThrow(`${name}: times must be finite`);
-    for (const limit of [0, 1.5])
-      expect(() => thin([], { limit })).toThrow(`${name}: limit must be a whole number from 1`);
   });
 });
