@@ -12,13 +12,11 @@ export const text = {
   id: 'toy',
   dim: 2,
   encode: async (texts) =>
-    texts
-      .map(tokenize)
-      .map((words) => ({
-        values: Float32Array.from(words.flatMap((word) => [word.length, 1])),
-        steps: words.length,
-        dim: 2,
-      })),
+    texts.map(tokenize).map((words) => ({
+      values: Float32Array.from(words.flatMap((word) => [word.length, 1])),
+      steps: words.length,
+      dim: 2,
+    })),
 };
 
 /** `count` videos of 1 to `longest` steps, each with one query. */

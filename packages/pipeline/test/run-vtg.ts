@@ -1,6 +1,7 @@
 import { execFile } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { promisify } from 'node:util';
 import { Command } from 'commander';
 import { vi } from 'vitest';
 import { addModelCommands } from '../src/commands/model-commands.js';
@@ -9,13 +10,9 @@ export const BIN = join(import.meta.dirname, '../bin/vtg.js');
 
 /** Runs the built command in a process of its own. */
 export function spawnVtg(args, cwd) {
-  let child;
-  const done = new Promise((resolve) => {
-    child = execFile(process.execPath, [BIN, ...args], { cwd }, (error, stdout, stderr) =>
-      resolve({ code: error ? (error.code ?? error.signal) : 0, stdout, stderr }),
-    );
-  });
-  return Object.assign(done, { child });
+  const running = promisify(execFile)(process.execPath, [BIN, ...args], { cwd });
+  const outcome = ({ code = 0, signal, stdout, stderr }) => ({ code: signal ?? code, stdout, stderr });
+  return Object.assign(running.then(outcome, outcome), { child: running.child });
 }
 
 /** Runs a model command in this process, which is much quicker. It gives what was printed, or throws. */

@@ -16,7 +16,7 @@ export interface TrainerSettings {
   readonly epochs: number;
   /** Decides the order of batches, the crops and the dropout. Default 0. */
   readonly seed: number;
-  /** The peak learning rate. Default 5e-4. */
+  /** The peak learning rate. Default 1e-3. */
   readonly rate: number;
   /** How the rate falls to 0 after the warm-up, if it does. Default `'linear'`. */
   readonly schedule: 'constant' | 'linear' | 'cosine';
@@ -54,7 +54,7 @@ const group = z.strictObject({
 const schema = z.strictObject({
   epochs: z.int().min(1).default(15),
   seed: z.int().default(0),
-  rate: amount.default(5e-4),
+  rate: amount.default(1e-3),
   schedule: z.enum(['constant', 'linear', 'cosine']).default('linear'),
   warmup: fraction.default(0.05),
   weightDecay: amount.default(0.01),

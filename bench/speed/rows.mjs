@@ -1,0 +1,23 @@
+/** Each row runs `work` on both sides, `repeats` times a round. Without `kernels`, ours are the best native ones. */
+export const ROWS = [
+  { name: 'block-1', work: 'block', threads: 1, repeats: 3, target: 0.8 },
+  { name: 'block-2', work: 'block', threads: 2, repeats: 4, target: 0.8 },
+  { name: 'block-avx2', work: 'block', threads: 1, kernels: 'avx2', repeats: 3, target: 1 },
+  { name: 'block-wasm', work: 'block', threads: 1, kernels: 'wasm', repeats: 2, target: 2 },
+  { name: 'vslnet-step', work: 'vslnetStep', threads: 2, repeats: 12, target: 0.8 },
+  { name: 'vslnet-query', work: 'vslnetQuery', threads: 2, repeats: 300, target: 0.5 },
+  { name: 'attention-long', work: 'attention', threads: 2, repeats: 1, target: 1, mostHeapMb: 100 },
+  { name: 'matmul', work: 'matmul', threads: 1, repeats: 40, target: 1.1 },
+];
+
+/** Holds the peer to the row's threads and instruction set. OpenBLAS is told its best kernels, lest it guess low. */
+export function peerEnvironment({ threads, kernels }, ourKernels) {
+  const avx2 = { ATEN_CPU_CAPABILITY: 'avx2', MKL_ENABLE_INSTRUCTIONS: 'AVX2', ONEDNN_MAX_CPU_ISA: 'AVX2' };
+  return {
+    OMP_NUM_THREADS: threads,
+    MKL_NUM_THREADS: threads,
+    OPENBLAS_NUM_THREADS: threads,
+    OPENBLAS_CORETYPE: ourKernels === 'avx512' ? 'SkylakeX' : 'Haswell',
+    ...(kernels === 'avx2' ? avx2 : {}),
+  };
+}

@@ -1,0 +1,135 @@
+"""The peer's side of one benchmark row. It loads our weights and inputs, and times a round for each line it is sent."""
+
+import itertools
+import json
+import sys
+import time
+
+import numpy as np
+import threadpoolctl
+import torch
+import torch.nn.functional as F
+from safetensors.torch import load_file
+from torch import nn
+
+from vslnet import Depthwise, VslNet, hide
+
+job = json.loads(sys.argv[1])
+torch.set_num_threads(job["threads"])
+shared = load_file(job["file"])
+
+
+def under(prefix):
+    return {name.split("/", 1)[1]: tensor.clone() for name, tensor in shared.items() if name.startswith(f"{prefix}/")}
+
+
+def loss_and_norm(loss, sources):
+    gradients = torch.autograd.grad(loss, list(sources), allow_unused=True)
+    return [loss.item(), sum(g.double().square().sum() for g in gradients if g is not None).sqrt().item()]
+
+
+def training(model, batches, weight_decay, clip):
+    model.load_state_dict(under("weights"))
+    check = loss_and_norm(model.eval().loss(**batches[0]), model.parameters())
+    parameters = list(model.train().parameters())
+    optimizer = torch.optim.AdamW(parameters, lr=1e-4, weight_decay=weight_decay, fused=True)
+    upcoming = itertools.cycle(batches)
+
+    def step():
+        optimizer.zero_grad()
+        loss = model.loss(**next(upcoming))
+        loss.backward()
+        if clip:
+            nn.utils.clip_grad_norm_(parameters, clip, foreach=True)
+        optimizer.step()
+        loss.item()
+
+    return check, step
+
+
+class EncoderLayer(nn.TransformerEncoderLayer):
+    """The stock weights, with a forward pass that skips the stock one's copies to a time-major layout."""
+
+    def __init__(self):
+        super().__init__(128, 8, 512, dropout=0.1)
+
+    def forward(self, x, mask):
+        batch, steps, dim = x.shape
+        projected = F.linear(self.norm1(x), self.self_attn.in_proj_weight, self.self_attn.in_proj_bias)
+        query, key, value = projected.view(batch, steps, 3, 8, -1).permute(2, 0, 3, 1, 4)
+        mixed = F.scaled_dot_product_attention(query, key, value, mask[:, None, None])
+        x = x + self.dropout1(self.self_attn.out_proj(mixed.transpose(1, 2).reshape(batch, steps, dim)))
+        return x + self.dropout2(self.linear2(self.dropout(F.gelu(self.linear1(self.norm2(x))))))
+
+
+class ReferenceBlock(nn.Module):
+    def __init__(self):
+        super().__init__()
+        self.input, self.embedding, self.output = nn.Linear(1024, 128), nn.Embedding(512, 128), nn.Linear(128, 1)
+        self.convolution = Depthwise(128, 7, bias=True)
+        self.layers = nn.ModuleList(EncoderLayer() for _ in range(2))
+
+    def loss(self, x, mask, ids, labels):
+        x = self.input(x) + self.embedding(ids)
+        x = x + self.convolution(x, mask)
+        for layer in self.layers:
+            x = layer(x, mask)
+        return F.cross_entropy(hide(self.output(x).squeeze(2), mask), labels)
+
+
+def block():
+    batch = dict(x=shared["x"].clone(), mask=shared["mask"].bool(), ids=shared["ids"].long(), labels=shared["labels"].long())
+    return training(ReferenceBlock(), [batch], weight_decay=0, clip=0)
+
+
+def vslnet_step():
+    types = dict(video_mask=torch.bool, query_mask=torch.bool, first=torch.long, last=torch.long)
+    stored = itertools.takewhile(bool, (under(f"batch{at}") for at in itertools.count()))
+    batches = [{name: tensor.to(types.get(name, torch.float)) for name, tensor in batch.items()} for batch in stored]
+    return training(VslNet(512, 300), batches, weight_decay=0.01, clip=1)
+
+
+def vslnet_query():
+    model = VslNet(512, 300).eval()
+    model.load_state_dict(under("weights"))
+    with torch.inference_mode():
+        video, query = model.encode_video(shared["video"]), shared["query"].clone()
+
+    @torch.inference_mode()
+    def find():
+        start, end, _ = model.locate(video, None, query, None)
+        spans = (start[0].softmax(0)[:, None] * end[0].softmax(0)).triu()
+        first, last = divmod(spans.argmax().item(), len(spans))
+        return [first, last + 1, (spans[first, last] / spans.sum()).item()]
+
+    return find(), find
+
+
+def attention():
+    inputs = [shared[name].clone().requires_grad_() for name in ("query", "key", "value")]
+
+    def loss():
+        return F.scaled_dot_product_attention(*(x.view(1, -1, 8, 16).transpose(1, 2) for x in inputs)).square().sum()
+
+    return loss_and_norm(loss(), inputs), lambda: torch.autograd.grad(loss(), inputs)
+
+
+def matmul():
+    a, b = shared["a"].clone().numpy(), shared["b"].clone().numpy()
+    out = a @ b
+    return [np.square(out, dtype="f8").sum()], lambda: np.matmul(a, b, out=out)
+
+
+works = dict(block=block, vslnetStep=vslnet_step, vslnetQuery=vslnet_query, attention=attention, matmul=matmul)
+check, run = works[job["work"]]()
+version = f"PyTorch {torch.__version__} ({torch.backends.cpu.get_cpu_capability()})"
+if job["work"] == "matmul":
+    library = next(found for found in threadpoolctl.threadpool_info() if found["internal_api"] == "openblas")
+    version = f"OpenBLAS {library['version']} ({library['architecture']})"
+print(json.dumps(dict(check=check, version=version)), flush=True)
+
+for _ in sys.stdin:
+    began = time.perf_counter()
+    for _ in range(job["repeats"]):
+        run()
+    print(json.dumps(dict(ms=1000 * (time.perf_counter() - began) / job["repeats"])), flush=True)
