@@ -17,7 +17,13 @@
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
+
+// Given a count, clang unrolls before inlining has made the bounds constant, and a tile's sums then stay in memory.
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
 #define UNROLL _Pragma("GCC unroll 16")
+#endif
 
 typedef ptrdiff_t Size;
 typedef float Vec __attribute__((vector_size(4 * LANES)));

@@ -11,7 +11,18 @@ const built = execFileSync(
   'clang-16',
   [
     ...['--target=wasm32', '-O3', '-msimd128', '-mmutable-globals', '-mbulk-memory', '-mnontrapping-fptoint'],
-    ...['-std=gnu11', '-Wall', '-Wextra', '-Werror', '-fno-math-errno', '-nostdlib', '-fuse-ld=lld'],
+    ...[
+      '-std=gnu11',
+      '-Wall',
+      '-Wextra',
+      '-Werror',
+      '-Wno-pass-failed',
+      '-fno-math-errno',
+      '-nostdlib',
+      '-fuse-ld=lld',
+    ],
+    // Loop strength reduction keeps constant offsets out of loads, which slows the matrix product.
+    ...['-mllvm', '-disable-lsr'],
     '-Wl,--no-entry,--import-memory,--export=__stack_pointer,--strip-all',
     ...['-DRUN_KERNEL=run_kernel', 'c/kernels.c', 'c/hosts/wasm.c', '-o', '-'],
   ],

@@ -1,0 +1,31 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { createInterface } from 'node:readline';
+import { text } from 'node:stream/consumers';
+
+const BIN = join(import.meta.dirname, '../packages/pipeline/bin/vtg.js');
+
+/** The most memory that a process has had so far, in MB. It needs Linux. */
+function peakMb(pid) {
+  const kibibytes = /VmHWM:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, 'utf8'))?.[1];
+  return Math.round((kibibytes * 1024) / 1e6);
+}
+
+/** Runs `vtg` with flags given as an object. It gives the output, the time, and the peak memory after each epoch. */
+export async function vtg(words, flags) {
+  const args = Object.entries(flags).flatMap(([name, value]) =>
+    [value].flat().flatMap((each) => (each === true ? [`--${name}`] : each === false ? [] : [`--${name}`, `${each}`])),
+  );
+  const began = performance.now();
+  const child = spawn(process.execPath, [BIN, ...words, ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const peaks = [];
+  createInterface({ input: child.stderr }).on('line', (line) => {
+    console.error(line);
+    if (line.startsWith('Epoch') && child.exitCode === null) peaks.push(peakMb(child.pid));
+  });
+  const [output, [code]] = await Promise.all([text(child.stdout), once(child, 'close')]);
+  if (code !== 0) throw new Error(`vtg ${words[0]} failed.`);
+  return { output, seconds: Math.round((performance.now() - began) / 1000), peaks: peaks.filter(Number.isFinite) };
+}
