@@ -5,7 +5,7 @@ const below = {
   kernels: ['core', 'metrics'],
   pipeline: ['kernels', 'core', 'metrics'],
 };
-const entries = '(index|node|testing)\\.ts$';
+const entries = '(index|node|testing|webgpu)\\.ts$';
 const nodeOnly = '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });

@@ -2,9 +2,7 @@ import { readdirSync } from 'node:fs';
 
 /** After a run without `VTG_DATA`, names the suites that were left out. */
 export function teardown() {
-  // Every vitest project inherits this file; the first to finish speaks for all.
-  if (process.env.VTG_DATA || process.env.VTG_LEFT_OUT_REPORTED) return;
-  process.env.VTG_LEFT_OUT_REPORTED = '1';
+  if (process.env.VTG_DATA) return;
   const suites = readdirSync('packages').flatMap((name) =>
     readdirSync(`packages/${name}/test`, { recursive: true })
       .filter((file) => file.endsWith('.data.test.ts'))

@@ -1,11 +1,18 @@
 import * as tf from '@tensorflow/tfjs';
 import { useFastBackend } from '@vtg/kernels';
+import { useWebGpu } from '@vtg/kernels/webgpu';
+import { inject } from 'vitest';
+
+const wasmPath = globalThis.document ? '/node_modules/@tensorflow/tfjs-backend-wasm/dist' : undefined;
 
 /** Each of these throws if its backend is missing, so a suite never passes on another one. */
 const starters = {
   cpu: () => select('cpu'),
   wasm: () => import('@tensorflow/tfjs-backend-wasm').then(() => select('wasm')),
-  fast: () => useFastBackend(),
+  fast: () => useFastBackend({ wasmPath }),
+  'fast-wasm': () => useFastBackend({ kernels: 'wasm' }),
+  // tfjs would otherwise compute tensors as small as ours on the CPU.
+  webgpu: () => useWebGpu().then(() => tf.env().set('WEBGPU_CPU_FORWARD', false)),
 };
 
 async function select(name) {
@@ -13,5 +20,5 @@ async function select(name) {
 }
 
 // tfjs then checks each kernel for leaks, and stops advising tfjs-node. Its stock wasm kernels fail that check falsely.
-tf.env().set('IS_TEST', process.env.VTG_TEST_BACKEND !== 'wasm');
-await starters[process.env.VTG_TEST_BACKEND]();
+tf.env().set('IS_TEST', inject('backend') !== 'wasm');
+await starters[inject('backend')]();

@@ -1,11 +1,11 @@
-import { readFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import * as vtg from '@vtg/core';
 import { expect, test } from 'vitest';
 import { expectClose } from '../../../test/close.js';
+import fixtures from './fixtures/layers.safetensors';
 
 // fixtures/make-layers.py makes the file, and holds the same masks and labels.
-const { arrays } = vtg.decodeSafetensors(readFileSync(new URL('fixtures/layers.safetensors', import.meta.url)));
+const { arrays } = vtg.decodeSafetensors(fixtures);
 const mask = vtg.Mask.fromLengths([7, 4, 1]);
 const queryMask = vtg.Mask.fromLengths([2, 5, 3]);
 const unknown = vtg.Mask.from([1, 4, 9].map((place) => [0, 1, 2, 3, 4].map((token) => token === place)));

@@ -74,8 +74,11 @@ export function expectSame(what: string, a: ArrayLike<number>, b: ArrayLike<numb
   }
 }
 
+/** A GPU may add in another order each time. */
+const ORDER_OF_SUMS = 1e-5;
+
 export function expectSameArrays(what: string, a: Outputs, b: Outputs): void {
   for (const name of new Set([...Object.keys(a), ...Object.keys(b)])) {
-    expectSame(`${name} differs ${what}`, a[name]?.values ?? [], b[name]?.values ?? []);
+    expectSame(`${name} differs ${what}`, a[name]?.values ?? [], b[name]?.values ?? [], ORDER_OF_SUMS);
   }
 }

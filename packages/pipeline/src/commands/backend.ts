@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { useFastBackend } from '@vtg/kernels';
+import { useWebGpu } from '@vtg/kernels/webgpu';
 
 export interface BackendFlags {
   backend: 'auto' | 'native' | 'wasm' | 'webgpu' | 'cpu';
@@ -14,6 +15,7 @@ export async function startBackend({ backend, threads }: BackendFlags): Promise<
     await tf.setBackend('cpu');
     return "tfjs's plain JavaScript kernels, which are hundreds of times slower than the others";
   }
+  if (backend === 'webgpu') return (await useWebGpu()).description;
   const active = await useFastBackend({ threads, kernels: backend === 'wasm' ? 'wasm' : undefined });
   if (backend === 'native' && active.kernels === 'wasm') {
     throw new Error(`--backend native cannot run here. There are only the ${active.description}.`);

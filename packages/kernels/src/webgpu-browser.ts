@@ -1,0 +1,29 @@
+import * as tf from '@tensorflow/tfjs';
+import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { guardDevice } from './gpu/guard.js';
+
+/** What {@link useWebGpu} turned on. */
+export interface WebGpu {
+  /** One line for a person. It names the adapter, which may be a software one. */
+  readonly description: string;
+  /** A larger tensor is refused. */
+  readonly maxTensorBytes: number;
+}
+
+const started = new WeakMap<tf.KernelBackend, WebGpu>();
+
+/** Makes tfjs's WebGPU backend the active one, on the page's `navigator.gpu`, or throws. */
+export async function useWebGpu(): Promise<WebGpu> {
+  const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
+  if (!adapter) throw new Error('useWebGpu: there is no WebGPU adapter here.');
+  await import('@tensorflow/tfjs-backend-webgpu').catch((cause: unknown) => {
+    throw new Error('useWebGpu needs the package @tensorflow/tfjs-backend-webgpu@4.22.0.', { cause });
+  });
+  if (!(await tf.setBackend('webgpu'))) throw new Error("useWebGpu: tfjs's WebGPU backend did not start.");
+  const backend = tf.backend() as WebGPUBackend;
+  const { vendor, architecture, device } = adapter.info;
+  const description = `WebGPU on ${[vendor, architecture, device].filter(Boolean).join(' ') || 'an unnamed adapter'}`;
+  const active = started.get(backend) ?? { description, maxTensorBytes: guardDevice(backend) };
+  started.set(backend, active);
+  return active;
+}

@@ -1,0 +1,22 @@
+import { useWebGpu as useNavigator, type WebGpu } from './webgpu-browser.js';
+
+export type { WebGpu } from './webgpu-browser.js';
+
+/** tfjs looks for WebGPU where a browser keeps it. */
+async function provideDawn(): Promise<void> {
+  const { create, globals } = await import('webgpu').catch((cause: Error) => {
+    throw new Error(`useWebGpu needs the package webgpu in Node: ${cause.message}`, { cause });
+  });
+  Object.assign(globalThis, globals);
+  if (!globalThis.navigator) Object.defineProperty(globalThis, 'navigator', { value: {}, configurable: true });
+  Object.defineProperty(navigator, 'gpu', { value: create([]), configurable: true });
+}
+
+/**
+ * Makes tfjs's WebGPU backend the active one, or throws. It needs the package `@tensorflow/tfjs-backend-webgpu`, and in
+ * Node also `webgpu` (Dawn). Where the bare backend would give zeros, as for a tensor past the device's limit, this throws.
+ */
+export async function useWebGpu(): Promise<WebGpu> {
+  if (!globalThis.navigator?.gpu) await provideDawn();
+  return useNavigator();
+}

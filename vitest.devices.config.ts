@@ -1,0 +1,29 @@
+import { playwright } from '@vitest/browser-playwright';
+import { defineConfig } from 'vitest/config';
+import { browserAliases, onBackend } from './vitest.config.js';
+
+// The suites that need more than Node: a WebGPU adapter, and Chromium. If one is missing they fail; none is skipped.
+
+const launchOptions = {
+  executablePath: process.env.VTG_CHROMIUM ?? '/usr/bin/chromium',
+  args: ['--enable-unsafe-webgpu'],
+};
+
+function inChromium(backend: string) {
+  const browser = {
+    enabled: true,
+    headless: true,
+    screenshotFailures: false,
+    provider: playwright({ launchOptions }),
+    instances: [{ browser: 'chromium' as const, name: `${backend}-chromium` }],
+  };
+  return {
+    ...onBackend(backend, { name: `${backend}-browser`, browser }, browserAliases),
+    // Found only once a page is running, these would make it reload.
+    optimizeDeps: { include: ['@tensorflow/tfjs-backend-wasm', '@tensorflow/tfjs-backend-webgpu'] },
+  };
+}
+
+export default defineConfig({
+  test: { projects: [onBackend('webgpu', { name: 'webgpu-dawn' }), inChromium('webgpu'), inChromium('fast')] },
+});
