@@ -9,7 +9,7 @@ const launchOptions = {
   args: ['--enable-unsafe-webgpu'],
 };
 
-function inChromium(backend: string) {
+function inChromium(backend: string, exclude: string[] = []) {
   const browser = {
     enabled: true,
     headless: true,
@@ -18,12 +18,19 @@ function inChromium(backend: string) {
     instances: [{ browser: 'chromium' as const, name: `${backend}-chromium` }],
   };
   return {
-    ...onBackend(backend, { name: `${backend}-browser`, browser }, browserAliases),
+    ...onBackend(backend, { name: `${backend}-browser`, browser, exclude }, browserAliases),
     // Found only once a page is running, these would make it reload.
     optimizeDeps: { include: ['@tensorflow/tfjs-backend-wasm', '@tensorflow/tfjs-backend-webgpu'] },
   };
 }
 
 export default defineConfig({
-  test: { projects: [onBackend('webgpu', { name: 'webgpu-dawn' }), inChromium('webgpu'), inChromium('fast')] },
+  test: {
+    projects: [
+      onBackend('webgpu', { name: 'webgpu-dawn' }),
+      // The laws make thousands of passes, too many for Chromium's software adapter. They run on Dawn.
+      inChromium('webgpu', ['**/laws.*']),
+      inChromium('fast'),
+    ],
+  },
 });

@@ -19,6 +19,8 @@ export interface FeatureStore {
   readonly encoder?: string;
   /** Seconds from one row to the next. Without it, a video's rows spread evenly over its duration. */
   readonly step?: number;
+  /** The stores that it joins, if it does. */
+  readonly parts?: readonly FeatureStore[];
   /** The caller must not change the values. Without `duration`, the video ends with its last row. */
   read(video: string, duration?: number): Promise<Features>;
 }
@@ -35,6 +37,8 @@ export interface TextEncoder {
   /** Checkpoints store it, and refuse an encoder with another. */
   readonly id: string;
   readonly dim: number;
+  /** Whether it finds a query by its ID alone, and never reads the text. */
+  readonly precomputed?: boolean;
   /** @param ids - The queries' IDs, by which an encoder of precomputed features finds them. */
   encode(texts: readonly string[], ids?: readonly (QueryId | undefined)[]): Promise<EncodedText[]>;
   /** A number for each of these words that it knows, to tell apart encoders that share an `id`. */

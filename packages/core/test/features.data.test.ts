@@ -20,7 +20,6 @@ test('all of Charades-small reads, and a wrong step is noticed', async () => {
   const check = async (step) =>
     checkExamples(annotations, { text, features: await openFeatures(data('charades/features'), { step }) });
   expect(await check(1)).toMatchObject({
-    videoDim: 512,
     unknownQueries: 0,
     mistimedVideos: [],
     examples: { length: 2575 },

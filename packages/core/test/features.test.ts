@@ -98,7 +98,7 @@ describe('the time base', () => {
 
   test.each([
     ['{"version": 2}', 'needs a newer vtg'],
-    ['{"step": 1}', 'version: must be 1'],
+    ['{"step": 1}', 'version: must be the number 1'],
     ['{"version": 1, "step": 0}', 'step: '],
     ['{"version": 1, "fps": 2}', '"fps"'],
     ['{"version": 1', 'features.json: '],

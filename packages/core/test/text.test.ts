@@ -26,6 +26,7 @@ describe('GloVe', () => {
     ['with no last line end', clean.trim()],
     ["with word2vec's title row", `3 2\n${clean}`],
     ['with a title in words', `the vectors\n${clean}`],
+    ['with indented lines', clean.replace(/^(?=.)/gm, ' \t')],
     ['in capitals', clean.toUpperCase()],
   ])('a file %s', async (_, text) => {
     expect(await vectorsOf(await open(text), 'The café sits')).toEqual([1, 2, 3, 4, 0.5, -6]);
@@ -59,6 +60,8 @@ describe('GloVe', () => {
     ['the,1,2\nsits,3,4\n', 'separated by spaces or tabs'],
     ['the 1 2\na 1 2\nsits 3', 'glove.txt: line 3 is cut off: it has 1 of 2 numbers'],
     ['a 1 2\nthe nan 2\nsits 3 4\n', 'glove.txt: line 2 has "nan" where a finite number belongs'],
+    ['a 1 2\nthe 0.5 1 2\nsits 3 4\n', 'line 2 has 3 numbers, not 2'],
+    ['a 1 2\rthe 1 2\r', 'its lines end in CR alone'],
     ['a 1 2\nthe 2\nsits 3 4\n', 'line 2 is cut off'],
   ])('%j is refused', (text, message) =>
     expect(open(text).then((glove) => glove.encode(['the']))).rejects.toThrow(message),

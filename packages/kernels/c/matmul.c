@@ -26,6 +26,7 @@ typedef struct {
   Size out_stride, start_stride;
   Size rows, columns, depth;
   const float *a, *panel;
+  uintptr_t ahead, line_step, group_step; // The next rows of A, in bytes: 16 groups of 16 cache lines.
 } Tile;
 
 INLINE Matrix corner(Matrix m, Size i, Size j) {
@@ -67,9 +68,17 @@ INLINE void sum_tile(const Tile *tile, Size first_row, int height, int vectors, 
   UNROLL for (int i = 0; i < height; i++) {
     UNROLL for (int v = 0; v < vectors; v++) sums[i][v] = splat(0);
   }
-  for (const float *end = b + tile->depth * PANEL; b < end; a += depth_step, b += PANEL) {
-    UNROLL for (int i = 0; i < height; i++) {
-      UNROLL for (int v = 0; v < vectors; v++) sums[i][v] += a[i * row_step] * load_all(b + v * LANES);
+  // Each step asks for one line of the next rows of A, so that their copy does not wait for memory. wasm cannot ask.
+  const Size depth = tile->depth, group_size = LANES == 4 ? BLOCK_DEPTH : 16;
+  const uintptr_t line_step = tile->line_step;
+  uintptr_t group = tile->ahead;
+  for (Size k = 0; k < depth; k += group_size, group += tile->group_step) {
+    uintptr_t line = group;
+    for (const float *end = b + least(depth - k, group_size) * PANEL; b < end; a += depth_step, b += PANEL) {
+      if (LANES > 4) __builtin_prefetch((const void *)line, 0, 2), line += line_step;
+      UNROLL for (int i = 0; i < height; i++) {
+        UNROLL for (int v = 0; v < vectors; v++) sums[i][v] += a[i * row_step] * load_all(b + v * LANES);
+      }
     }
   }
   const float *start = tile->start;
@@ -102,10 +111,12 @@ static void multiply(float *out, Size out_stride, Matrix a, Matrix b, const floa
     for (Size k0 = 0; k0 == 0 || k0 < total_depth; k0 += BLOCK_DEPTH) {
       Tile tile = {.out_stride = out_stride, .depth = least(total_depth - k0, BLOCK_DEPTH), .a = copied};
       tile.start_stride = k0 > 0 ? out_stride : 0;
+      tile.line_step = a.transposed ? 4 * a.stride : 64, tile.group_step = (a.transposed ? 64 : 4) * a.stride;
       pack_panels(panels, corner(b, k0, j0), tile.depth, width);
       for (Size i = rows.begin; i < rows.end; i += TILE_ROWS) {
         tile.rows = least(rows.end - i, TILE_ROWS);
         copy_rows(copied, corner(a, i, k0), tile.rows, tile.depth);
+        tile.ahead = (uintptr_t)corner(a, i, k0).values + (a.transposed ? 8 * TILE_ROWS - 4 : TILE_ROWS * tile.group_step);
         for (Size j = 0; j < width; j += PANEL) {
           tile.out = out + i * out_stride + j0 + j;
           tile.start = k0 > 0 ? tile.out : bias ? bias + j0 + j : NULL;

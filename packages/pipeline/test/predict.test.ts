@@ -28,7 +28,8 @@ test('it needs no spans and no --text, and writes ranked windows inside the vide
     expect(windows.every(([start, end]) => start >= 0 && start < end && end <= queries[at].duration)).toBe(true);
     expect(windows).toEqual(windows.toSorted((a, b) => b[2] - a[2]));
   });
-  await expect(vtg(predict({ out: file('test.jsonl') }))).rejects.toThrow('is one of the inputs');
+  for (const out of ['test.jsonl', 'run/state.safetensors'].map(file))
+    await expect(vtg(predict({ out }))).rejects.toThrow('is one of the inputs');
 });
 
 test("the checkpoint's step serves where features and queries give no time", async () => {
@@ -65,6 +66,8 @@ test('other encoders are refused', async () => {
   await expect(vtg(predict({ text: file('other.txt') }))).rejects.toThrow(
     /model.safetensors: the model was trained with other glove vectors/,
   );
+  writeFileSync(file('other.txt'), /^the .*/m.exec(readFileSync(file('glove.txt'), 'utf8'))[0]);
+  await expect(vtg(predict({ text: file('other.txt') }))).rejects.toThrow('only 1 of the 14 commonest words');
   writeFileSync(file('other.txt'), 'the 1 2\n');
   await expect(vtg(predict({ text: file('other.txt') }))).rejects.toThrow('glove (16 wide), not glove (2 wide)');
 

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
 import { decodeCheckpoint } from '@vtg/core';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
+import { RunFolder } from '../src/commands/training/run-folder.js';
 import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, vtg } from './run-vtg.js';
 
@@ -152,19 +153,37 @@ test('a run is replaced only when asked, and only by one that starts', async () 
   );
   await expect(vtg(train({ set: 'freeze=[none]' }), '--overwrite')).rejects.toThrow('freeze names');
   await expect(vtg(train({ init: file('run') }), '--overwrite')).rejects.toThrow('the same run');
+  const diverging = ['saveEvery=0', 'rate=1e30'];
+  await expect(vtg(train({ set: diverging }), '--overwrite')).rejects.toThrow('Training stopped');
   expect(checkpoint()).toBe(first);
   await vtg(train({ seed: 1 }), '--overwrite');
   expect(checkpoint()).not.toBe(first);
   expect(existsSync(file('run/notes.txt'))).toBe(true);
 });
 
+test('a run that another has overtaken does not replace it', async () => {
+  const { train, file } = await generatedCase();
+  const running = vtg(train());
+  // The folder is made once all is checked, and is still empty during the first epoch.
+  const rival = vi.spyOn(RunFolder.prototype, 'expectWritable').mockImplementation(async () => {
+    mkdirSync(file('run'));
+    writeFileSync(file('run/model.safetensors'), 'theirs');
+  });
+  await expect(running.finally(() => rival.mockRestore())).rejects.toThrow('Another run has begun');
+  expect(readFileSync(file('run/model.safetensors'), 'utf8')).toBe('theirs');
+});
+
 test('--resume refuses other settings and other data, and may add epochs', async () => {
-  const { train, file, edit } = await generatedCase();
+  const { train, file, edit, writeArray } = await generatedCase();
   expect(await vtg(train(), '--resume')).toContain('holds no run yet');
   await expect(vtg(train({ set: 'rate=0.5' }), '--resume')).rejects.toThrow(/trainer.rate was .*, and is now 0.5/);
   expect(await vtg(train({ epochs: null }), '--resume')).toContain('Kept epoch 1');
   await vtg(train({ epochs: 2 }), '--resume');
   expect(readLines(file('run/log.jsonl'))).toHaveLength(2);
+  const original = readFileSync(file('features/train-0.safetensors'));
+  writeArray('features/train-0.safetensors', [readLines(file('train.jsonl'))[0].duration, 32]);
+  await expect(vtg(train({ epochs: 2 }), '--resume')).rejects.toThrow('began with other queries, spans, features');
+  writeFileSync(file('features/train-0.safetensors'), original);
   edit('train.jsonl', { 1: { query: 'the box' } });
   await expect(vtg(train({ epochs: 2 }), '--resume')).rejects.toThrow('began with other queries');
 });
@@ -198,7 +217,7 @@ test('a diverged run names its batch and keeps its last checkpoint', async () =>
 });
 
 test('joined features and token features train and predict', async () => {
-  const { train, predict, file, writeArray } = await generatedCase();
+  const { train, predict, file, edit, writeArray } = await generatedCase();
   for (const name of ['audio', 'tokens']) mkdirSync(file(name));
   for (const { qid, vid, duration } of ['train', 'val', 'test'].flatMap((split) => readLines(file(`${split}.jsonl`)))) {
     writeArray(`audio/${vid}.safetensors`, [2 * duration, 3]);
@@ -212,4 +231,17 @@ test('joined features and token features train and predict', async () => {
   });
   expect(parseLines(await vtg(predict({ features })))).toHaveLength(6);
   await expect(vtg(predict())).rejects.toThrow('trained on features from generated + ?');
+
+  rmSync(file('features/features.json'));
+  await expect(vtg(predict({ features: features.toReversed() }))).rejects.toThrow(
+    'the width is 3, but the model needs 32',
+  );
+  expect(await vtg(predict({ features, step: [1, 0.1] }))).toContain('features do not match their duration: 2');
+  for (const split of ['test', 'val']) edit(`${split}.jsonl`, { 2: { qid: 0, query: 'another sentence' } });
+  await expect(vtg(predict({ features }))).rejects.toThrow(
+    'test.jsonl, line 2: qid 0 is also the ID of another sentence',
+  );
+  await expect(vtg(train({ text: file('tokens'), out: file('other') }))).rejects.toThrow(
+    'val.jsonl, line 2: qid 0 is also',
+  );
 });

@@ -19,7 +19,9 @@ export interface Example extends Annotation {
 
 export interface CheckedExamples {
   readonly examples: Example[];
-  readonly videoDim: number;
+  readonly tokens: number;
+  /** Those of them that the encoder does not know. */
+  readonly unknownTokens: number;
   /** Queries in which the encoder knows no token. */
   readonly unknownQueries: number;
   /** Videos whose rows cover much more or less time than their duration, which hints at a wrong step. */
@@ -42,6 +44,9 @@ export async function* videosOf(annotations: readonly Annotation[], features: Fe
     yield at(origin, () => features.read(video, duration));
 }
 
+const isMistimed = ({ steps, step, duration }: TimeBase): boolean =>
+  Math.abs(steps * step - duration) > Math.max(3 * step, duration / 5);
+
 /** Reads every video and query once, so that a fault is reported with its file and line before any long work starts. */
 export async function checkExamples(
   annotations: readonly Annotation[],
@@ -50,7 +55,7 @@ export async function checkExamples(
 ): Promise<CheckedExamples> {
   const times = new Map<Annotation, TimeBase>();
   const mistimedVideos: string[] = [];
-  let [videoDim, unknownQueries] = [0, 0];
+  const counts = { tokens: 0, unknownTokens: 0, unknownQueries: 0 };
   for (const group of byVideo(annotations)) {
     const [{ video, origin }] = group;
     const stored = await at(origin, async () => {
@@ -58,14 +63,18 @@ export async function checkExamples(
       expectTimeBase(`video "${video}"`, read);
       return read;
     });
-    const { steps, step, duration, dim } = trim(stored);
-    if (Math.abs(stored.steps * step - duration) > Math.max(3 * step, duration / 5)) mistimedVideos.push(video);
-    videoDim = dim;
+    const { steps, step, duration } = trim(stored);
+    const parts = features.parts
+      ? await Promise.all(features.parts.map((part) => part.read(video, duration)))
+      : [stored];
+    if (parts.some(isMistimed)) mistimedVideos.push(video);
     for (const annotation of group) {
-      const { unknown } = await at(annotation.origin, () =>
+      const { steps: tokens, unknown } = await at(annotation.origin, () =>
         encodeQuery(text, annotation.query, annotation.id, maxTokens),
       );
-      if (unknown?.every(Boolean)) unknownQueries++;
+      counts.tokens += tokens;
+      counts.unknownTokens += unknown?.filter(Boolean).length ?? 0;
+      if (unknown?.every(Boolean)) counts.unknownQueries++;
       times.set(annotation, { steps, step, duration });
     }
   }
@@ -73,5 +82,5 @@ export async function checkExamples(
     const time = times.get(annotation) as TimeBase;
     return { ...annotation, duration: time.duration, time };
   });
-  return { examples, videoDim, unknownQueries, mistimedVideos };
+  return { examples, ...counts, mistimedVideos };
 }

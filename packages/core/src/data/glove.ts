@@ -39,6 +39,8 @@ async function inspect(index: LineIndex): Promise<number> {
   const sample = Array.from({ length: Math.min(index.count, SAMPLED_LINES) }, (_, line) => line);
   const read = (lines: number[]): Promise<string[][]> =>
     Promise.all(lines.map(async (line) => fieldsOf(await index.read(line))));
+  if (index.count > 0 && /\r[^\r\n]/.test(await index.read(0)))
+    throw new Error('its lines end in CR alone. Save it with LF or CRLF.');
   const dim = commonWidth(await read(sample));
   const tail = await read(sample.map((back) => index.count - 1 - back));
   const back = tail.findIndex((fields) => fields.length > 0);
@@ -51,8 +53,13 @@ async function lookUp(index: LineIndex, word: string, dim: number): Promise<Floa
   let capitalised: Float32Array | undefined;
   for (const line of index.candidates(word)) {
     const fields = fieldsOf(await index.read(line));
-    // More fields mean a token with spaces, such as "at name@domain.com". The first line may be a title.
-    if (fields[0]?.toLowerCase() !== word || fields.length > dim + 1 || (line === 0 && fields.length <= dim)) continue;
+    const isTitle = line === 0 && fields.length <= dim;
+    if (fields[0]?.toLowerCase() !== word || isTitle) continue;
+    if (fields.length > dim + 1) {
+      if (/^-?\d+\.\d/.test(fields[1]))
+        throw new Error(`line ${line + 1} has ${fields.length - 1} numbers, not ${dim}.`);
+      continue; // A token with spaces, such as "at name@domain.com".
+    }
     if (fields[0] === word) return parseVector(fields, line, dim);
     capitalised ??= parseVector(fields, line, dim);
   }

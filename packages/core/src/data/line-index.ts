@@ -2,13 +2,15 @@ import type { FileSource } from '../contracts.js';
 
 const CHUNK_BYTES = 2 ** 22;
 const BUCKETS = 2 ** 20;
+const TAB = 9;
 const NEWLINE = 10;
 const SPACE = 32;
 
-/** FNV-1a of the bytes up to the first blank, with ASCII letters in lower case. */
+/** FNV-1a of the first word's bytes, with ASCII letters in lower case. */
 function hashWord(bytes: Uint8Array, start: number): number {
-  let hash = 0x811c9dc5;
-  for (let at = start; bytes[at] > SPACE; at++) hash = Math.imul(hash ^ (bytes[at] | 0x20), 0x01000193);
+  let [hash, at] = [0x811c9dc5, start];
+  while (bytes[at] === SPACE || bytes[at] === TAB) at++;
+  for (; bytes[at] > SPACE; at++) hash = Math.imul(hash ^ (bytes[at] | 0x20), 0x01000193);
   return hash >> 2; // Small enough for the engine to store it unboxed.
 }
 

@@ -30,6 +30,19 @@ function softmaxOf(logits: ArrayLike<number>): Float64Array {
   return weights.map((weight) => weight / total);
 }
 
+/** `locate` is often a user's code. */
+function checked(logits: SpanLogits, { mask }: Sequence): SpanLogits {
+  if (!logits?.start || !logits.end)
+    throw new TypeError('locate must give { start, end }, each a [B, T] tensor of logits.');
+  expectShapes('locate', {
+    mask: [mask, 'B T'],
+    start: [logits.start, 'B T'],
+    end: [logits.end, 'B T'],
+    highlight: [logits.highlight, 'B T'],
+  });
+  return logits;
+}
+
 /** A model that scores each step as the start and as the end of the span. Write `locate`; it then trains and answers. */
 export abstract class SpanModel extends Module implements GroundingModel {
   private readonly decoding: Decoding;
@@ -50,7 +63,7 @@ export abstract class SpanModel extends Module implements GroundingModel {
 
   /** `[B, T, videoDim]` and `[B, L, textDim]` to logits over the steps. */
   forward({ video, query }: Pair<Tokens>, ctx?: Context): SpanLogits {
-    return tidy(() => this.locate({ video: this.encodeVideo(video, ctx), query }, ctx));
+    return tidy(() => checked(this.locate({ video: this.encodeVideo(video, ctx), query }, ctx), video));
   }
 
   loss(batch: Batch, _prepared?: unknown, ctx?: Context): Losses {
@@ -67,12 +80,7 @@ export abstract class SpanModel extends Module implements GroundingModel {
   private async answer(video: Sequence, time: TimeBase, text: EncodedText, options?: FindOptions): Promise<Found> {
     if (video.values.isDisposed) throw new Error('find: this index has been disposed.');
     const tensors = tidy(() => {
-      const { start, end, highlight } = this.locate({ video, query: padTokens([text]) });
-      expectShapes(
-        'locate',
-        { start: [start, '1 T'], end: [end, '1 T'], highlight: [highlight, '1 T'] },
-        { T: time.steps },
-      );
+      const { start, end, highlight } = checked(this.locate({ video, query: padTokens([text]) }), video);
       return highlight ? [start, end, highlight] : [start, end];
     });
     const [start, end, highlight] = await Promise.all(tensors.map((tensor) => tensor.data())).finally(() =>

@@ -81,8 +81,10 @@ export async function expectTextEncoder({ text: trained }: ModelCard, text: Text
   // The same vectors may have been saved with fewer digits.
   const tolerance = Math.hypot(...Object.values(stored)) / Math.sqrt(words.length) / 100;
   const other = found.find(([word, value]) => !(Math.abs(value - stored[word]) <= tolerance));
-  if (other || found.length === 0) {
-    const sign = other ? `the vector of "${other[0]}" differs` : `words such as "${words[0]}" are missing`;
+  if (other || 2 * found.length < words.length) {
+    const sign = other
+      ? `the vector of "${other[0]}" differs`
+      : `only ${found.length} of the ${words.length} commonest words of its training set are here`;
     throw new Error(`the model was trained with other ${trained.id} vectors: ${sign}.`);
   }
 }
@@ -90,7 +92,7 @@ export async function expectTextEncoder({ text: trained }: ModelCard, text: Text
 /** Throws if features are known to be of another kind than the model was trained on. */
 export function expectVideoEncoder(
   { video: trained }: ModelCard,
-  { dim, encoder, step }: Partial<ModelCard['video']>,
+  { dim, encoder, step }: { readonly dim?: number; readonly encoder?: string; readonly step?: number },
 ): void {
   const refuse = (theirs: string, ours: string): never => {
     throw new Error(`the model was trained on features ${theirs}, but these are ${ours}.`);

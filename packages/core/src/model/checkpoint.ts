@@ -16,7 +16,7 @@ export interface ModelCard {
     readonly encoder?: string;
     readonly step?: number;
     /** How each of the joined kinds of features was opened. */
-    readonly parts?: readonly { readonly step?: number; readonly array?: string }[];
+    readonly parts?: readonly { readonly dim: number; readonly step?: number; readonly array?: string }[];
   };
   readonly text: {
     readonly id: string;
@@ -25,6 +25,8 @@ export interface ModelCard {
     /** Where the encoder was opened, and the array that was read there. */
     readonly location?: string;
     readonly array?: string;
+    /** For token features: a digest of the text of some training queries, by ID. */
+    readonly queries?: Readonly<Record<string, string>>;
   };
   readonly preprocessing: Preprocessing;
 }
@@ -46,11 +48,12 @@ const FORMAT = {
     kind: z.string(),
     version: z.number(),
     options: z.record(z.string(), z.json()),
-    video: z.object({ dim, encoder: name, step, parts: z.array(z.object({ step, array: name })).optional() }),
+    video: z.object({ dim, encoder: name, step, parts: z.array(z.object({ dim, step, array: name })).optional() }),
     text: z.object({
       id: z.string(),
       dim,
       fingerprint: z.record(z.string(), z.number()).optional(),
+      queries: z.record(z.string(), z.string()).optional(),
       location: name,
       array: name,
     }),

@@ -13,6 +13,7 @@ import type {
 import { byVideo } from '../data/examples.js';
 import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
 import { isModule } from '../nn/module.js';
+import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import { at } from '../validate.js';
 import { expectTextEncoder, expectVideoEncoder } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
@@ -48,6 +49,8 @@ export async function createModel<M extends Moment>({
     );
   }
   await expectTextEncoder(card, text);
+  encodeCheckpoint({ card, weights: {} }); // A card that cannot be saved must fail now, not after training.
+  const before = variableNames();
   const network = definition.create({
     ...definition.defaults,
     ...card.options,
@@ -60,6 +63,8 @@ export async function createModel<M extends Moment>({
       `The definition of ${card.kind} must create a Module with loss and index, such as a SpanModel.`,
     );
   }
+
+  expectNoStrayVariables(network, before);
 
   async function index(features: Features): Promise<VideoIndex<M>> {
     expectFeatures(features);

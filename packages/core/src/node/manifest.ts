@@ -7,7 +7,7 @@ export const MANIFEST_FILE = 'features.json';
 const MANIFEST_VERSION = 1;
 
 const schema = z.strictObject({
-  version: z.literal(MANIFEST_VERSION, `must be ${MANIFEST_VERSION}; a higher one needs a newer vtg`),
+  version: z.literal(MANIFEST_VERSION, `must be the number ${MANIFEST_VERSION}; a higher one needs a newer vtg`),
   encoder: z.string().min(1).optional(),
   step: z.number().positive().optional(),
   array: z.string().optional(),

@@ -32,6 +32,7 @@ async function openTokenFeatures(path: string, array: string | undefined): Promi
 
   return {
     id: collection.manifest.encoder ?? 'token-features',
+    precomputed: true,
     dim,
     encode: (texts, ids = []) => Promise.all(texts.map((_, index) => read(ids[index]))),
   };

@@ -2,22 +2,30 @@ import type { Sequence } from './sequence.js';
 
 type Shaped = { readonly shape: readonly number[] } | Sequence;
 
-const parsedPatterns = new Map<string, readonly string[]>();
+interface Pattern {
+  /** Whether any axes may come first. */
+  readonly open: boolean;
+  readonly axes: readonly (string | number)[];
+}
 
-function parse(pattern: string): readonly string[] {
-  let axes = parsedPatterns.get(pattern);
-  if (!axes) {
-    axes = pattern.split(' ').filter(Boolean);
-    parsedPatterns.set(pattern, axes);
+/** Every op checks its shapes, so a pattern is parsed only once. */
+const parsedPatterns = new Map<string, Pattern>();
+
+function parse(text: string): Pattern {
+  let pattern = parsedPatterns.get(text);
+  if (!pattern) {
+    const words = text.split(' ').filter((word) => word !== '' && word !== '...');
+    pattern = { open: text.startsWith('...'), axes: words.map((word) => (/^\d+$/.test(word) ? Number(word) : word)) };
+    parsedPatterns.set(text, pattern);
   }
-  return axes;
+  return pattern;
 }
 
 const show = (shape: readonly (number | string)[]): string => `[${shape.join(', ')}]`;
 
 function shapeOf(caller: string, name: string, value: Shaped): readonly number[] {
-  if ('shape' in Object(value)) return (value as { shape: number[] }).shape;
-  const { values, mask } = (value ?? {}) as Partial<Sequence>;
+  const { shape, values, mask } = (value ?? {}) as Partial<Sequence & { shape: number[] }>;
+  if (shape) return shape;
   if (!values?.shape || !mask?.shape) throw new TypeError(`${caller}: ${name} must be a tensor or { values, mask }.`);
   if (values.shape[0] !== mask.shape[0] || values.shape[1] !== mask.shape[1]) {
     throw new RangeError(`${caller}: ${name} has values ${show(values.shape)} under a mask ${show(mask.shape)}.`);
@@ -41,23 +49,22 @@ export function expectShapes(
   for (const name in inputs) {
     const [value, pattern] = inputs[name];
     if (value === undefined) continue;
-    const axes = parse(pattern);
+    const { open, axes } = parse(pattern);
     const shape = shapeOf(caller, name, value);
-    const open = axes[0] === '...' ? 1 : 0;
-    const sizeAt = (i: number): number => shape[shape.length - axes.length + i];
-    let fits = open ? shape.length >= axes.length - 1 : shape.length === axes.length;
-    for (let i = open; fits && i < axes.length; i++) {
-      const expected = sizes[axes[i]] ?? Number(axes[i]);
-      fits = Number.isNaN(expected) || expected === sizeAt(i);
+    const skipped = shape.length - axes.length;
+    let fits = open ? skipped >= 0 : skipped === 0;
+    for (let i = 0; fits && i < axes.length; i++) {
+      const expected = typeof axes[i] === 'number' ? axes[i] : sizes[axes[i]];
+      fits = expected === undefined || expected === shape[skipped + i];
     }
     if (!fits) {
       const bound = axes.filter((axis) => axis in sizes).map((axis) => `${axis} = ${sizes[axis]}`);
       const where = bound.length > 0 ? ` with ${bound.join(', ')}` : '';
-      throw new RangeError(`${caller}: ${name} must be ${show(axes)}${where}, but is ${show(shape)}.`);
+      throw new RangeError(
+        `${caller}: ${name} must be ${show(open ? ['...', ...axes] : axes)}${where}, but is ${show(shape)}.`,
+      );
     }
-    for (let i = open; i < axes.length; i++) {
-      if (Number.isNaN(Number(axes[i]))) sizes[axes[i]] = sizeAt(i);
-    }
+    for (let i = 0; i < axes.length; i++) if (typeof axes[i] === 'string') sizes[axes[i]] = shape[skipped + i];
   }
   return sizes;
 }

@@ -90,8 +90,10 @@ function inputGradients(node: TapeNode, dys: (tf.Tensor | undefined)[], names: r
     return names.map((name) => {
       const dx = thunks[name]?.();
       if (!dx || !tf.util.arraysEqual(dx.shape, node.inputs[name].shape)) {
+        const hint =
+          kernelName === 'BatchMatMul' ? ' tfjs has none for a broadcast factor: use linear, or tile it.' : '';
         throw new Error(
-          `gradients: ${kernelName} gives no gradient of shape [${node.inputs[name].shape}] for ${name}.`,
+          `gradients: ${kernelName} gives no gradient of shape [${node.inputs[name].shape}] for ${name}.${hint}`,
         );
       }
       if (taken.has(dx)) return tf.clone(dx);

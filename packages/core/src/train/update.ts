@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Losses, Trainable } from '../contracts.js';
+import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import type { Context } from '../ops/context.js';
 import { gradients } from '../ops/gradients.js';
 import { disposeAll, tidy } from '../ops/tidy.js';
@@ -24,7 +25,9 @@ async function differentiate<B>(
   try {
     const prepared = await model.prepare?.(batch, context());
     const total = (): tf.Scalar => {
+      const before = variableNames();
       const given = model.loss(batch, prepared, context());
+      expectNoStrayVariables(model, before);
       const entries = given instanceof tf.Tensor ? [] : Object.entries(given ?? {});
       if (entries.length === 0 || entries.some(([, term]) => term?.rank !== 0)) {
         throw new TypeError("A model's loss must give named scalar tensors, such as { boundary: scalar }.");

@@ -1,6 +1,6 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, resolve } from 'node:path';
 import {
   type Example,
   expectVideoEncoder,
@@ -16,8 +16,9 @@ import { builtInModels } from '../models.js';
 import { notice, readAnnotations } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
+import { expectOwnIds } from './query-ids.js';
 import { checkAndReport, openVideoFeatures, type SourceFlags } from './sources.js';
-import { naming, readCheckpoint } from './training/run-folder.js';
+import { naming, RunFolder, readCheckpoint } from './training/run-folder.js';
 
 export interface PredictFlags extends SourceFlags, BackendFlags {
   queries: string;
@@ -61,6 +62,7 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
       flags.durations,
       flags.text ?? card.text.location,
       path,
+      ...new RunFolder(dirname(path)).files(),
       ...flags.features,
     ]);
   if (!(flags.overlap >= 0 && flags.overlap <= 1))
@@ -72,6 +74,8 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
   }
   const annotations = await readAnnotations(flags.queries, flags);
   const text = await openTrainedText(card, flags);
+  if (flags.text === undefined || resolve(flags.text) === card.text.location)
+    expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));
   const { features } = await openVideoFeatures(flags, card.video);
   await naming(features.location, () => expectVideoEncoder(card, features));

@@ -27,15 +27,17 @@ function spread<T>(flag: string, values: readonly T[] = [], count: number): (T |
 export async function openVideoFeatures(
   flags: SourceFlags,
   trained?: ModelCard['video'],
-): Promise<{ features: FeatureStore; parts: NonNullable<ModelCard['video']['parts']> }> {
+): Promise<{ features: FeatureStore; describeParts(example: Example): Promise<ModelCard['video']['parts']> }> {
   const count = flags.features.length;
   const [steps, arrays] = [spread('--step', flags.step, count), spread('--array', flags.array, count)];
-  const known = trained?.parts?.length === count ? trained.parts : [{ step: trained?.step }];
+  const whole = { step: trained?.step, dim: count === 1 ? trained?.dim : undefined };
+  const known: readonly { dim?: number; step?: number; array?: string }[] =
+    trained?.parts?.length === count ? trained.parts : [whole];
   const stores: FeatureStore[] = [];
   const parts: { step?: number; array?: string }[] = [];
   for (const [at, path] of flags.features.entries()) {
     const array = arrays[at] ?? known[at]?.array;
-    const dim = count === 1 ? trained?.dim : undefined;
+    const dim = known[at]?.dim;
     const store = await openFeatures(path, {
       step: steps[at] ?? known[at]?.step,
       array,
@@ -48,7 +50,9 @@ export async function openVideoFeatures(
     stores.push(store);
     parts.push({ step: store.step, array });
   }
-  return { features: joinFeatures(stores), parts };
+  const describeParts = ({ video, duration }: Example): Promise<ModelCard['video']['parts']> =>
+    Promise.all(stores.map(async (store, at) => ({ dim: (await store.read(video, duration)).dim, ...parts[at] })));
+  return { features: joinFeatures(stores), describeParts };
 }
 
 /** Reads every video and query of a file once, and reports what looks wrong but is no error. */
@@ -58,7 +62,12 @@ export async function checkAndReport(
   sources: Sources,
   maxTokens: number,
 ): Promise<Example[]> {
-  const { examples, unknownQueries, mistimedVideos } = await checkExamples(annotations, sources, maxTokens);
+  const { examples, tokens, unknownTokens, unknownQueries, mistimedVideos } = await checkExamples(
+    annotations,
+    sources,
+    maxTokens,
+  );
+  if (unknownTokens > 0) notice(`${path}: tokens that the text encoder does not know: ${unknownTokens} of ${tokens}.`);
   if (unknownQueries > 0) notice(`${path}: queries with no word that the text encoder knows: ${unknownQueries}.`);
   if (mistimedVideos.length > 0) {
     const found = `${mistimedVideos.length}, such as ${mistimedVideos[0]}`;

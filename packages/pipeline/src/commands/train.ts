@@ -17,6 +17,7 @@ import { printable } from '../report/printable.js';
 import { notice } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
+import { textDigests } from './query-ids.js';
 import { openVideoFeatures, type SourceFlags } from './sources.js';
 import { type Plan, planRun, type StartFlags } from './training/plan.js';
 import { listScores, ProgressReport } from './training/progress.js';
@@ -30,6 +31,9 @@ export interface TrainFlags extends StartFlags, SourceFlags, BackendFlags {
   text: string;
   out: string;
 }
+
+/** Enough to notice a file whose IDs start again from the same number. */
+const REMEMBERED_QUERIES = 200;
 
 /** A new run's card. Weights from `--init` keep the normalisation that they were trained under. */
 async function newCard(
@@ -88,7 +92,7 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
 
   const earlier = record?.card ?? init?.card;
   const textArray = flags.textArray ?? earlier?.text.array;
-  const { features, parts } = await openVideoFeatures(flags, earlier?.video);
+  const { features, describeParts } = await openVideoFeatures(flags, earlier?.video);
   const sources = { features, text: await openText(flags.text, { array: textArray }) };
   const splits = await readSplits(flags, sources, settings);
   if (earlier) {
@@ -101,18 +105,19 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
       return expectTextEncoder(earlier, sources.text);
     });
   }
-  const dataDigest = digest(splits);
+  const dataDigest = await digest(splits, sources);
   if (record && record.dataDigest !== dataDigest) {
     throw new Error(
-      `${folder.path} began with other queries, spans or steps, so it cannot go on. Start a new run with --init.`,
+      `${folder.path} began with other queries, spans, features or word vectors, so it cannot go on. Start a new run with --init.`,
     );
   }
 
   const base = record?.card ?? (await newCard(definition, plan, sources, splits));
+  const queries = sources.text.precomputed ? textDigests(splits.training.slice(0, REMEMBERED_QUERIES)) : undefined;
   const card = {
     ...base,
-    video: { ...base.video, parts },
-    text: { ...base.text, location: resolve(flags.text), array: textArray },
+    video: { ...base.video, parts: await describeParts(splits.training[0]) },
+    text: { ...base.text, location: resolve(flags.text), array: textArray, queries },
   };
   using model = await createModel({ definition, card, text: sources.text, seed: settings.trainer.seed });
   if (init) await naming(init.path, () => model.network.load(init.weights));
@@ -124,14 +129,18 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   );
   if (state) notice(`Going on from update ${state.step}.`);
 
-  // An earlier run gives way only to a new one that has something to show.
+  // An earlier run gives way only to a new one that has finished an epoch.
+  const replaces = flags.overwrite && folder.occupant() !== undefined;
   let begun = false;
   const begin = async (): Promise<void> => {
     if (flags.overwrite) await folder.clear();
+    else if (!record && folder.occupant())
+      throw new Error(`Another run has begun in ${folder.path} meanwhile. Choose another --out.`);
     await folder.begin({ card, dataDigest, init: record?.init ?? (init && resolve(init.path)) }, settings);
     begun = true;
   };
   const save = async (latest: TrainerState): Promise<void> => {
+    if (replaces && !latest.best) return;
     if (!begun) await begin();
     await folder.save(latest, card);
   };

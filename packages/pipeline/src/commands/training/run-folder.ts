@@ -66,6 +66,10 @@ export class RunFolder {
     return join(this.path, FILES[name]);
   }
 
+  files(): string[] {
+    return Object.values(FILES).map((name) => join(this.path, name));
+  }
+
   /** The first file here that a run would replace. */
   occupant(): string | undefined {
     return Object.values(FILES).find((name) => existsSync(join(this.path, name)));
@@ -99,7 +103,7 @@ export class RunFolder {
 
   /** Removes an earlier run's files, and no others. */
   async clear(): Promise<void> {
-    for (const name of Object.values(FILES)) await rm(join(this.path, name), { force: true });
+    for (const file of this.files()) await rm(file, { force: true });
   }
 
   async begin(record: RunRecord, settings: Settings): Promise<void> {

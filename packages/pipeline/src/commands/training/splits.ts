@@ -2,9 +2,11 @@ import { createHash } from 'node:crypto';
 import { type Example, type FeatureStore, findAll, type Model, Rng, type Sources } from '@vtg/core';
 import { meanIou, recall } from '@vtg/metrics';
 import { type AnnotationOptions, notice, readAnnotations, repairAndReport } from '../annotation-files.js';
+import { expectOwnIds, textDigests } from '../query-ids.js';
 import { checkAndReport } from '../sources.js';
 import type { Settings } from './settings.js';
 
+const DIGESTED_EXAMPLES = 64;
 const THRESHOLDS = [0.3, 0.5, 0.7];
 
 /** The scores that {@link scoreModel} gives. */
@@ -56,6 +58,7 @@ export async function readSplits(
   const training = await readLabelled(flags.train, flags, sources, data.maxTokens);
   if (flags.val === undefined) return holdOut(flags.train, training, trainer.seed);
   const validation = await readLabelled(flags.val, flags, sources, data.maxTokens);
+  if (sources.text.precomputed) expectOwnIds(validation, textDigests(training));
   const seen = new Set(training.map(({ video }) => video));
   const shared = new Set(validation.map(({ video }) => video).filter((video) => seen.has(video)));
   if (shared.size > 0)
@@ -63,13 +66,17 @@ export async function readSplits(
   return { training, validation };
 }
 
-/** Changes with any query, span or time base, but not with where the files lie. */
-export function digest({ training, validation }: Splits): string {
+/** Changes with any query, span or time base, and with the vectors of a sample, but not with where the files lie. */
+export async function digest({ training, validation }: Splits, { features, text }: Sources): Promise<string> {
   const hash = createHash('sha256');
   for (const examples of [training, validation]) {
     for (const { id, video, query, spans, time } of examples)
       hash.update(JSON.stringify([id, video, query, spans, time]));
     hash.update('\n');
+  }
+  for (const { id, video, query, duration } of new Rng(0).shuffled(training).slice(0, DIGESTED_EXAMPLES)) {
+    for (const { values } of [await features.read(video, duration), ...(await text.encode([query], [id]))])
+      hash.update(values);
   }
   return hash.digest('hex');
 }
