@@ -27,7 +27,11 @@ module.exports = {
     rule('metrics-without-tfjs', { path: '^packages/metrics/' }, { path: '@tensorflow' }),
     rule('node-modules-behind-node-entries', { pathNot: nodeOnly }, { dependencyTypes: ['core'] }),
     rule('node-code-behind-node-entries', { pathNot: nodeOnly }, { path: nodeOnly }),
-    rule('declared-dependencies', {}, { dependencyTypes: ['npm-no-pkg', 'npm-unknown'], dependencyTypesNot: ['npm-peer'] }),
+    rule(
+      'declared-dependencies',
+      {},
+      { dependencyTypes: ['npm-no-pkg', 'npm-unknown'], dependencyTypesNot: ['npm-peer'] },
+    ),
     rule('resolvable', {}, { couldNotResolve: true }),
     rule('no-cycles', {}, { circular: true, viaOnly: { dependencyTypesNot: ['type-only'] } }),
   ],

@@ -42,9 +42,12 @@ static void pack_panels(float *panels, Matrix b, Size depth, Size columns) {
     }
     return;
   }
-  for (Size k = 0; k < depth; k++) {
+  // A few rows at a time: the panels' starts collide in the cache, so each should get whole lines at once.
+  for (Size first = 0; first < depth; first += 4) {
     for (Size j = 0; j < columns; j += PANEL) {
-      copy_padded(panels + j * depth + k * PANEL, PANEL, b.values + k * b.stride + j, columns - j);
+      for (Size k = first; k < least(first + 4, depth); k++) {
+        copy_padded(panels + j * depth + k * PANEL, PANEL, b.values + k * b.stride + j, columns - j);
+      }
     }
   }
 }

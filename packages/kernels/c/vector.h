@@ -94,6 +94,32 @@ INLINE Vec square_root(Vec x) { return _mm512_sqrt_ps(x); }
 INLINE float sum_lanes(Vec x) { return _mm512_reduce_add_ps(x); }
 #endif
 
+// For transposing. `load_quads` fills each of the first `quads` groups of four lanes from its own row. Within each group,
+// the weaves give a0 b0 a1 b1 and a2 b2 a3 b3.
+#if LANES == 4
+INLINE Vec weave_low(Vec a, Vec b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); }
+INLINE Vec weave_high(Vec a, Vec b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); }
+INLINE Vec load_quads(const float *from, Size stride, int quads) { return (void)stride, (void)quads, load_all(from); }
+#elif LANES == 8
+INLINE Vec weave_low(Vec a, Vec b) { return _mm256_unpacklo_ps(a, b); }
+INLINE Vec weave_high(Vec a, Vec b) { return _mm256_unpackhi_ps(a, b); }
+INLINE Vec load_quads(const float *from, Size stride, int quads) {
+  Vec x = _mm256_castps128_ps256(_mm_loadu_ps(from));
+  if (quads > 1) x = _mm256_insertf128_ps(x, _mm_loadu_ps(from + stride), 1);
+  return x;
+}
+#else
+INLINE Vec weave_low(Vec a, Vec b) { return _mm512_unpacklo_ps(a, b); }
+INLINE Vec weave_high(Vec a, Vec b) { return _mm512_unpackhi_ps(a, b); }
+INLINE Vec load_quads(const float *from, Size stride, int quads) {
+  Vec x = _mm512_castps128_ps512(_mm_loadu_ps(from));
+  if (quads > 1) x = _mm512_insertf32x4(x, _mm_loadu_ps(from + stride), 1);
+  if (quads > 2) x = _mm512_insertf32x4(x, _mm_loadu_ps(from + 2 * stride), 2);
+  if (quads > 3) x = _mm512_insertf32x4(x, _mm_loadu_ps(from + 3 * stride), 3);
+  return x;
+}
+#endif
+
 INLINE float largest_lane(Vec x) {
   float top = x[0];
   UNROLL for (int lane = 1; lane < LANES; lane++) top = x[lane] > top ? x[lane] : top;

@@ -54,6 +54,7 @@ else if (process.platform !== 'linux' || process.arch !== 'x64') {
   console.error(`There is no C compiler named ${compiler}, so vtg will use its wasm kernels.`);
 } else if (!isUpToDate()) {
   await build().catch((error) => {
+    rmSync(target, { force: true }); // An older addon may not match today's calls.
     console.error(`The native kernels did not compile, so vtg will use its wasm kernels.\n${error.message}`);
   });
 }

@@ -49,13 +49,17 @@ export class MultiheadAttention extends Module {
     const D = this.in_proj_weight.shape[1] as number;
     expectShapes('MultiheadAttention', { query: [query, 'B T D'], source: [source, 'B S D'] }, { D });
     const values = tidy(() => {
-      const weights = tf.split(this.in_proj_weight, 3);
-      const biases = tf.split(this.in_proj_bias, 3);
-      const [q, key, value] = [query, source, source].map((x, i) => linear(x.values, weights[i], biases[i]));
+      const [q, key, value] = this.project(query.values, source.values);
       const { heads, dropout } = this;
       const mixed = attention({ query: q, key, value, keyMask: source.mask, heads, dropout }, ctx);
       return this.out_proj ? this.out_proj.forward(mixed) : mixed;
     });
     return { values, mask: query.mask };
+  }
+
+  private project(query: tf.Tensor3D, source: tf.Tensor3D): tf.Tensor3D[] {
+    if (query === source) return tf.split(linear(query, this.in_proj_weight, this.in_proj_bias), 3, 2);
+    const [weights, biases] = [this.in_proj_weight, this.in_proj_bias].map((stacked) => tf.split(stacked, 3));
+    return [query, source, source].map((x, i) => linear(x, weights[i], biases[i]));
   }
 }
