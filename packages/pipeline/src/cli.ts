@@ -3,6 +3,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
 import { addModelCommands } from './commands/model-commands.js';
 import { addScoreCommand } from './commands/score.js';
+import { addVocabularyCommand } from './commands/vocabulary.js';
 import { printable } from './report/printable.js';
 
 /** Runs the `vtg` command. A failure prints one message, or with `VTG_DEBUG` set its stack, and sets the exit code. */
@@ -22,6 +23,7 @@ export async function main(argv: readonly string[]): Promise<void> {
   addModelCommands(program);
   addScoreCommand(program);
   addCompareCommand(program);
+  addVocabularyCommand(program);
   try {
     await program.parseAsync(argv);
   } catch (error) {
