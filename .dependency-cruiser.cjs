@@ -3,10 +3,11 @@ const below = {
   metrics: [],
   core: ['metrics'],
   kernels: ['core', 'metrics'],
-  pipeline: ['kernels', 'core', 'metrics'],
+  hero: ['core', 'metrics'],
+  pipeline: ['hero', 'kernels', 'core', 'metrics'],
 };
 const entries = '(index|node|testing|webgpu)\\.ts$';
-const nodeOnly = '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands))';
+const nodeOnly = '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands|node|encoders/node))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

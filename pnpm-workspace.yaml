@@ -8,6 +8,7 @@ linkWorkspacePackages: true
 # No @vtg name is ever looked up in a registry.
 overrides:
   "@vtg/core": workspace:*
+  "@vtg/hero": workspace:*
   "@vtg/kernels": workspace:*
   "@vtg/metrics": workspace:*
   "@vtg/pipeline": workspace:*
@@ -16,3 +17,8 @@ onlyBuiltDependencies:
   - esbuild
 ignoredBuiltDependencies:
   - core-js
+  # Its install script only downloads CUDA libraries.
+  - onnxruntime-node
+  - protobufjs
+  - sharp
+  - webgpu

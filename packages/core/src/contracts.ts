@@ -31,6 +31,8 @@ export interface EncodedText extends Vectors {
   readonly unknown?: readonly boolean[];
   /** One vector for the whole text, if the encoder has one. */
   readonly sentence?: Float32Array;
+  /** How each step of the video relates to this text, for a model that takes the `similarity`. */
+  readonly similarity?: Vectors;
 }
 
 export interface TextEncoder {
@@ -59,6 +61,8 @@ export interface FileSource {
 export interface Tokens extends Sequence {
   /** True at tokens that the encoder does not know. Left out if there are none. */
   readonly unknown?: Mask;
+  /** `[B, T, 4]`, under the video's mask, for a model that takes the `similarity`. */
+  readonly similarity?: Sequence;
 }
 
 /** Pairs of a video and a query, with the answers. */
@@ -116,6 +120,8 @@ export interface GroundingModel<M extends Moment = Moment> extends Trainable, Gr
 export interface ModelInputs {
   readonly videoDim: number;
   readonly textDim: number;
+  /** Whether each query comes with its similarity to the video. Default false. */
+  readonly similarity?: boolean;
   readonly seed?: number;
 }
 

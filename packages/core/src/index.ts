@@ -22,13 +22,26 @@ export { type CheckedExamples, checkExamples, type Example, type Sources } from 
 export { openGlove } from './data/glove.js';
 export { type Preprocessing, preprocess } from './data/preprocess.js';
 export { type DataSettings, dataSettings, type Normalization } from './data/settings.js';
+export { similarity } from './data/similarity.js';
 export { joinFeatures } from './data/timeline.js';
 export { padTokens, tokenize } from './data/tokens.js';
 export { ContextQueryAttention, type ContextQueryAttentionOptions } from './heads/context-query-attention.js';
 export { FeatureEncoder, type FeatureEncoderOptions } from './heads/feature-encoder.js';
 export { InputProjection, type InputProjectionOptions } from './heads/input-projection.js';
-export type { Fuser, Fusion, Pair, SpanLogits, SpanPredictor, Targets } from './heads/parts.js';
-export { boundaryLoss, highlightLoss } from './heads/span-losses.js';
+export type {
+  Fuser,
+  FuserInputs,
+  FuserLogits,
+  Fusion,
+  Pair,
+  Proposals,
+  SpanLogits,
+  SpanPredictor,
+  Targets,
+} from './heads/parts.js';
+export { QueryFusion } from './heads/query-fusion.js';
+export { type ContentOptions, SimilarityInput, type SimilarityInputOptions } from './heads/similarity-input.js';
+export { boundaryLoss, expectTargets, extendSpan, highlightLoss, spanFlags } from './heads/span-losses.js';
 export { SpanModel } from './heads/span-model.js';
 export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
@@ -55,6 +68,7 @@ export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOption
 export { Embedding, type EmbeddingOptions } from './nn/embedding.js';
 export { LayerNorm, type LayerNormOptions } from './nn/layer-norm.js';
 export { Linear, type LinearOptions } from './nn/linear.js';
+export { Lstm, type LstmOptions } from './nn/lstm.js';
 export { Mlp, type MlpOptions } from './nn/mlp.js';
 export { type HostArray, isModule, Module, type Seeded } from './nn/module.js';
 export { MultiheadAttention, type MultiheadAttentionOptions } from './nn/multihead-attention.js';
@@ -67,17 +81,19 @@ export type { Context } from './ops/context.js';
 export { conv1d, depthwiseConv1d } from './ops/convolution.js';
 export { addDropout, dropout } from './ops/dropout.js';
 export { embedding } from './ops/embedding.js';
-export { expectShapes } from './ops/expect.js';
+export { expectCounts, expectShapes } from './ops/expect.js';
 export type { FusedKernels } from './ops/fused.js';
 export { type Differentiated, gradients } from './ops/gradients.js';
 export { layerNorm } from './ops/layer-norm.js';
 export { linear } from './ops/linear.js';
 export { binaryCrossEntropy, crossEntropy, klDivergence, meanSquaredError } from './ops/losses.js';
+export { type LstmWeights, lstm } from './ops/lstm.js';
 export { Mask } from './ops/mask.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
 export { Rng } from './ops/rng.js';
 export { padSequences, type Sequence, type Vectors, zeroPadding } from './ops/sequence.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
+export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { tidy } from './ops/tidy.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';

@@ -55,6 +55,14 @@ test.each([
     (fuser, { video, query }, ctx) =>
       vtg.tidy(() => fuser.forward({ video: fuser.encodeVideo(video, ctx), query }, ctx)),
   ],
+  ['Lstm', { inputDim: 6, hiddenDim: 3, bidirectional: true }, x, plain],
+  ['QueryFusion', small, { video: 'B T 4', query: 'B L 4' }, (layer, inputs, ctx) => layer.forward(inputs, ctx)],
+  [
+    'SimilarityInput',
+    { dim: 6, contentDropout: 0.3 },
+    { video: 'B T 6', query: 'B L 6', similarity: 'B T 4' },
+    (layer, inputs, ctx) => layer.forward(inputs, ctx),
+  ],
   ['VslNetPredictor', small, { x: 'B T 4' }, plain],
   [
     'VslNet',

@@ -101,3 +101,9 @@ test('a wrong call names the function and the shapes, and leaks nothing', () => 
   expect(() => vtg.gradients(() => vtg.linear(vtg.relu(x), x), { x })).toThrow('linear: weight must be');
   expect(tf.memory().numTensors).toBe(before);
 });
+
+test('a split or an unstack into one piece has a gradient', async () => {
+  const x = tf.tensor2d([[1, 2, 3]]);
+  const loss = () => tf.sum(tf.mul(tf.split(x, 1)[0], tf.unstack(x)[0]));
+  expect(await vtg.gradients(loss, { x }).gradients.x.array()).toEqual([[2, 4, 6]]);
+});

@@ -41,6 +41,15 @@ const cases = {
   binaryCrossEntropy: op(({ x, y }) => vtg.binaryCrossEntropy(tf.mul(x, 9), vtg.sigmoid(y), mask)),
   klDivergence: op(({ x, y }) => vtg.klDivergence(x, y, mask)),
   causalAttention: op(({ x, y }) => vtg.attention({ query: x, key: y, value: y, heads: 2, causal: true })),
+  spanMax: op(
+    ({ x }) =>
+      vtg.spanMax({ values: x, mask: vtg.Mask.full(3, 7) }, [
+        { first: 0, last: 6 },
+        { first: 2, last: 4 },
+        { first: 3, last: 3 },
+      ]).values,
+  ),
+  Lstm: [() => new vtg.Lstm({ inputDim: 6, hiddenDim: 5, bidirectional: true }), onSequence],
   Linear: [() => new vtg.Linear({ inputDim: 6, outputDim: 4 }), onTensor],
   LayerNorm: [() => new vtg.LayerNorm({ dim: 6 }), onTensor],
   Embedding: [

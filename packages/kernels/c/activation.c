@@ -1,40 +1,7 @@
-// Activation functions and their slopes.
+#include "activation.h"
 #include "call.h"
-#include "functions.h"
 
 enum { RELU, GELU, SIGMOID, SILU, TANH };
-
-typedef struct {
-  Vec value, slope;
-} Activated;
-
-INLINE Activated relu_of(Vec x) { return (Activated){only(~(x < 0.0f), x), only(x > 0.0f, splat(1))}; }
-
-// The normal tail is formula 7.1.26 of Abramowitz and Stegun, within 1e-7.
-INLINE Activated gelu_of(Vec x) {
-  const Vec bell = exp_negative(-0.5f * x * x), t = 1.0f / (1.0f + 0.23164189f * absolute(x));
-  const Vec series = (((0.5307027145f * t - 0.7265760135f) * t + 0.7107068705f) * t - 0.142248368f) * t + 0.127414796f;
-  const Vec tail = series * t * bell, below = choose(x < 0.0f, tail, 1.0f - tail);
-  return (Activated){x * below, below + 0.39894228f * x * bell};
-}
-
-INLINE Activated sigmoid_of(Vec x) {
-  const Vec decay = exp_negative(-absolute(x)), upper = 1.0f / (1.0f + decay), lower = decay * upper;
-  return (Activated){choose(x < 0.0f, lower, upper), lower * upper};
-}
-
-INLINE Activated silu_of(Vec x) {
-  const Activated gate = sigmoid_of(x);
-  return (Activated){x * gate.value, gate.value + x * gate.slope};
-}
-
-// Near 0 the quotient cancels, so the Taylor series takes over.
-INLINE Activated tanh_of(Vec x) {
-  const Vec decay = exp_negative(-2.0f * absolute(x)), size = (1.0f - decay) / (1.0f + decay), square = x * x;
-  const Vec series = x + x * square * (-1.0f / 3 + square * (2.0f / 15 - square * (17.0f / 315)));
-  const Vec value = choose(absolute(x) < 0.15f, series, choose(x < 0.0f, -size, size));
-  return (Activated){value, 1.0f - value * value};
-}
 
 #define APPLY(function)                                                                                                \
   if (dy) {                                                                                                            \

@@ -5,9 +5,11 @@
 #include "dropout.c"
 #include "embedding.c"
 #include "layer-norm.c"
+#include "lstm.c"
 #include "matmul.c"
 #include "optimizer.c"
 #include "softmax.c"
+#include "span-max.c"
 #include "strided.c"
 #include "sum.c"
 
@@ -29,9 +31,13 @@ void RUN_KERNEL(int kernel, Call *call) {
   case 12: embedding_gradient_kernel(call); break;
   case 13: layer_norm_kernel(call); break;
   case 14: layer_norm_gradient_kernel(call); break;
-  case 15: matmul_kernel(call); break;
-  case 16: softmax_kernel(call); break;
-  case 17: softmax_gradient_kernel(call); break;
-  case 18: sum_kernel(call); break;
+  case 15: lstm_kernel(call); break;
+  case 16: lstm_gradient_kernel(call); break;
+  case 17: matmul_kernel(call); break;
+  case 18: softmax_kernel(call); break;
+  case 19: softmax_gradient_kernel(call); break;
+  case 20: span_max_kernel(call); break;
+  case 21: span_max_gradient_kernel(call); break;
+  case 22: sum_kernel(call); break;
   }
 }

@@ -7,9 +7,11 @@ import { activation, dropout } from './fused/elementwise.js';
 import { embedding } from './fused/embedding.js';
 import { layerNorm } from './fused/layer-norm.js';
 import { linear } from './fused/linear.js';
+import { lstm } from './fused/lstm.js';
 import { adamw, sumOfSquares } from './fused/optimizer.js';
 import { registerBackward, registerFused } from './fused/register.js';
 import { crossEntropy, softmax } from './fused/softmax.js';
+import { spanMax } from './fused/span-max.js';
 import { guardHeap } from './runtime/heap.js';
 import type { Host, KernelSet } from './runtime/host.js';
 import { Launcher } from './runtime/launch.js';
@@ -40,7 +42,7 @@ export type NativeChoice = Host | string;
 
 const FUSED = [
   ...[activation, adamw, attention, crossEntropy, depthwiseConv1d, dropout],
-  ...[embedding, layerNorm, linear, softmax, sumOfSquares],
+  ...[embedding, layerNorm, linear, lstm, softmax, spanMax, sumOfSquares],
 ];
 
 let installed: Promise<{ launcher: Launcher; wasmHost: Host }> | undefined;

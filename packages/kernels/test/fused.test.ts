@@ -122,6 +122,43 @@ describe('each fused kernel agrees with its portable form', () => {
       }),
     ));
 
+  test('LSTM', () =>
+    forAll(
+      { B: upTo(19), T: upTo(6), H: upTo(35), kind: maskKind, reverse: fc.boolean() },
+      ({ B, T, H, kind, reverse, seed }) => ({
+        shapes: [[B, T, 3], [4 * H, 3], [4 * H, H], [4 * H]],
+        scale: 0.5,
+        op: ([values, input, hidden, bias]) =>
+          vtg.lstm({ values, mask: maskOf(kind, B, T, seed) }, { input, hidden, bias }, reverse).values,
+      }),
+    ));
+
+  test('the maximum over spans, with ties', () =>
+    forAll(
+      {
+        B: upTo(5),
+        T: upTo(20),
+        D: upTo(40),
+        kind: maskKind,
+        edges: fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 1 }),
+      },
+      ({ B, T, D, kind, edges, seed }) => ({
+        shapes: [[B, T, D]],
+        op([x]) {
+          const steps = Array.from({ length: T }, (_, step) => step);
+          const lists = [
+            edges
+              .map((pair) => pair.map((edge) => edge % (T + 1)))
+              .map(([a, b]) => ({ first: Math.min(a, b), last: Math.max(a, b) - 1 })),
+            steps.map((step) => ({ first: 0, last: step - 1 })),
+            steps.map((step) => ({ first: step + 1, last: T - 1 })),
+          ];
+          const rounded = tf.add(tf.sub(x, vtg.stopGradient(x)), vtg.stopGradient(x, tf.floor));
+          return lists.map((spans) => vtg.spanMax({ values: rounded, mask: maskOf(kind, B, T, seed) }, spans).values);
+        },
+      }),
+    ));
+
   test('embedding', () =>
     forAll({ V: upTo(9), D: upTo(40), ids: fc.array(fc.nat(), { minLength: 1 }) }, ({ V, D, ids }) => ({
       shapes: [[V, D]],

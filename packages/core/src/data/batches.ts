@@ -7,6 +7,7 @@ import type { TrainingData } from '../train/contracts.js';
 import type { Example, Sources } from './examples.js';
 import { type Preprocessing, preprocess } from './preprocess.js';
 import { type DataSettings, dataSettings } from './settings.js';
+import { similarity } from './similarity.js';
 import { padTokens } from './tokens.js';
 
 /** Examples are sorted by length within pools of this many batches: little padding, and yet new company each epoch. */
@@ -40,7 +41,7 @@ async function assemble(
   preprocessing: Preprocessing,
 ): Promise<Batch> {
   const examples = draws.map(({ example }) => example);
-  const [queries, stored] = await Promise.all([
+  const [texts, stored] = await Promise.all([
     text.encode(
       examples.map(({ query }) => query),
       examples.map(({ id }) => id),
@@ -48,6 +49,11 @@ async function assemble(
     Promise.all(examples.map(({ video, duration }) => features.read(video, duration))),
   ]);
   const videos = draws.map(({ run }, row) => preprocess(stored[row], preprocessing, run));
+  const queries = texts.map((query, row) =>
+    preprocessing.similarity
+      ? { ...query, similarity: similarity(stored[row], query, preprocessing, draws[row].run) }
+      : query,
+  );
   const times = videos.map(({ steps, step, duration }) => ({ steps, step, duration }));
   const spans = draws.map(({ example, run, spans }) => {
     const offset = run.first * example.time.step;

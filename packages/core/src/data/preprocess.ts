@@ -8,6 +8,8 @@ import { crop, poolTo, trim } from './timeline.js';
 
 /** What stands between stored features and a model. It is the same in training and in use, and checkpoints store it. */
 export interface Preprocessing extends Pick<DataSettings, 'normalize' | 'maxSteps' | 'maxTokens' | 'videoBlind'> {
+  /** Whether each query comes with its similarity to the video. */
+  readonly similarity?: boolean;
   /** For each channel, from the training set. */
   readonly mean?: readonly number[];
   readonly scale?: readonly number[];

@@ -18,6 +18,8 @@ export interface DataSettings {
   readonly maxTokens: number;
   /** Sets all features to zero, to show what the data set's bias alone achieves. Default false. */
   readonly videoBlind: boolean;
+  /** Whether the model is given the query-clip similarity. Default `'auto'`: if both come from one encoder. */
+  readonly similarity: boolean | 'auto';
   /** The chance that a training video is cut down at random around its spans. Default 0.5. */
   readonly crop: number;
   /** Default 16. */
@@ -29,6 +31,7 @@ export const dataSchema = z.strictObject({
   maxSteps: z.int().min(1).max(MOST_DECODED_STEPS).default(128),
   maxTokens: z.int().min(1).default(128),
   videoBlind: z.boolean().default(false),
+  similarity: z.literal(['auto', true, false]).default('auto'),
   crop: z.number().min(0).max(1).default(0.5),
   batchSize: z.int().min(1).default(16),
 });

@@ -1,6 +1,7 @@
 import type { EncodedText, Tokens } from '../contracts.js';
 import { Mask } from '../ops/mask.js';
 import { padSequences } from '../ops/sequence.js';
+import { tidy } from '../ops/tidy.js';
 
 const LETTERS = String.raw`[\p{L}\p{M}\p{N}]+`;
 const TOKEN = new RegExp(
@@ -20,9 +21,13 @@ export function tokenize(text: string): string[] {
   return text.normalize().toLowerCase().replaceAll('’', "'").match(TOKEN) ?? [];
 }
 
-/** Pads encoded texts with zeros into one batch. The caller disposes `values`. */
+/** Pads encoded texts with zeros into one batch. The caller disposes its tensors. */
 export function padTokens(texts: readonly EncodedText[]): Tokens {
-  const padded = padSequences(texts);
+  const similarities = texts.flatMap(({ similarity }) => similarity ?? []);
+  const padded = tidy(() => ({
+    ...padSequences(texts),
+    ...(similarities.length > 0 && { similarity: padSequences(similarities) }),
+  }));
   if (!texts.some(({ unknown }) => unknown?.includes(true))) return padded;
   const length = padded.mask.shape[1];
   const flags = texts.map(({ unknown }) => Array.from({ length }, (_, token) => unknown?.[token] ?? false));

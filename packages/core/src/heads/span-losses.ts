@@ -2,9 +2,11 @@ import * as tf from '@tensorflow/tfjs';
 import { binaryCrossEntropy, crossEntropy } from '../ops/losses.js';
 import type { Mask } from '../ops/mask.js';
 import { tidy } from '../ops/tidy.js';
+import type { StepSpan } from '../spans/time-base.js';
 import type { SpanLogits, Targets } from './parts.js';
 
-function expectTargets(caller: string, targets: Targets, mask: Mask): void {
+/** Checks that each row of a batch has at least one span. */
+export function expectTargets(caller: string, targets: Targets, mask: Mask): void {
   if (targets.length !== mask.shape[0] || targets.some((spans) => spans.length === 0)) {
     throw new RangeError(`${caller}: each of the ${mask.shape[0]} rows needs a list of at least one span.`);
   }
@@ -21,6 +23,21 @@ export function boundaryLoss({ start, end }: SpanLogits, mask: Mask, targets: Ta
 /** Python's `round`, which the published labels use. */
 const roundHalfToEven = (x: number): number => (x % 1 === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 
+/** A span grown on both sides by a share of its length, as VSLNet's highlight is. It may pass the video's end. */
+export function extendSpan({ first, last }: StepSpan, extension = 0.1): StepSpan {
+  const margin = roundHalfToEven(extension * (last - first + 1));
+  return { first: Math.max(first - margin, 0), last: last + margin };
+}
+
+/** `[B, steps]` flags: 1 inside any of a row's spans, and 0 elsewhere. */
+export function spanFlags(targets: Targets, steps: number): tf.Tensor2D {
+  const flags = new Float32Array(targets.length * steps);
+  targets.forEach((spans, row) => {
+    for (const { first, last } of spans) flags.subarray(row * steps, (row + 1) * steps).fill(1, first, last + 1);
+  });
+  return tf.tensor2d(flags, [targets.length, steps]);
+}
+
 /**
  * VSLNet's highlight loss: binary cross-entropy in which the steps of the true spans are positive and count double.
  *
@@ -29,16 +46,9 @@ const roundHalfToEven = (x: number): number => (x % 1 === 0.5 ? 2 * Math.round(x
  */
 export function highlightLoss(logits: tf.Tensor2D, mask: Mask, targets: Targets, extension = 0.1): tf.Scalar {
   expectTargets('highlightLoss', targets, mask);
-  const [batch, steps] = mask.shape;
-  const labels = new Float32Array(batch * steps);
-  targets.forEach((spans, row) => {
-    for (const { first, last } of spans) {
-      const margin = roundHalfToEven(extension * (last - first + 1));
-      labels.subarray(row * steps, (row + 1) * steps).fill(1, Math.max(first - margin, 0), last + margin + 1);
-    }
-  });
+  const extended = targets.map((spans) => spans.map((span) => extendSpan(span, extension)));
   return tidy(() => {
-    const positive = tf.tensor2d(labels, [batch, steps]);
+    const positive = spanFlags(extended, mask.shape[1]);
     return binaryCrossEntropy(logits, positive, mask, tf.add<tf.Tensor2D>(positive, 1));
   });
 }

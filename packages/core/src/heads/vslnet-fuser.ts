@@ -6,12 +6,14 @@ import { Module } from '../nn/module.js';
 import { sigmoid } from '../ops/activations.js';
 import type { Context } from '../ops/context.js';
 import { expectShapes } from '../ops/expect.js';
+import type { Mask } from '../ops/mask.js';
 import { Rng } from '../ops/rng.js';
 import type { Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
 import { ContextQueryAttention } from './context-query-attention.js';
 import { FeatureEncoder, type FeatureEncoderOptions } from './feature-encoder.js';
-import type { Fuser, Fusion, Pair, Targets } from './parts.js';
+import type { Fuser, FuserLogits, Fusion, Pair, Targets } from './parts.js';
+import { fuseQuery } from './query-fusion.js';
 import { highlightLoss } from './span-losses.js';
 
 export interface VslNetFuserOptions extends FeatureEncoderOptions {
@@ -48,12 +50,9 @@ export class VslNetFuser extends Module implements Fuser {
   }
 
   forward({ video, query }: Pair, ctx?: Context): Fusion {
-    const { B, T, D } = expectShapes('VslNetFuser', { video: [video, 'B T D'], query: [query, 'B L D'] });
+    const { B, T } = expectShapes('VslNetFuser', { video: [video, 'B T D'], query: [query, 'B L D'] });
     return tidy(() => {
-      const words = this.encoder.forward(query, ctx); // [B, L, D]
-      const attended = this.attention.forward({ context: video, query: words }, ctx).values; // [B, T, D]
-      const sentence = tf.tile(tf.reshape<tf.Rank.R3>(this.sentence.forward(words), [B, 1, D]), [1, T, 1]);
-      const joined = this.join.forward(tf.concat([attended, sentence], 2)); // [B, T, D]
+      const joined = fuseQuery(this, { video, query: this.encoder.forward(query, ctx) }, ctx).values; // [B, T, D]
       const highlight = this.highlight.forward(joined); // [B, T, 1]
       return {
         features: { values: tf.mul(joined, sigmoid(highlight)), mask: video.mask },
@@ -62,8 +61,8 @@ export class VslNetFuser extends Module implements Fuser {
     });
   }
 
-  loss({ features, highlight }: Fusion, targets: Targets): Losses {
+  loss({ highlight }: FuserLogits, mask: Mask, targets: Targets): Losses {
     if (!highlight) throw new TypeError('VslNetFuser: the loss needs the highlight that forward gave.');
-    return tidy(() => ({ highlight: tf.mul(highlightLoss(highlight, features.mask, targets), this.highlightWeight) }));
+    return tidy(() => ({ highlight: tf.mul(highlightLoss(highlight, mask, targets), this.highlightWeight) }));
   }
 }

@@ -6,11 +6,12 @@ import { tidy } from '../ops/tidy.js';
 import type { Decoding } from '../spans/decode.js';
 import { InputProjection } from './input-projection.js';
 import type { Fusion, Pair, SpanLogits } from './parts.js';
+import { CONTENT_DEFAULTS, type ContentOptions, SimilarityInput } from './similarity-input.js';
 import { SpanModel } from './span-model.js';
 import { VslNetFuser, type VslNetFuserOptions } from './vslnet-fuser.js';
 import { VslNetPredictor } from './vslnet-predictor.js';
 
-export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>> {
+export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>>, ContentOptions {
   readonly decoding?: Decoding;
 }
 
@@ -23,16 +24,18 @@ const DEFAULTS: Required<VslNetOptions> = {
   dropout: 0.2,
   highlightWeight: 5,
   decoding: 'expected-iou',
+  ...CONTENT_DEFAULTS,
 };
 
 /** VSLNet (Zhang et al., ACL 2020), with its Transformer predictor. `vslnet.defaults` holds the default options. */
 export class VslNet extends SpanModel {
   readonly video: InputProjection;
   readonly query: InputProjection;
+  readonly similarity?: SimilarityInput;
   readonly fuser: VslNetFuser;
   readonly predictor: VslNetPredictor;
 
-  constructor({ videoDim, textDim, seed, ...given }: VslNetOptions & ModelInputs) {
+  constructor({ videoDim, textDim, similarity, seed, ...given }: VslNetOptions & ModelInputs) {
     const options = { ...DEFAULTS, ...given };
     super(options);
     const { dim, dropout } = options;
@@ -42,6 +45,7 @@ export class VslNet extends SpanModel {
       this.query = new InputProjection({ inputDim: textDim, dim, dropout, learnUnknown: true, seed: rng.seed() });
       this.fuser = new VslNetFuser({ ...options, seed: rng.seed() });
       this.predictor = new VslNetPredictor({ ...options, seed: rng.seed() });
+      if (similarity) this.similarity = new SimilarityInput({ ...options, seed: rng.seed() });
     } catch (error) {
       this.dispose();
       throw error;
@@ -49,6 +53,8 @@ export class VslNet extends SpanModel {
   }
 
   override encodeVideo(video: Sequence, ctx?: Context): Sequence {
+    // The similarity depends on the query, and the fuser's encoder must see it.
+    if (this.similarity) return this.video.forward(video, ctx);
     return tidy(() => this.fuser.encodeVideo(this.video.forward(video, ctx), ctx));
   }
 
@@ -63,12 +69,15 @@ export class VslNet extends SpanModel {
     return tidy(() => {
       const fusion = this.fuse({ video: this.encodeVideo(video, ctx), query }, ctx);
       const logits = this.predictor.forward(fusion.features, ctx);
-      return { ...this.predictor.loss(logits, video.mask, targets), ...this.fuser.loss(fusion, targets) };
+      return { ...this.predictor.loss(logits, video.mask, targets), ...this.fuser.loss(fusion, video.mask, targets) };
     });
   }
 
   private fuse({ video, query }: Pair<Tokens>, ctx?: Context): Fusion {
-    return this.fuser.forward({ video, query: this.query.forward(query, ctx) }, ctx);
+    const pair = { video, query: this.query.forward(query, ctx) };
+    if (!this.similarity) return this.fuser.forward(pair, ctx);
+    const informed = this.similarity.forward({ ...pair, similarity: query.similarity }, ctx);
+    return this.fuser.forward({ ...informed, video: this.fuser.encodeVideo(informed.video, ctx) }, ctx);
   }
 }
 

@@ -2,7 +2,8 @@ import type { Annotation } from '@vtg/metrics';
 import type { ModelDefinition, TextEncoder } from '../contracts.js';
 import { type Sources, videosOf } from '../data/examples.js';
 import { fitPreprocessing } from '../data/preprocess.js';
-import type { DataSettings } from '../data/settings.js';
+import { type DataSettings, dataSettings } from '../data/settings.js';
+import { similarity } from '../data/similarity.js';
 import { tokenize } from '../data/tokens.js';
 import type { ModelCard } from './checkpoint.js';
 
@@ -56,14 +57,20 @@ export async function fitModelCard({
   data,
 }: FitCardOptions): Promise<ModelCard> {
   if (examples.length === 0) throw new RangeError('fitModelCard: there are no examples.');
-  const { dim } = await features.read(examples[0].video, examples[0].duration);
+  const [first] = examples;
+  const video = await features.read(first.video, first.duration);
+  const [query] = await text.encode([first.query], [first.id]);
+  const settings = dataSettings(data);
+  const shareSpace = features.encoder === text.id && query.sentence?.length === video.dim;
+  const similar = settings.similarity === 'auto' ? shareSpace : settings.similarity;
+  if (similar) similarity(video, query, settings); // If it cannot be had, that must show now.
   return {
     kind: definition.kind,
     version: definition.version,
     options: modelOptions(definition, options),
-    video: { dim, encoder: features.encoder, step: features.step },
+    video: { dim: video.dim, encoder: features.encoder, step: features.step },
     text: { id: text.id, dim: text.dim, fingerprint: await text.fingerprint?.(frequentWords(examples)) },
-    preprocessing: await fitPreprocessing(videosOf(examples, features), data),
+    preprocessing: { ...(await fitPreprocessing(videosOf(examples, features), data)), similarity: similar },
   };
 }
 

@@ -57,7 +57,9 @@ const FORMAT = {
       location: name,
       array: name,
     }),
-    preprocessing: dataSchema.omit({ crop: true, batchSize: true }).extend({ mean: channels, scale: channels }),
+    preprocessing: dataSchema
+      .omit({ crop: true, batchSize: true })
+      .extend({ similarity: z.boolean().optional(), mean: channels, scale: channels }),
   }),
 };
 

@@ -12,6 +12,7 @@ import type {
 } from '../contracts.js';
 import { byVideo } from '../data/examples.js';
 import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
+import { similarity } from '../data/similarity.js';
 import { isModule } from '../nn/module.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import { at } from '../validate.js';
@@ -56,6 +57,7 @@ export async function createModel<M extends Moment>({
     ...card.options,
     videoDim: card.video.dim,
     textDim: card.text.dim,
+    similarity: card.preprocessing.similarity,
     seed,
   });
   if (!isModule(network) || typeof network.loss !== 'function' || typeof network.index !== 'function') {
@@ -69,10 +71,17 @@ export async function createModel<M extends Moment>({
   async function index(features: Features): Promise<VideoIndex<M>> {
     expectFeatures(features);
     expectVideoEncoder(card, features);
-    const video = await network.index(preprocess(features, card.preprocessing));
+    const { preprocessing } = card;
+    const video = await network.index(preprocess(features, preprocessing));
+    const stored = preprocessing.similarity && { ...features, values: features.values.slice() };
     const dispose = (): void => video.dispose();
-    const find = async (query: string, options?: FindOptions): Promise<Found<M>> =>
-      video.find(await encodeQuery(text, query, options?.id, card.preprocessing.maxTokens), options);
+    const find = async (query: string, options?: FindOptions): Promise<Found<M>> => {
+      const encoded = await encodeQuery(text, query, options?.id, preprocessing.maxTokens);
+      return video.find(
+        stored ? { ...encoded, similarity: similarity(stored, encoded, preprocessing) } : encoded,
+        options,
+      );
+    };
     return { find, dispose, [Symbol.dispose]: dispose };
   }
 

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import type { StepSpan } from '../spans/time-base.js';
 import type { Activation } from './activations.js';
 import type { DropoutDraw } from './dropout.js';
 import type { Mask } from './mask.js';
@@ -40,7 +41,11 @@ export interface FusedKernels {
   VtgEmbedding: { inputs: 'table'; optional: never; attrs: { ids: readonly number[] } };
   VtgLayerNorm: { inputs: 'x' | 'weight' | 'bias'; optional: never; attrs: { epsilon: number } };
   VtgLinear: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: None };
+  /** `gates` is the inputs' share of each gate. Gives a list, as `VtgAttention` does. */
+  VtgLstm: { inputs: 'gates' | 'weight'; optional: never; attrs: { mask: Mask; reverse: boolean } };
   VtgSoftmax: { inputs: 'x'; optional: never; attrs: { mask?: Mask; log: boolean } };
+  /** Gives a list, as `VtgAttention` does. */
+  VtgSpanMax: { inputs: 'x'; optional: never; attrs: { mask: Mask; spans: readonly StepSpan[] } };
   VtgSumOfSquares: { inputs: `${number}`; optional: never; attrs: None };
 }
 

@@ -85,7 +85,9 @@ function inputGradients(node: TapeNode, dys: (tf.Tensor | undefined)[], names: r
   const { gradient, kernelName } = node;
   if (!gradient) throw new Error(`gradients: tfjs has no gradient for ${kernelName}. Wrap it in stopGradient.`);
   return tidy(() => {
-    const thunks = gradient(dys as tf.Tensor[]);
+    // tfjs unwraps a list of one gradient, although these two kernels need a list.
+    const isLoneList = dys.length === 1 && (kernelName === tf.Unpack || kernelName === tf.SplitV);
+    const thunks = gradient((isLoneList ? [dys] : dys) as tf.Tensor[]);
     const taken = new Set([...dys, ...(node.saved ?? [])]);
     return names.map((name) => {
       const dx = thunks[name]?.();

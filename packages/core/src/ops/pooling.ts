@@ -1,10 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { expectChoice, expectCounts, expectShapes } from './expect.js';
 import { Mask } from './mask.js';
-import { oneHot } from './one-hot.js';
 import { type Sequence, zeroPadding } from './sequence.js';
-import { hide } from './softmax.js';
-import { stopGradient } from './stop-gradient.js';
+import { spanMax } from './span-max.js';
 import { tidy } from './tidy.js';
 
 /** The mean over real steps: `[B, T, D]` to `[B, D]`. A row with no real step gives zeros. */
@@ -19,13 +17,8 @@ export function meanPool(x: Sequence): tf.Tensor2D {
  * On a tie the first step gets the gradient, as in PyTorch; `tf.max` would give all of it to each.
  */
 export function maxPool(x: Sequence): tf.Tensor2D {
-  const { B, T } = expectShapes('maxPool', { x: [x, 'B T D'] });
-  return tidy(() => {
-    const channels = tf.transpose(zeroPadding(x), [0, 2, 1]); // [B, D, T]
-    const candidates = hide(channels, tf.reshape(x.mask.toTensor(), [B, 1, T]));
-    const winners = stopGradient(candidates, (values) => oneHot(tf.argMax(values, 2), T));
-    return tf.sum(tf.mul(channels, winners), 2);
-  });
+  const { B, T, D } = expectShapes('maxPool', { x: [x, 'B T D'] });
+  return tidy(() => tf.reshape(spanMax(x, [{ first: 0, last: T - 1 }]).values, [B, D]));
 }
 
 /**
@@ -37,6 +30,12 @@ export function poolBlocks(x: Sequence, size: number, mode: 'mean' | 'max'): Seq
   expectCounts('poolBlocks', { size });
   expectChoice('poolBlocks', 'mode', mode, ['mean', 'max']);
   const blocks = Math.ceil(T / size);
+  if (mode === 'max') {
+    return spanMax(
+      x,
+      Array.from({ length: blocks }, (_, at) => ({ first: at * size, last: Math.min((at + 1) * size, T) - 1 })),
+    );
+  }
   const flags = x.mask.lengths.map((_, row) =>
     Array.from({ length: blocks }, (_, block) =>
       Array.from({ length: size }, (_, offset) => x.mask.isReal(row, block * size + offset)),
@@ -49,7 +48,7 @@ export function poolBlocks(x: Sequence, size: number, mode: 'mean' | 'max'): Seq
       [0, 0],
     ]);
     const byBlock = { values: tf.reshape<tf.Rank.R3>(padded, [B * blocks, size, D]), mask: Mask.from(flags.flat()) };
-    return tf.reshape<tf.Rank.R3>(mode === 'max' ? maxPool(byBlock) : meanPool(byBlock), [B, blocks, D]);
+    return tf.reshape<tf.Rank.R3>(meanPool(byBlock), [B, blocks, D]);
   });
   return { values, mask: Mask.from(flags.map((row) => row.map((block) => block.includes(true)))) };
 }

@@ -16,7 +16,7 @@ interface Addon {
 
 /** Loads the addon at `path`, or says why it cannot run. */
 export function loadNativeHost(path: string, options: FastBackendOptions): NativeChoice {
-  if (options.kernels === 'wasm') return 'they were asked for';
+  if (options.kernels === 'wasm') return 'that is what was asked for';
   if (process.platform !== 'linux' || process.arch !== 'x64') return 'the native kernels are for Linux x64 only';
   if (!existsSync(path)) return 'this copy was built without a C compiler';
   const module = { exports: {} };

@@ -20,9 +20,13 @@ const KERNELS = [
   'embedding_gradient',
   'layer_norm',
   'layer_norm_gradient',
+  'lstm',
+  'lstm_gradient',
   'matmul',
   'softmax',
   'softmax_gradient',
+  'span_max',
+  'span_max_gradient',
   'sum',
 ] as const;
 

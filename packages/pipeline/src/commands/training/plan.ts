@@ -71,8 +71,8 @@ async function planStart(
   }
   if (init.card.kind !== definition.kind)
     throw new Error(`${init.path} holds a ${init.card.kind}, not a ${definition.kind}.`);
-  const { normalize, maxSteps, maxTokens, videoBlind } = init.card.preprocessing;
-  const inherited = { model: init.card.options, data: { normalize, maxSteps, maxTokens, videoBlind } };
+  const { normalize, maxSteps, maxTokens, videoBlind, similarity = false } = init.card.preprocessing;
+  const inherited = { model: init.card.options, data: { normalize, maxSteps, maxTokens, videoBlind, similarity } };
   return { settings: resolveSettings(definition, [inherited, ...layers]), init };
 }
 

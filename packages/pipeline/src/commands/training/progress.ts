@@ -2,7 +2,7 @@ import type { EpochRecord, Progress } from '@vtg/core';
 import cliProgress from 'cli-progress';
 import { notice } from '../annotation-files.js';
 
-function clock(seconds: number): string {
+export function clock(seconds: number): string {
   const whole = Math.round(seconds);
   const [hours, minutes] = [Math.floor(whole / 3600), Math.floor(whole / 60) % 60];
   return hours > 0 ? `${hours} h ${minutes} min` : `${minutes > 0 ? `${minutes} min ` : ''}${whole % 60} s`;

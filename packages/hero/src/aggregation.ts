@@ -1,0 +1,54 @@
+import * as tf from '@tensorflow/tfjs';
+import { expectCounts, Linear, Module, parameter, Rng, relu, type Seeded, softmax, tidy } from '@vtg/core';
+import { mapTensors } from './rows.js';
+
+export interface LevelAggregationOptions extends Seeded {
+  readonly dim: number;
+  readonly levels: number;
+}
+
+/** Small, so that the levels start with nearly equal weights. */
+const INITIAL_DEVIATION = 0.1;
+
+/** HERO's learned aggregation (Eq. 15-17): `O = Σ Wᵢ Oᵢ`, where `W = softmax(MLP(Tᵢ))` for learned vectors `Tᵢ`. */
+export class LevelAggregation extends Module {
+  /** The `Tᵢ`, `[levels, dim]`. */
+  readonly tokens: tf.Variable;
+  readonly hidden: Linear;
+  /** It has no bias, which the softmax would cancel. */
+  readonly score: Linear;
+
+  constructor({ dim, levels, seed }: LevelAggregationOptions) {
+    super();
+    expectCounts('LevelAggregation', { dim, levels });
+    const rng = new Rng(seed);
+    this.tokens = parameter([levels, dim], () => INITIAL_DEVIATION * rng.normal());
+    this.hidden = new Linear({ inputDim: dim, outputDim: dim, seed: rng.seed() });
+    this.score = new Linear({ inputDim: dim, outputDim: 1, bias: false, seed: rng.seed() });
+  }
+
+  /** The `Wᵢ`, `[levels]`. They sum to 1, and do not depend on the input. */
+  levelWeights(): tf.Tensor1D {
+    return tidy(() => softmax(tf.reshape(this.score.forward(relu(this.hidden.forward(this.tokens))), [-1])));
+  }
+
+  /**
+   * Sums every tensor in a nest of plain objects. Other values are passed on as they are.
+   *
+   * @param outputs - Each tensor is `[levels · B, ...]`, level after level, and becomes `[B, ...]`.
+   */
+  forward<Outputs>(outputs: Outputs): Outputs {
+    const [levels] = this.tokens.shape;
+    return tidy(() => {
+      const weights = tf.reshape(this.levelWeights(), [1, levels]);
+      return mapTensors(outputs, (tensor) => {
+        const [rows, ...rest] = tensor.shape;
+        if (rows % levels !== 0)
+          throw new RangeError(
+            `LevelAggregation: [${tensor.shape.join(', ')}] does not hold the rows of ${levels} levels.`,
+          );
+        return tf.reshape(tf.matMul(weights, tf.reshape(tensor, [levels, -1])), [rows / levels, ...rest]);
+      });
+    });
+  }
+}

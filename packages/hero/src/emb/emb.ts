@@ -1,0 +1,96 @@
+import {
+  type Batch,
+  type Context,
+  type Decoding,
+  type Losses,
+  type ModelDefinition,
+  type ModelInputs,
+  type Pair,
+  type Preset,
+  Rng,
+  type Sequence,
+  type SpanLogits,
+  SpanModel,
+  type Tokens,
+  tidy,
+} from '@vtg/core';
+import { type InputOptions, Inputs } from '../inputs.js';
+import { EmbFuser, type EmbFuserOptions } from './fuser.js';
+import { EmbPredictor } from './predictor.js';
+
+export interface EmbOptions extends Partial<InputOptions & Omit<EmbFuserOptions, 'seed'>> {
+  readonly decoding?: Decoding;
+}
+
+export const EMB_DEFAULTS: Required<EmbOptions> = {
+  dim: 64,
+  heads: 4,
+  kernelSize: 7,
+  blockSize: 8,
+  positions: 'none',
+  dropout: 0.2,
+  highlightWeight: 5,
+  rankingWeight: 1,
+  decoding: 'expected-iou',
+  contentScale: 0.1,
+  contentDropout: 0.5,
+};
+
+export const EMB_PAPER: Required<Preset> = {
+  model: { dim: 128, heads: 8, blockSize: 8, dropout: 0.2, positions: 'sinusoidal', decoding: 'probable' },
+  data: { normalize: 'none', crop: 0, batchSize: 16, similarity: false },
+  trainer: { epochs: 100, rate: 5e-4, schedule: 'linear', warmup: 0, epsilon: 1e-6 },
+};
+
+/** EMB, Elastic Moment Bounding (Huang et al., ECCV 2022). `emb.defaults` holds the default options. */
+export class Emb extends SpanModel {
+  readonly inputs: Inputs;
+  readonly fuser: EmbFuser;
+  readonly predictor: EmbPredictor;
+
+  constructor(given: EmbOptions & ModelInputs) {
+    const options = { ...EMB_DEFAULTS, ...given };
+    super(options);
+    const rng = new Rng(options.seed);
+    try {
+      this.inputs = new Inputs({ ...options, seed: rng.seed() });
+      this.fuser = new EmbFuser({ ...options, seed: rng.seed() });
+      this.predictor = new EmbPredictor({ ...options, seed: rng.seed() });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  override encodeVideo(video: Sequence, ctx?: Context): Sequence {
+    return this.inputs.encodeVideo(video, ctx);
+  }
+
+  locate(pair: Pair<Tokens>, ctx?: Context): SpanLogits {
+    return tidy(() => {
+      const { features, highlight } = this.fuser.forward({ ...this.inputs.forward(pair, ctx), proposalRows: 0 }, ctx);
+      return { ...this.predictor.forward(features), highlight };
+    });
+  }
+
+  override loss({ video, query, targets }: Batch, _prepared?: unknown, ctx?: Context): Losses {
+    return tidy(() => {
+      const pair = this.inputs.forward({ video: this.encodeVideo(video, ctx), query }, ctx);
+      const { features, ...scores } = this.fuser.forward(pair, ctx);
+      const logits = { ...scores, ...this.predictor.forward(features) };
+      return {
+        ...this.predictor.loss(logits, video.mask, targets, ctx),
+        ...this.fuser.loss(logits, video.mask, targets, ctx),
+      };
+    });
+  }
+}
+
+/** The definition of {@link Emb}, for the trainer and for `loadModel`. */
+export const emb: ModelDefinition<EmbOptions> = {
+  kind: 'emb',
+  version: 1,
+  defaults: EMB_DEFAULTS,
+  presets: { paper: EMB_PAPER },
+  create: (options) => new Emb(options),
+};

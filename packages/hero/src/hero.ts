@@ -1,0 +1,181 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  type Batch,
+  type Context,
+  expectShapes,
+  type Fuser,
+  type FuserLogits,
+  isModule,
+  type Losses,
+  Mlp,
+  type ModelDefinition,
+  type ModelInputs,
+  type Pair,
+  Rng,
+  type Sequence,
+  type SpanLogits,
+  SpanModel,
+  type SpanPredictor,
+  type Tokens,
+  tidy,
+  VslNetFuser,
+  VslNetPredictor,
+} from '@vtg/core';
+import { LevelAggregation } from './aggregation.js';
+import { EMB_DEFAULTS, EMB_PAPER, type EmbOptions } from './emb/emb.js';
+import { EmbFuser } from './emb/fuser.js';
+import { EmbPredictor } from './emb/predictor.js';
+import { HierarchicalEmbedding, type HierarchicalEmbeddingOptions } from './hierarchical-embedding.js';
+import { Inputs } from './inputs.js';
+import { consistencyLoss, type Relevance, relevanceLoss } from './losses.js';
+import { FilteringAndRefinementEngine, type FilteringAndRefinementEngineOptions } from './refinement-engine.js';
+import { firstRows, mapTensors } from './rows.js';
+import { expectWeights } from './weights.js';
+
+/** Makes the two halves of the model that HERO wraps, at HERO's width. HERO then owns them. */
+export type BaseModel = (options: Required<EmbOptions> & { readonly seed: number }) => {
+  fuser: Fuser;
+  predictor: SpanPredictor;
+};
+
+const BASES: Record<'emb' | 'vslnet', BaseModel> = {
+  emb: (options) => ({
+    fuser: new EmbFuser(options),
+    predictor: new EmbPredictor({ ...options, seed: options.seed + 1 }),
+  }),
+  vslnet: (options) => ({
+    fuser: new VslNetFuser(options),
+    predictor: new VslNetPredictor({ ...options, seed: options.seed + 1 }),
+  }),
+};
+
+export interface HeroOptions
+  extends EmbOptions,
+    FilteringAndRefinementEngineOptions,
+    Pick<HierarchicalEmbeddingOptions, 'levels' | 'layersPerLevel'> {
+  /** Default `'emb'`. */
+  readonly base?: 'emb' | 'vslnet' | BaseModel;
+  /** Whether the query has levels. Without HEM there is one. Default true. */
+  readonly hem?: boolean;
+  /** `λ₁`. Default 0.1. */
+  readonly relevanceWeight?: number;
+  /** `λ₂`. Default 0.1. */
+  readonly consistencyWeight?: number;
+}
+
+const DEFAULTS: Required<HeroOptions> = {
+  base: 'emb',
+  hem: true,
+  sgvf: true,
+  cmtr: true,
+  levels: 4,
+  layersPerLevel: 2,
+  maskRate: 0.15,
+  relevanceWeight: 0.1,
+  consistencyWeight: 0.1,
+  ...EMB_DEFAULTS,
+};
+
+/**
+ * HERO (Han et al.): HEM, CFRE and a learned aggregation around any fuser and span predictor. Its `highlight`, and so
+ * its saliency, is the relevance score. `hero.defaults` holds the default options.
+ */
+export class Hero extends SpanModel {
+  readonly inputs: Inputs;
+  readonly hierarchy: HierarchicalEmbedding;
+  readonly engine: FilteringAndRefinementEngine;
+  readonly fuser: Fuser;
+  readonly predictor: SpanPredictor;
+  readonly relevance: Mlp;
+  readonly aggregation?: LevelAggregation;
+  private readonly lossWeights: Required<Pick<HeroOptions, 'relevanceWeight' | 'consistencyWeight'>>;
+
+  constructor(given: HeroOptions & ModelInputs) {
+    const options = { ...DEFAULTS, ...given };
+    super(options);
+    const { base, dim, relevanceWeight, consistencyWeight } = options;
+    if (typeof base !== 'function' && !Object.hasOwn(BASES, base)) {
+      throw new RangeError(`Hero: base must be emb, vslnet or a function, but is ${JSON.stringify(base)}.`);
+    }
+    this.lossWeights = { relevanceWeight, consistencyWeight };
+    expectWeights('Hero', this.lossWeights);
+    const levels = options.hem ? options.levels : 1;
+    const rng = new Rng(options.seed);
+    try {
+      this.inputs = new Inputs({ ...options, seed: rng.seed() });
+      this.hierarchy = new HierarchicalEmbedding({ ...options, levels, seed: rng.seed() });
+      this.engine = new FilteringAndRefinementEngine(options);
+      const parts = (typeof base === 'function' ? base : BASES[base])({ ...options, seed: rng.seed() });
+      [this.fuser, this.predictor] = [parts?.fuser, parts?.predictor];
+      if (![this.fuser, this.predictor].every(isModule))
+        throw new TypeError('Hero: base must give { fuser, predictor }, each a Module.');
+      this.relevance = new Mlp({ inputDim: dim, hiddenDim: dim, outputDim: 1, seed: rng.seed() });
+      if (levels > 1) this.aggregation = new LevelAggregation({ dim, levels, seed: rng.seed() });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  override encodeVideo(video: Sequence, ctx?: Context): Sequence {
+    return this.inputs.encodeVideo(video, ctx);
+  }
+
+  locate(pair: Pair<Tokens>, ctx?: Context): SpanLogits {
+    return tidy(() => {
+      const { logits, relevance } = this.ground(pair, false, ctx);
+      return { start: logits.start, end: logits.end, highlight: relevance.clean };
+    });
+  }
+
+  /** Eq. 18: the base model's losses on the aggregated logits, `λ₁ L_RS` and `λ₂ L_CL`. */
+  override loss({ video, query, targets }: Batch, _prepared?: unknown, ctx?: Context): Losses {
+    const { mask } = video;
+    const { relevanceWeight, consistencyWeight } = this.lossWeights;
+    return tidy(() => {
+      const { logits, relevance } = this.ground({ video: this.encodeVideo(video, ctx), query }, true, ctx);
+      const { clean, masked } = relevance;
+      return {
+        ...this.predictor.loss(logits, mask, targets, ctx),
+        ...this.fuser.loss?.(logits, mask, targets, ctx),
+        relevance: tf.mul(relevanceLoss(relevance, mask, targets), relevanceWeight),
+        ...(masked && { consistency: tf.mul(consistencyLoss({ clean, masked }, mask), consistencyWeight) }),
+      };
+    });
+  }
+
+  /** Eq. 10-15, with the levels and the masked pass as rows of one batch. */
+  private ground(
+    pair: Pair<Tokens>,
+    withProposals: boolean,
+    ctx?: Context,
+  ): { logits: SpanLogits & FuserLogits; relevance: Relevance } {
+    const { video, query } = this.inputs.forward(pair, ctx);
+    const levels = this.hierarchy.forward(query, ctx);
+    const pairs = this.engine.forward({ video, levels }, ctx); // [R, T, D] and [R, L, D]
+    const [R, T] = pairs.video.mask.shape;
+    const rows = levels.length * video.mask.shape[0]; // Those of the clean pass come first.
+
+    const encoded = this.fuser.encodeVideo(pairs.video, ctx);
+    const { features, ...scores } = this.fuser.forward(
+      { ...pairs, video: encoded, proposalRows: withProposals ? rows : 0 },
+      ctx,
+    );
+    expectShapes('Hero', { video: [pairs.video, 'R T D'], "the fuser's features": [features, 'R T D'] });
+    const relevance = tf.reshape<tf.Rank.R2>(this.relevance.forward(features.values), [R, T]);
+    const [clean, masked] = R > rows ? tf.split<tf.Tensor2D>(relevance, 2) : [relevance];
+    const cleanScores = mapTensors(scores, (tensor) => tf.slice(tensor, 0, rows));
+    const logits = { ...cleanScores, ...this.predictor.forward(firstRows(features, rows), ctx) };
+    const outputs = { logits, relevance: { clean, masked } };
+    return this.aggregation?.forward(outputs) ?? outputs;
+  }
+}
+
+/** The definition of {@link Hero}, for the trainer and for `loadModel`. */
+export const hero: ModelDefinition<HeroOptions> = {
+  kind: 'hero',
+  version: 1,
+  defaults: DEFAULTS,
+  presets: { paper: { ...EMB_PAPER, trainer: { ...EMB_PAPER.trainer, epochs: 20, weightDecay: 0, epsilon: 1e-8 } } },
+  create: (options) => new Hero(options),
+};

@@ -1,0 +1,60 @@
+import {
+  type ContentOptions,
+  type Context,
+  InputProjection,
+  type ModelInputs,
+  Module,
+  type Pair,
+  PositionalEncoding,
+  type Positions,
+  Rng,
+  type Sequence,
+  SimilarityInput,
+  type Tokens,
+  tidy,
+} from '@vtg/core';
+
+export interface InputOptions extends ContentOptions {
+  readonly dim: number;
+  readonly dropout?: number;
+  /** Of the video. The query's are always sinusoidal. */
+  readonly positions?: Positions;
+}
+
+/** Brings a video and a query to a model's width, with their positions and, if there is one, their similarity. */
+export class Inputs extends Module {
+  readonly video: InputProjection;
+  readonly query: InputProjection;
+  readonly similarity?: SimilarityInput;
+  readonly videoPositions: PositionalEncoding;
+  readonly queryPositions: PositionalEncoding;
+
+  constructor(options: InputOptions & ModelInputs) {
+    super();
+    const { videoDim, textDim, dim, dropout, positions } = options;
+    const rng = new Rng(options.seed);
+    try {
+      this.video = new InputProjection({ inputDim: videoDim, dim, dropout, seed: rng.seed() });
+      this.query = new InputProjection({ inputDim: textDim, dim, dropout, learnUnknown: true, seed: rng.seed() });
+      this.videoPositions = new PositionalEncoding({ dim, kind: positions, seed: rng.seed() });
+      this.queryPositions = new PositionalEncoding({ dim });
+      if (options.similarity) this.similarity = new SimilarityInput({ ...options, seed: rng.seed() });
+    } catch (error) {
+      this.dispose();
+      throw error;
+    }
+  }
+
+  encodeVideo(video: Sequence, ctx?: Context): Sequence {
+    return this.video.forward(video, ctx);
+  }
+
+  /** @param pair - Its video comes from `encodeVideo`. */
+  forward({ video, query }: Pair<Tokens>, ctx?: Context): Pair {
+    return tidy(() => {
+      const projected = { video, query: this.query.forward(query, ctx) };
+      const pair = this.similarity?.forward({ ...projected, similarity: query.similarity }, ctx) ?? projected;
+      return { video: this.videoPositions.forward(pair.video), query: this.queryPositions.forward(pair.query) };
+    });
+  }
+}
