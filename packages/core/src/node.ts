@@ -1,3 +1,4 @@
 export { type OpenFeaturesOptions, openFeatures } from './node/features.js';
 export { folderSource } from './node/folder-source.js';
+export { MANIFEST_FILE, type Manifest, readManifest } from './node/manifest.js';
 export { type OpenTextOptions, openText } from './node/text.js';

@@ -13,6 +13,11 @@ function count(text: string): number {
   return Number(text);
 }
 
+function seconds(text: string): number {
+  if (!(number(text) > 0)) throw new InvalidArgumentError('It must be above 0.');
+  return Number(text);
+}
+
 const each =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
@@ -24,8 +29,11 @@ function backendOptions(command: Command): Command {
         .choices(['auto', 'native', 'wasm', 'webgpu', 'cpu'])
         .default('auto'),
     )
-    .option('--threads <n>', 'threads of the native backend (default: one a core, up to 8)', count);
+    .option('--threads <n>', 'threads of the native backend and of a text model (default: one a core, up to 8)', count);
 }
+
+const cacheOption = (): Option =>
+  new Option('--cache <folder>', 'where text models and their vectors are kept (default: VTG_CACHE, or ~/.cache/vtg)');
 
 function sourceOptions(command: Command): Command {
   command
@@ -44,19 +52,34 @@ function sourceOptions(command: Command): Command {
       'the array to read from files with several; once, or once for each --features',
       each(String),
     )
-    .option('--text-array <name>', 'the same, for token features');
+    .option('--text-array <name>', 'the same, for token features')
+    .addOption(cacheOption());
   return backendOptions(annotationOptions(command));
 }
 
-/** Adds `vtg train`, `vtg predict` and `vtg demo`. */
+/** Adds `vtg extract`, `vtg train`, `vtg predict` and `vtg demo`. */
 export function addModelCommands(program: Command): void {
+  program
+    .command('extract')
+    .description('turn timed captions into video features; repeat the command to go on after a stop')
+    .argument('<inputs...>', 'JSON Lines of {vid, captions}, gzipped or not')
+    .requiredOption('--text <name|folder>', 'the Hugging Face model that encodes the captions')
+    .requiredOption('--out <folder>', 'the folder of features')
+    .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2 for captions with times)', seconds)
+    .option('--threads <n>', 'threads of the model (default: one a core, up to 8)', count)
+    .addOption(cacheOption())
+    .action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));
+
   const train = program
     .command('train')
     .description('train a model, and keep its best epoch in a run folder')
-    .requiredOption('--model <name|file>', 'vslnet, or a module whose default export is a ModelDefinition')
+    .requiredOption('--model <name|file>', 'vslnet, emb, hero, or a module whose default export is a ModelDefinition')
     .requiredOption('--train <file>', 'training annotations')
     .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos)')
-    .requiredOption('--text <path>', 'a GloVe text file, or a folder of token features')
+    .requiredOption(
+      '--text <name|path>',
+      "a Hugging Face model's name or folder, a GloVe text file, or a folder of token features",
+    )
     .requiredOption('--out <folder>', 'the run folder')
     .option('--epochs <n>', 'short for --set trainer.epochs=n', count)
     .option('--seed <n>', 'short for --set trainer.seed=n', number)
@@ -75,8 +98,13 @@ export function addModelCommands(program: Command): void {
     .argument('<run>', 'a run folder, or a checkpoint file')
     .requiredOption('--queries <file>', 'queries, in any annotation format; they need no spans')
     .option('--out <file>', 'where to write the predictions, as QVHighlights JSON Lines (default: print them)')
-    .option('--text <path>', 'where the text encoder is now, if it has moved')
+    .option('--text <name|path>', 'where the text encoder is now, if it has moved')
     .option('--model <file>', 'the module that defines the model, if it is your own')
+    .addOption(
+      new Option('--format <name>', "qvhighlights snaps the windows to its leaderboard's 2 s clips")
+        .choices(['plain', 'qvhighlights'])
+        .default('plain'),
+    )
     .option('--top <n>', 'the most windows for each query', count, 10)
     .option('--overlap <iou>', 'a window is left out if its IoU with a better one is above this', number, 0.5);
   sourceOptions(predict).action(async (run, flags) => (await import('./predict.js')).predictCommand(run, flags));

@@ -1,48 +1,33 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
-import { dirname, resolve } from 'node:path';
-import {
-  type Example,
-  expectVideoEncoder,
-  type Found,
-  findAll,
-  loadModel,
-  type ModelCard,
-  type TextEncoder,
-} from '@vtg/core';
-import { openText } from '@vtg/core/node';
+import { dirname } from 'node:path';
+import { type Example, expectVideoEncoder, type Found, findAll, loadModel, type ModelCard } from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
+import { isModelName } from '../encoders/node/model-folder.js';
 import { builtInModels } from '../models.js';
 import { notice, readAnnotations } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
+import { candidatesFor, type PredictionFormat, toLine } from './prediction-lines.js';
 import { expectOwnIds } from './query-ids.js';
 import { checkAndReport, openVideoFeatures, type SourceFlags } from './sources.js';
+import { locateText, openTextSource } from './text-source.js';
 import { naming, RunFolder, readCheckpoint } from './training/run-folder.js';
 
 export interface PredictFlags extends SourceFlags, BackendFlags {
   queries: string;
   out?: string;
   model?: string;
+  format?: PredictionFormat;
   top: number;
   overlap: number;
 }
 
-function openTrainedText({ text }: ModelCard, flags: PredictFlags): Promise<TextEncoder> {
-  const path = flags.text ?? text.location;
-  if (path === undefined || (flags.text === undefined && !existsSync(path))) {
-    throw new Error(
-      `The model's text encoder, ${text.id}, is not ${path ? `at ${path} any more` : 'named by its checkpoint'}. Give its place with --text.`,
-    );
-  }
-  return openText(path, { array: flags.textArray ?? text.array });
-}
-
-/** One line of a QVHighlights prediction file. */
-function toLine({ id, query, video, duration }: Example, { moments }: Found): string {
-  const tidy = (value: number): number => Number(value.toPrecision(9));
-  const windows = moments.map(({ start, end, score }) => [tidy(start), Math.min(tidy(end), duration), tidy(score)]);
-  return `${JSON.stringify({ qid: id, query, vid: video, pred_relevant_windows: windows })}\n`;
+function trainedLocation({ text: { id, location } }: ModelCard): string {
+  if (location !== undefined && (isModelName(location) || existsSync(location))) return location;
+  throw new Error(
+    `The model's text encoder, ${id}, is not ${location ? `at ${location} any more` : 'named by its checkpoint'}. Give its place with --text.`,
+  );
 }
 
 function expectFreeToWrite(out: string, inputs: readonly (string | undefined)[]): void {
@@ -73,21 +58,22 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
     throw new Error(`${path} holds a model of the kind "${card.kind}". Give the file that defines it with --model.`);
   }
   const annotations = await readAnnotations(flags.queries, flags);
-  const text = await openTrainedText(card, flags);
-  if (flags.text === undefined || resolve(flags.text) === card.text.location)
-    expectOwnIds(annotations, card.text.queries);
+  const location = flags.text === undefined ? trainedLocation(card) : locateText(flags.text);
+  const text = await openTextSource(location, flags.textArray ?? card.text.array, flags);
+  if (location === card.text.location) expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));
   const { features } = await openVideoFeatures(flags, card.video);
   await naming(features.location, () => expectVideoEncoder(card, features));
   const examples = await checkAndReport(flags.queries, annotations, { features, text }, card.preprocessing.maxTokens);
-  const answers = await findAll(model, examples, features, { limit: flags.top, overlap: flags.overlap });
+  await text.unload?.();
+  const answers = await findAll(model, examples, features, { limit: candidatesFor(flags), overlap: flags.overlap });
   return examples.map((example, at) => ({ example, found: answers[at] }));
 }
 
 /** `vtg predict`. */
 export async function predictCommand(run: string, flags: PredictFlags): Promise<void> {
   const answers = await predict(run, flags);
-  const lines = answers.map(({ example, found }) => toLine(example, found)).join('');
+  const lines = answers.map(({ example, found }) => toLine(example, found, flags)).join('');
   const { out } = flags;
   if (out === undefined) return void process.stdout.write(lines);
   await naming(out, () => mkdir(dirname(out), { recursive: true }).then(() => writeAtomically(out, lines)));

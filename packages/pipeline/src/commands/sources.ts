@@ -2,8 +2,9 @@ import { checkExamples, type Example, type FeatureStore, joinFeatures, type Mode
 import { openFeatures } from '@vtg/core/node';
 import type { Annotation } from '@vtg/metrics';
 import { type AnnotationOptions, notice } from './annotation-files.js';
+import type { TextFlags } from './text-source.js';
 
-export interface SourceFlags extends AnnotationOptions {
+export interface SourceFlags extends AnnotationOptions, TextFlags {
   features: string[];
   step?: number[];
   array?: string[];

@@ -12,13 +12,13 @@ import {
   type TrainerState,
   train,
 } from '@vtg/core';
-import { openText } from '@vtg/core/node';
 import { printable } from '../report/printable.js';
 import { notice } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
 import { textDigests } from './query-ids.js';
 import { openVideoFeatures, type SourceFlags } from './sources.js';
+import { locateText, openTextSource } from './text-source.js';
 import { type Plan, planRun, type StartFlags } from './training/plan.js';
 import { listScores, ProgressReport } from './training/progress.js';
 import { naming, RunFolder } from './training/run-folder.js';
@@ -52,7 +52,7 @@ async function newCard(
   });
   const earlier = init?.card.preprocessing;
   if (earlier?.normalize !== normalize || earlier.videoBlind !== videoBlind) return card;
-  return { ...card, preprocessing: { ...earlier, maxSteps, maxTokens } };
+  return { ...card, preprocessing: { ...earlier, maxSteps, maxTokens, similarity: card.preprocessing.similarity } };
 }
 
 async function runTrainer(
@@ -93,8 +93,10 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   const earlier = record?.card ?? init?.card;
   const textArray = flags.textArray ?? earlier?.text.array;
   const { features, describeParts } = await openVideoFeatures(flags, earlier?.video);
-  const sources = { features, text: await openText(flags.text, { array: textArray }) };
-  const splits = await readSplits(flags, sources, settings);
+  const location = locateText(flags.text);
+  const sources = { features, text: await openTextSource(location, textArray, flags) };
+  // Every query is cached once it has been checked, so training needs no text model in memory.
+  const splits = await readSplits(flags, sources, settings).finally(() => sources.text.unload?.());
   if (earlier) {
     const [{ video, duration }] = splits.training;
     const { dim } = await features.read(video, duration);
@@ -117,7 +119,7 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   const card = {
     ...base,
     video: { ...base.video, parts: await describeParts(splits.training[0]) },
-    text: { ...base.text, location: resolve(flags.text), array: textArray, queries },
+    text: { ...base.text, location, array: textArray, queries },
   };
   using model = await createModel({ definition, card, text: sources.text, seed: settings.trainer.seed });
   if (init) await naming(init.path, () => model.network.load(init.weights));

@@ -1,0 +1,107 @@
+import { createReadStream } from 'node:fs';
+import { stat } from 'node:fs/promises';
+import { pipeline, type Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
+import { z } from 'zod';
+import { toDotPath } from 'zod/v4/core';
+
+/** A caption with its time in seconds. */
+export interface Cue {
+  readonly start: number;
+  readonly end: number;
+  readonly text: string;
+}
+
+/** One line of a caption file. */
+export interface CaptionedVideo {
+  readonly video: string;
+  readonly duration?: number;
+  /** One for each clip, or each with its own time. */
+  readonly captions: readonly string[] | readonly Cue[];
+  /** The file and the line, for messages. */
+  readonly origin: string;
+}
+
+const mustBe = (what: string) => ({
+  error: ({ input }: { input?: unknown }) =>
+    input === undefined ? 'is missing' : `must be ${what}, but is ${JSON.stringify(input).slice(0, 60)}`,
+});
+
+const time = z.preprocess(
+  (value) => (typeof value === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value),
+  z.number(mustBe('a number of seconds')).min(0, mustBe('0 or more')),
+);
+const text = z.string(mustBe('text')).trim();
+const cue = z
+  .object({ start: time, end: time, text }, mustBe('{start, end, text}, as the first caption is'))
+  .refine(({ start, end }) => start <= end, 'ends before it starts');
+
+const recordOf = <Caption extends z.ZodType>(caption: Caption) =>
+  z.object(
+    {
+      vid: z.preprocess((value) => (Number.isSafeInteger(value) ? String(value) : value), text.min(1, 'is empty')),
+      duration: time.refine((value) => value > 0, mustBe('above 0')).nullish(),
+      captions: z.array(caption, mustBe('a list')),
+    },
+    mustBe('an object with vid and captions, one on each line'),
+  );
+const [listed, timed] = [recordOf(text), recordOf(cue)];
+
+function parseLine(line: string, origin: string): CaptionedVideo {
+  let json: { captions?: unknown[] } | null;
+  try {
+    json = JSON.parse(line);
+  } catch (cause) {
+    throw new Error(`${origin}: not valid JSON (${(cause as Error).message}). Each line must hold one video.`, {
+      cause,
+    });
+  }
+  const { data, error } = (json?.captions?.[0] instanceof Object ? timed : listed).safeParse(json);
+  if (data) return { video: data.vid, duration: data.duration ?? undefined, captions: data.captions, origin };
+  const [{ path, message }] = error.issues;
+  throw new Error(`${origin}: ${toDotPath(path) || 'the record'} ${message}.`);
+}
+
+const FAULTS: Record<string, string> = {
+  ENOENT: 'no such file',
+  Z_BUF_ERROR: 'the gzip file is cut off',
+  Z_DATA_ERROR: 'the gzip file is damaged, or is not one',
+  ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text. Captions are JSON Lines, and a gzipped file ends in .gz',
+};
+
+async function* linesOf(path: string): AsyncGenerator<string> {
+  try {
+    if (!(await stat(path)).isFile()) throw new Error('this is a folder or a pipe, not a file');
+    const file = createReadStream(path);
+    // An error of either stream reaches the loop below.
+    const bytes: Readable = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => undefined) : file;
+    const decoder = new TextDecoder('utf-8', { fatal: true });
+    // Not readline, which also breaks at U+2028 and so would split a caption.
+    let rest = '';
+    for await (const chunk of bytes) {
+      const lines = decoder.decode(chunk, { stream: true }).split('\n');
+      lines[0] = rest + lines[0];
+      rest = lines.pop() as string;
+      yield* lines;
+    }
+    yield rest + decoder.decode();
+  } catch (cause) {
+    const { code = '', message } = cause as NodeJS.ErrnoException;
+    throw new Error(`${path}: ${FAULTS[code] ?? message}.`, { cause });
+  }
+}
+
+/** Streams the videos of a JSON Lines file, which is gzipped if its name ends in `.gz`. */
+export async function* readCaptions(path: string): AsyncGenerator<CaptionedVideo> {
+  let [number, videos] = [0, 0];
+  for await (const line of linesOf(path)) {
+    number++;
+    if (line.trim() === '') continue;
+    videos++;
+    yield parseLine(line.trim(), `${path}, line ${number}`);
+  }
+  if (videos === 0) throw new Error(`${path}: the file is empty.`);
+}
+
+/** Whether the captions come one for each clip, with no times. */
+export const isListed = ({ captions }: CaptionedVideo): boolean => typeof captions[0] === 'string';

@@ -1,0 +1,70 @@
+import type { Example, Found } from '@vtg/core';
+import { intersection, type Moment, snapSpan } from '@vtg/metrics';
+
+/** The seconds of a clip in QVHighlights, whose scorer takes saliency on no other grid. */
+const CLIP = 2;
+
+export type PredictionFormat = 'plain' | 'qvhighlights';
+
+export interface LineOptions {
+  readonly format?: PredictionFormat;
+  readonly top: number;
+}
+
+/** How many moments to ask a model for. Snapping makes some of them equal, so it needs spare ones. */
+export function candidatesFor({ format, top }: LineOptions): number {
+  return format === 'qvhighlights' ? 4 * top : top;
+}
+
+/** The mean score over each whole clip of the video. The last score lasts until the video ends. */
+function clipSaliency({ step, scores }: NonNullable<Found['saliency']>, duration: number): number[] {
+  return Array.from({ length: Math.floor(duration / CLIP) }, (_, at) => {
+    const clip = { start: at * CLIP, end: (at + 1) * CLIP };
+    let sum = 0;
+    for (let row = Math.floor(clip.start / step); row * step < clip.end; row++)
+      sum +=
+        scores[Math.min(row, scores.length - 1)] * intersection(clip, { start: row * step, end: (row + 1) * step });
+    return sum / CLIP;
+  });
+}
+
+/** Each moment as a run of whole clips; then, for a model that gave too few, every such run, at no higher score. */
+function* onClips(moments: readonly Moment[], duration: number): Generator<Moment> {
+  const last = CLIP * Math.max(1, Math.floor(duration / CLIP));
+  for (const moment of moments) {
+    const snapped = snapSpan(moment, CLIP);
+    const end = Math.min(snapped.end, last);
+    const middle = Math.min(CLIP * Math.floor((moment.start + moment.end) / 2 / CLIP), last - CLIP);
+    yield snapped.start < end ? { ...snapped, end } : { ...moment, start: middle, end: middle + CLIP };
+  }
+  const score = Math.min(0, ...moments.map((moment) => moment.score));
+  for (let length = last; length > 0; length -= CLIP)
+    for (let start = 0; start + length <= last; start += CLIP) yield { start, end: start + length, score };
+}
+
+function leaderboardWindows(moments: readonly Moment[], duration: number, count: number): Moment[] {
+  const windows: Moment[] = [];
+  for (const window of onClips(moments, duration)) {
+    if (windows.some(({ start, end }) => start === window.start && end === window.end)) continue;
+    if (windows.push(window) === count) break;
+  }
+  return windows;
+}
+
+/** One line of a QVHighlights prediction file. */
+export function toLine({ id, query, video, duration }: Example, found: Found, { format, top }: LineOptions): string {
+  const tidy = (value: number): number => Number(value.toPrecision(9));
+  const moments = format === 'qvhighlights' ? leaderboardWindows(found.moments, duration, top) : found.moments;
+  const record = {
+    qid: id,
+    query,
+    vid: video,
+    pred_relevant_windows: moments.map(({ start, end, score }) => [
+      tidy(start),
+      Math.min(tidy(end), duration),
+      tidy(score),
+    ]),
+    pred_saliency_scores: found.saliency && clipSaliency(found.saliency, duration).map(tidy),
+  };
+  return `${JSON.stringify(record)}\n`;
+}

@@ -1,0 +1,1 @@
+export { type OpenTextModelOptions, openTextModel, type TextModel } from './encoders/node/text-model.js';

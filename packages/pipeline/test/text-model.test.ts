@@ -1,0 +1,123 @@
+import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeCheckpoint } from '@vtg/core';
+import { afterEach, expect, test, vi } from 'vitest';
+import { expectClose } from '../../../test/close.js';
+import { folderWith } from '../../../test/scratch.js';
+import { TextNetwork } from '../src/encoders/text-network.js';
+import { openTextModel } from '../src/node.js';
+import { generatedCase } from './generated-case.js';
+import { parseLines, readLines, vtg } from './run-vtg.js';
+import { MAX_POOLED, serveHub, TOY, toyWith, unit } from './toy-text-model.js';
+
+afterEach(() => vi.restoreAllMocks());
+
+const open = (model, cache = folderWith()) => openTextModel(model, { cache, threads: 1 });
+const pooledBy = (config) => ({ '1_Pooling/config.json': JSON.stringify(config) });
+const tokensOf = ({ values, dim }) => [...values.keys()].filter((at) => values[at] === 1).map((at) => at % dim);
+const filesIn = (folder, ending) =>
+  readdirSync(folder, { recursive: true })
+    .filter((name) => name.endsWith(ending))
+    .map((name) => join(folder, name));
+
+test('each text gets its own tokens, whatever its length and company', async () => {
+  const text = await open(TOY);
+  const encoded = await text.encode(['opens the door', 'Book', 'door', 'Book']);
+  expect(text.dim).toBe(6);
+  expect(encoded.map(({ steps }) => steps)).toEqual([5, 3, 3, 3]);
+  expect(encoded.map((each) => tokensOf(each).join(' '))).toEqual(['0 3 2 4 1', '0 5 1', '0 4 1', '0 5 1']);
+});
+
+test("the sentence is pooled in the model's own way, and no two ways share an ID or a cache entry", async () => {
+  const cache = folderWith();
+  const ids = new Set();
+  for (const [files, expected] of [
+    [{}, unit(1, 1, 0, 0, 2, 0)],
+    [pooledBy({ pooling_mode_cls_token: true, pooling_mode_mean_tokens: false }), unit(1, 0, 0, 0, 0, 0)],
+    [pooledBy({ pooling_mode: 'lasttoken' }), unit(0, 1, 0, 0, 0, 0)],
+    [MAX_POOLED, unit(1, 1, 0, 0, 1, 0)],
+  ]) {
+    const text = await open(toyWith(files), cache);
+    expectClose((await text.encode(['door door']))[0].sentence, expected);
+    ids.add(text.id);
+  }
+  expect(ids.size).toBe(4);
+});
+
+test('a text past the limit is refused, and the encoder goes on', async () => {
+  const text = await open(TOY);
+  await expect(text.encode(['door '.repeat(15)])).rejects.toThrow('has 17 tokens, and the text model takes at most 16');
+  expect(await text.encode(['door '.repeat(14)])).toMatchObject([{ steps: 16 }]);
+});
+
+test('cached texts load no ONNX session, and a damaged entry is computed again', async () => {
+  const cache = folderWith();
+  const load = vi.spyOn(TextNetwork, 'load');
+  const encode = async () => (await open(TOY, cache)).encode(['opens', 'the door']);
+  const first = await encode();
+  expect(await encode()).toEqual(first);
+  expect(load).toHaveBeenCalledTimes(1);
+  for (const damage of [(bytes) => bytes.subarray(0, 40), (bytes) => bytes.fill(7, bytes.length - 2)]) {
+    load.mockClear();
+    for (const file of filesIn(cache, '.safetensors')) writeFileSync(file, damage(readFileSync(file)));
+    expect([await encode(), await encode()]).toEqual([first, first]);
+    expect(load).toHaveBeenCalledTimes(1);
+  }
+});
+
+test('calls may overlap, also with unloading', async () => {
+  const text = await open(TOY);
+  const [[door], , [book]] = await Promise.all([text.encode(['door']), text.unload(), text.encode(['book'])]);
+  expect([tokensOf(door)[1], tokensOf(book)[1]]).toEqual([4, 5]);
+});
+
+test('a name is downloaded once, with its pooling, and has the ID of its folder', async () => {
+  const [folder, cache] = [toyWith(pooledBy({ pooling_mode_cls_token: true })), folderWith()];
+  const requests = await serveHub('owner/pooled', folder);
+  const { id } = await open('owner/pooled', cache);
+  expect(id).toMatch(/^toy@[0-9a-f]{12}$/);
+  expect((await open(folder)).id).toBe(id);
+  requests.length = 0;
+  expect((await open('owner/pooled', cache)).id).toBe(id);
+  expect(requests).toEqual([]);
+
+  await expect(open('owner/absent', cache)).rejects.toThrow('owner/absent: no such file or folder, and no ONNX model');
+  expect(readdirSync(join(cache, 'models/owner'))).toEqual(['pooled']);
+});
+
+test('a faulty model or cache is named', async () => {
+  const folder = toyWith({ 'model.safetensors': '' });
+  rmSync(join(folder, 'onnx'), { recursive: true });
+  await expect(open(folder)).rejects.toThrow(`${folder}: it has no onnx/model.onnx`);
+  await expect(open(toyWith({ 'tokenizer.json': '{' }))).rejects.toThrow('tokenizer.json cannot be read');
+  await expect(open(toyWith(pooledBy({ pooling_mode_max_tokens: true })))).rejects.toThrow('lasttoken, but is max');
+  await expect(open(TOY, join(folder, 'config.json'))).rejects.toThrow('the cache cannot be written');
+});
+
+test('a run remembers a name as a name, and frees the ONNX session before it trains', async () => {
+  const { train, predict, file } = await generatedCase();
+  await serveHub('owner/toy', TOY);
+  const dispose = vi.spyOn(TextNetwork.prototype, 'dispose');
+  await vtg(train({ text: 'owner/toy', cache: file('cache') }));
+  expect(dispose).toHaveBeenCalledTimes(1);
+  const { card } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
+  expect(card.text).toMatchObject({ location: 'owner/toy', dim: 6 });
+
+  const answers = await vtg(predict({ cache: file('cache') }));
+  expect(parseLines(answers)).toHaveLength(readLines(file('test.jsonl')).length);
+  expect(await vtg(predict({ cache: file('empty') }))).toBe(answers);
+  const moved = toyWith();
+  renameSync(join(moved, 'onnx/model.onnx'), join(moved, 'model.onnx'));
+  expect(await vtg(predict({ text: moved, cache: file('third') }))).toBe(answers);
+  await expect(vtg(predict({ text: toyWith(MAX_POOLED), cache: file('cache') }))).rejects.toThrow(
+    `trained with the text encoder ${card.text.id}`,
+  );
+});
+
+test('a mistyped path is not looked for on the hub', async () => {
+  const { train, file } = await generatedCase();
+  const requests = await serveHub('owner/toy', TOY);
+  for (const text of ['glove', 'glove.6B.txt', 'dta/glove.txt', 'docs/tokens', './a/b', file('tokens')])
+    await expect(vtg(train({ text, cache: file('cache') }))).rejects.toThrow(`${text}: no such file or folder.`);
+  expect(requests).toEqual([]);
+});
