@@ -5,17 +5,20 @@ import * as tf from '@tensorflow/tfjs';
 import { encodeSafetensors } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { block } from './block.mjs';
+import { heroStep } from './hero.mjs';
 import { attention, matmul } from './kernels.mjs';
 import { vslnetQuery, vslnetStep } from './vslnet.mjs';
 
-const { work, kernels, threads, repeats, file } = JSON.parse(process.argv[2]);
+const { work, options, kernels, threads, repeats, file } = JSON.parse(process.argv[2]);
 const active = await useFastBackend({ kernels, threads });
 if (active.kernels === 'wasm' && kernels !== 'wasm')
   throw new Error(`This row needs the native kernels, not the ${active.description}.`);
 
 const heapSize = () => tf.backend().wasm.HEAPU8.length;
 const heapAtStart = heapSize();
-const { shared, check, run, note } = await { block, attention, matmul, vslnetQuery, vslnetStep }[work]();
+const { shared, check, run, note } = await { block, attention, heroStep, matmul, vslnetQuery, vslnetStep }[work](
+  options,
+);
 const toHost = (value) =>
   value instanceof tf.Tensor ? { shape: value.shape, values: Float32Array.from(value.dataSync()) } : value;
 writeFileSync(

@@ -12,6 +12,7 @@ import torch.nn.functional as F
 from safetensors.torch import load_file
 from torch import nn
 
+from hero import Hero
 from vslnet import Depthwise, VslNet, hide
 
 job = json.loads(sys.argv[1])
@@ -82,11 +83,19 @@ def block():
     return training(ReferenceBlock(), [batch], weight_decay=0, clip=0)
 
 
-def vslnet_step():
+def charades_batches():
     types = dict(video_mask=torch.bool, query_mask=torch.bool, first=torch.long, last=torch.long)
     stored = itertools.takewhile(bool, (under(f"batch{at}") for at in itertools.count()))
-    batches = [{name: tensor.to(types.get(name, torch.float)) for name, tensor in batch.items()} for batch in stored]
-    return training(VslNet(512, 300), batches, weight_decay=0.01, clip=1)
+    return [{name: tensor.to(types.get(name, torch.float)) for name, tensor in batch.items()} for batch in stored]
+
+
+def vslnet_step():
+    return training(VslNet(512, 300), charades_batches(), weight_decay=0.01, clip=1)
+
+
+def hero_step():
+    batches = [batch | dict(first=batch["first"][:, None], last=batch["last"][:, None]) for batch in charades_batches()]
+    return training(Hero(videoDim=512, textDim=300, **job["options"]), batches, weight_decay=0.01, clip=1)
 
 
 def vslnet_query():
@@ -120,7 +129,9 @@ def matmul():
     return [np.square(out, dtype="f8").sum()], lambda: np.matmul(a, b, out=out)
 
 
-works = dict(block=block, vslnetStep=vslnet_step, vslnetQuery=vslnet_query, attention=attention, matmul=matmul)
+works = dict(
+    block=block, heroStep=hero_step, vslnetStep=vslnet_step, vslnetQuery=vslnet_query, attention=attention, matmul=matmul
+)
 check, run = works[job["work"]]()
 version = f"PyTorch {torch.__version__} ({torch.backends.cpu.get_cpu_capability()})"
 if job["work"] == "matmul":

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import * as vtg from '@vtg/core';
 import { expect, test } from 'vitest';
 import { expectClose } from '../../../test/close.js';
+import { arraysUnder } from '../../../test/fixture-arrays.js';
 import fixtures from './fixtures/layers.safetensors';
 
 // fixtures/make-layers.py makes the file, and holds the same masks and labels.
@@ -13,12 +14,7 @@ const targets = [[{ first: 1, last: 6 }], [{ first: 0, last: 3 }], [{ first: 0, 
 
 const video = (values) => ({ values, mask });
 const query = (values) => ({ values, mask: queryMask });
-const under = (prefix, convert = (array) => array) =>
-  Object.fromEntries(
-    Object.entries(arrays).flatMap(([name, array]) =>
-      name.startsWith(prefix) ? [[name.slice(prefix.length), convert(array)]] : [],
-    ),
-  );
+const under = (prefix, convert) => arraysUnder(arrays, prefix, convert);
 const toTensor = ({ values, shape }) => tf.tensor(values, shape);
 
 const op = (forward) => [undefined, (_, inputs) => forward(inputs)];

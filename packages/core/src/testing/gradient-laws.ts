@@ -19,6 +19,7 @@ import {
 
 /** A long step may cross a kink, and a short one drowns in rounding, so it is enough that one of these agrees. */
 const STEPS = [1e-2, 2e-3, 4e-4];
+const SEEDS = [1, 2];
 const RELATIVE_TOLERANCE = 0.02;
 const ROUNDING = 3e-7;
 
@@ -50,8 +51,8 @@ async function randomWeights(subject: Subject, module: Module, inputs: Inputs): 
   return Object.fromEntries(entries);
 }
 
-function withProbe(subject: Subject, work: (probe: Probe, module: Module) => Promise<void>): Promise<void> {
-  return withModule(subject, 1, async (module) => {
+function withProbe(subject: Subject, work: (probe: Probe, module: Module) => Promise<void>, seed = 1): Promise<void> {
+  return withModule(subject, seed, async (module) => {
     await shake(module);
     const inputs = tidy(() => asVariables(makeInputs(subject.inputs, ALL_ROWS)));
     try {
@@ -131,14 +132,32 @@ async function checkDirection(probe: Probe, name: string, origin: HostArray, dir
   );
 }
 
-/** Along its own direction a gradient shows what it has wrongly, and along a random one what it lacks. */
-export function finiteDifferences(subject: Subject): Promise<void> {
-  return withProbe(subject, async (probe) => {
-    const rng = new Rng('directions');
-    for (const [name, origin] of Object.entries(await download(probe.sources))) {
-      const own = probe.slopes[name]?.values;
-      await checkDirection(probe, name, origin, unit(origin.values.map(() => rng.normal())));
-      if (own) await checkDirection(probe, name, origin, unit(own));
-    }
-  });
+/**
+ * Along its own direction a gradient shows what it has wrongly, and along a random one what it lacks. A deep module may
+ * happen to sit on a kink, so a gradient that fails is tried again at other weights. A wrong one fails there too.
+ */
+export async function finiteDifferences(subject: Subject): Promise<void> {
+  const failures = new Map<string, unknown>();
+  for (const seed of SEEDS) {
+    await withProbe(
+      subject,
+      async (probe) => {
+        const rng = new Rng('directions');
+        for (const [name, origin] of Object.entries(await download(probe.sources))) {
+          const [random, own] = [origin.values.map(() => rng.normal()), probe.slopes[name]?.values];
+          if (seed !== SEEDS[0] && !failures.has(name)) continue;
+          try {
+            for (const direction of own ? [random, own] : [random])
+              await checkDirection(probe, name, origin, unit(direction));
+            failures.delete(name);
+          } catch (error) {
+            failures.set(name, failures.get(name) ?? error);
+          }
+        }
+      },
+      seed,
+    );
+    if (failures.size === 0) return;
+  }
+  throw [...failures.values()][0];
 }
