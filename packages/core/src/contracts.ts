@@ -135,6 +135,8 @@ export interface ModelDefinition<Options extends object = object, M extends Mome
   readonly version: number;
   /** Every option that settings may change, with its default. The values must survive JSON. */
   readonly defaults?: Options;
+  /** The data and trainer settings that suit this model, where they are not the general defaults. */
+  readonly settings?: Omit<Preset, 'model'>;
   readonly presets?: Readonly<Record<string, Preset>>;
   create(options: Options & ModelInputs): GroundingModel<M>;
 }

@@ -22,7 +22,7 @@ import {
   VslNetPredictor,
 } from '@vtg/core';
 import { LevelAggregation } from './aggregation.js';
-import { EMB_DEFAULTS, EMB_PAPER, type EmbOptions } from './emb/emb.js';
+import { EMB_DEFAULTS, EMB_PAPER, EMB_SETTINGS, type EmbOptions } from './emb/emb.js';
 import { EmbFuser } from './emb/fuser.js';
 import { EmbPredictor } from './emb/predictor.js';
 import { HierarchicalEmbedding, type HierarchicalEmbeddingOptions } from './hierarchical-embedding.js';
@@ -176,6 +176,7 @@ export const hero: ModelDefinition<HeroOptions> = {
   kind: 'hero',
   version: 1,
   defaults: DEFAULTS,
+  settings: EMB_SETTINGS,
   presets: { paper: { ...EMB_PAPER, trainer: { ...EMB_PAPER.trainer, epochs: 20, weightDecay: 0, epsilon: 1e-8 } } },
   create: (options) => new Hero(options),
 };

@@ -36,6 +36,8 @@ export const EMB_DEFAULTS: Required<EmbOptions> = {
   contentDropout: 0.5,
 };
 
+export const EMB_SETTINGS: ModelDefinition['settings'] = { trainer: { epochs: 10 } };
+
 export const EMB_PAPER: Required<Preset> = {
   model: { dim: 128, heads: 8, blockSize: 8, dropout: 0.2, positions: 'sinusoidal', decoding: 'probable' },
   data: { normalize: 'none', crop: 0, batchSize: 16, similarity: false },
@@ -91,6 +93,7 @@ export const emb: ModelDefinition<EmbOptions> = {
   kind: 'emb',
   version: 1,
   defaults: EMB_DEFAULTS,
+  settings: EMB_SETTINGS,
   presets: { paper: EMB_PAPER },
   create: (options) => new Emb(options),
 };

@@ -33,8 +33,9 @@ export interface SettingFlags {
 
 /** Merges layers of settings, of which a later one wins, over the defaults, and checks the result. */
 export function resolveSettings(definition: ModelDefinition, layers: readonly (Preset | Settings)[]): Settings {
+  const all: typeof layers = [definition.settings ?? {}, ...layers];
   const [model, data, trainer] = SECTIONS.map((name) =>
-    Object.fromEntries(layers.flatMap((layer) => Object.entries(layer[name] ?? {}))),
+    Object.fromEntries(all.flatMap((layer) => Object.entries(layer[name] ?? {}))),
   );
   return { model: modelOptions(definition, model), data: dataSettings(data), trainer: trainerSettings(trainer) };
 }

@@ -1,0 +1,67 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeCheckpoint } from '@vtg/core';
+import { expect, test } from 'vitest';
+import { folderWith } from '../../../test/scratch.js';
+import { readLines, toLines, vtg } from './run-vtg.js';
+import { TOY } from './toy-text-model.js';
+
+const CLIPS = 12;
+
+/** Each video shows the door for three clips, and the book for the rest. */
+const videos = Array.from({ length: 40 }, (_, qid) => {
+  const first = (qid * 7) % (CLIPS - 2);
+  return {
+    qid,
+    vid: `v${qid}`,
+    duration: 2 * CLIPS,
+    query: 'door',
+    relevant_windows: [[2 * first, 2 * first + 6]],
+    captions: Array.from({ length: CLIPS }, (_, clip) => (clip >= first && clip < first + 3 ? 'door' : 'book')),
+  };
+});
+
+async function extracted() {
+  const folder = folderWith({ 'train.jsonl': toLines(videos.slice(4)), 'test.jsonl': toLines(videos.slice(0, 4)) });
+  const file = (name) => join(folder, name);
+  const shared = ['--cache', file('cache'), '--threads', '1'];
+  const inputs = [file('train.jsonl'), file('test.jsonl')];
+  await vtg('extract', inputs, '--text', TOY, '--step', '2', '--out', file('features'), shared);
+  shared.push('--features', file('features'));
+  const small = ['dim=8', 'heads=2', 'batchSize=4', 'rate=0.01'].flatMap((setting) => ['--set', setting]);
+  return {
+    file,
+    train: (model, out, ...more) =>
+      vtg('train', '--model', model, '--train', inputs[0], '--text', TOY, '--out', file(out), small, shared, more),
+    predict: (...more) => vtg('predict', file('run'), '--queries', inputs[1], '--out', file('out.jsonl'), shared, more),
+    takesSimilarity: (run) =>
+      decodeCheckpoint(readFileSync(file(`${run}/model.safetensors`))).card.preprocessing.similarity,
+  };
+}
+
+test.each([
+  ['vslnet', 15],
+  ['emb', 10],
+  ['hero', 10],
+])('%s learns from captions in its %i epochs, and writes a leaderboard file', async (model, epochs) => {
+  const { file, train, predict, takesSimilarity } = await extracted();
+  await train(model, 'run');
+  expect(takesSimilarity('run')).toBe(true);
+  expect(readLines(file('run/log.jsonl'))).toHaveLength(epochs);
+  await predict('--format', 'qvhighlights');
+  const lines = readLines(file('out.jsonl'));
+  expect(lines.map((line) => [line.qid, line.pred_relevant_windows[0].slice(0, 2)])).toEqual(
+    videos.slice(0, 4).map(({ qid, relevant_windows }) => [qid, relevant_windows[0]]),
+  );
+  for (const line of lines) {
+    expect(line.pred_relevant_windows).toHaveLength(10);
+    expect(line.pred_saliency_scores).toHaveLength(CLIPS);
+  }
+});
+
+test("--init keeps a run's choice to do without the similarity", async () => {
+  const { train, takesSimilarity, file } = await extracted();
+  await train('emb', 'first', '--epochs', '1', '--set', 'similarity=false');
+  await train('emb', 'second', '--epochs', '1', '--init', file('first'));
+  expect(takesSimilarity('second')).toBe(false);
+});
