@@ -1,7 +1,7 @@
 import { Mask, tidy } from '@vtg/core';
 import { checkModule } from '@vtg/core/testing';
 import * as hero from '@vtg/hero';
-import { expect, test } from 'vitest';
+import { expect, inject, test } from 'vitest';
 
 const small = { dim: 4, heads: 2, dropout: 0.2 };
 const emb = { ...small, kernelSize: 3, blockSize: 2 };
@@ -23,9 +23,20 @@ function whole(network, { video, query, similarity }, ctx) {
 
 const create = (name, options) => (seed) => new hero[name]({ ...options, seed });
 
+/**
+ * Finite differences take four passes for each weight tensor, which is minutes for a whole model on the slow backends.
+ * There they are taken of its inputs, and its weights' gradients are held to PyTorch's by the other suite.
+ */
+function large(name, options, ...frozen) {
+  return (seed) => {
+    const module = create(name, options)(seed);
+    if (['cpu', 'webgpu'].includes(inject('backend'))) return module.freeze();
+    return frozen.length > 0 ? module.freeze(...frozen) : module;
+  };
+}
+
 /** EMB's proposal branch learns from the loss alone, and has its own case here. */
-const withoutProposals = (name, options) => (seed) =>
-  create(name, options)(seed).freeze('fuser.proposals', 'fuser.ranker');
+const withoutProposals = (name, options) => large(name, options, 'fuser.proposals', 'fuser.ranker');
 
 test.each([
   ['EmbLayer', create('EmbLayer', small), { x: 'B T 4', query: 'B T 4', source: 'B L 4' }, named],
@@ -43,7 +54,7 @@ test.each([
     { x: 'B T 4' },
     (ranker, { x }) => tidy(() => ranker.forward(hero.proposalMap(x, 2))),
   ],
-  ['EmbFuser', create('EmbFuser', emb), pair, named],
+  ['EmbFuser', large('EmbFuser', emb), pair, named],
   ['EmbPredictor', create('EmbPredictor', small), { x: 'B T 4' }, single],
   ['HierarchicalEmbedding', create('HierarchicalEmbedding', { ...small, levels: 3 }), { x: 'B L 4' }, single],
   ['SemanticGuidedVisualFilter', create('SemanticGuidedVisualFilter'), pair, named],
@@ -77,7 +88,7 @@ test.each([
     whole,
   ],
   ['Hero on EMB', withoutProposals('Hero', { ...model, levels: 2, layersPerLevel: 1 }), stored, whole],
-  ['Hero on VSLNet', create('Hero', { ...model, base: 'vslnet', levels: 2, layersPerLevel: 1 }), stored, whole],
+  ['Hero on VSLNet', large('Hero', { ...model, base: 'vslnet', levels: 2, layersPerLevel: 1 }), stored, whole],
 ])('%s keeps every law', async (_, create, inputs, forward) => {
   expect((await checkModule({ create, inputs, forward })).passed).toHaveLength(8);
 });

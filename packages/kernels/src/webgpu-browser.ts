@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { addInGroups } from './gpu/add-n.js';
 import { guardDevice } from './gpu/guard.js';
 
 /** What {@link useWebGpu} turned on. */
@@ -23,6 +24,7 @@ export async function useWebGpu(): Promise<WebGpu> {
   const backend = tf.backend() as WebGPUBackend;
   const { vendor, architecture, device } = adapter.info;
   const description = `WebGPU on ${[vendor, architecture, device].filter(Boolean).join(' ') || 'an unnamed adapter'}`;
+  if (!started.has(backend)) addInGroups(backend);
   const active = started.get(backend) ?? { description, maxTensorBytes: guardDevice(backend) };
   started.set(backend, active);
   return active;

@@ -20,6 +20,11 @@ test('freed buffers of ever new sizes do not pile up', async () => {
   expect(tf.memory().numBytesAllocatedInGPU).toBeLessThan(10 * 2 ** 26);
 });
 
+test.each([1, 7, 8, 14, 40])('addN sums %i tensors, though a shader binds few', async (count) => {
+  const sum = tf.tidy(() => tf.addN(Array.from({ length: count }, (_, at) => tf.tensor([1, at]))));
+  expect(await sum.array()).toEqual([count, (count * (count - 1)) / 2]);
+});
+
 // Last, because the backend stays failed.
 test('after any other fault of the device, a read throws', async () => {
   const { device } = tf.backend();
