@@ -53,22 +53,26 @@ test('toSteps is not floor and ceiling, and clips to the video', () => {
   expect(() => toSeconds({ first: 0, last: 0 }, { ...grid(5), step: 0 })).toThrow('step must be a positive number');
 });
 
-test.each(['probable', 'expected-iou'])('%s decoding scores every span as a brute-force sum does', (decoding) => {
+test.each(['probable', 'expected-iou'])('%s decoding ranks and scores as brute-force sums do', (decoding) => {
   fc.assert(
     fc.property(boundaries, ({ start, end }) => {
       const runs = runsOf(start.length);
       const weight = ({ first, last }) => start[first] * end[last];
       const total = runs.reduce((sum, run) => sum + weight(run), 0) || 1;
-      const worth = (span, run) =>
-        decoding === 'probable' ? Number(iou(span, asSpan(run)) === 1) : iou(span, asSpan(run));
+      const mean = (worth) => runs.reduce((sum, run) => sum + weight(run) * worth(asSpan(run)), 0) / total;
+      const probability = (span) => mean((other) => Number(iou(span, other) === 1));
+      const measure = decoding === 'probable' ? probability : (span) => mean((other) => iou(span, other));
+      const most = (of) => Math.max(...runs.map(asSpan).map(of));
+
       const moments = decodeSpans({ start, end }, grid(start.length), { decoding, limit: 999, overlap: 1 });
       expect(new Set(moments.map((moment) => `${moment.start} ${moment.end}`)).size).toBe(runs.length);
-      moments.forEach((moment, at) => {
-        expect(moment.score).toBeCloseTo(
-          runs.reduce((sum, run) => sum + weight(run) * worth(moment, run), 0) / total,
-          6,
-        );
-        expect(moment.score).toBeLessThanOrEqual(moments[at - 1]?.score ?? 1);
+      const [first, ...rest] = moments;
+      expect(measure(first)).toBeCloseTo(most(measure), 6);
+      expect(first.score).toBeCloseTo(measure(first), 6);
+      const scale = first.score / (most(probability) || 1);
+      rest.forEach((moment, at) => {
+        expect(moment.score).toBeCloseTo(scale * probability(moment), 6);
+        expect(moment.score).toBeLessThanOrEqual(moments[at].score);
       });
     }),
   );

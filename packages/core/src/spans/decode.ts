@@ -2,7 +2,12 @@ import type { Moment } from '@vtg/metrics';
 import { expectChoice, expectCounts } from '../ops/expect.js';
 import { type StepSpan, type TimeBase, toSeconds } from './time-base.js';
 
-/** How spans are ranked: by the IoU that the model expects of them, or by their own probability. */
+/**
+ * - `probable`: spans are ranked and scored by their probability.
+ * - `expected-iou`: the first is the span of highest expected IoU, and that is its score. Its runners-up by that measure
+ *   would only be hedges around it, so the rest are ranked by probability. Each gets the first one's score, times its
+ *   probability over the likeliest span's.
+ */
 export type Decoding = 'expected-iou' | 'probable';
 
 export const DECODINGS: readonly Decoding[] = ['expected-iou', 'probable'];
@@ -24,6 +29,8 @@ export interface Boundaries {
   readonly start: ArrayLike<number>;
   readonly end: ArrayLike<number>;
 }
+
+type Scored = StepSpan & { readonly score: number };
 
 /** Scores of spans lie row by row in a triangle: (0, 0), (0, 1), ..., (1, 1), ... */
 const triangle = (steps: number): Float32Array => new Float32Array((steps * (steps + 1)) / 2);
@@ -81,13 +88,8 @@ function expectedIous({ start, end }: Boundaries, total: number): Float32Array {
 }
 
 /** The best span left, after striking out those that `rival` suppresses. */
-function nextBest(
-  scores: Float32Array,
-  steps: number,
-  overlap: number,
-  rival?: StepSpan,
-): (StepSpan & { score: number }) | undefined {
-  let best: ReturnType<typeof nextBest>;
+function nextBest(scores: Float32Array, steps: number, overlap: number, rival?: StepSpan): Scored | undefined {
+  let best: Scored | undefined;
   let score = -1;
   for (let first = 0, at = 0; first < steps; first++) {
     for (let last = first; last < steps; last++, at++) {
@@ -122,10 +124,17 @@ export function decodeSpans(boundaries: Boundaries, time: TimeBase, options: Dec
     }
   }
 
-  const scores = (decoding === 'probable' ? probabilities : expectedIous)(boundaries, totalMass(boundaries));
+  const best = (scores: Float32Array, rival?: StepSpan): Scored | undefined =>
+    nextBest(scores, time.steps, overlap, rival);
+  const total = totalMass(boundaries);
+  const safest = decoding === 'expected-iou' ? best(expectedIous(boundaries, total)) : undefined;
+  const scores = probabilities(boundaries, total);
+  const likeliest = best(scores);
+  const scale = safest && likeliest?.score ? safest.score / likeliest.score : 1;
   const moments: Moment[] = [];
-  for (let span = nextBest(scores, time.steps, overlap); span; span = nextBest(scores, time.steps, overlap, span)) {
-    if (moments.push({ ...toSeconds(span, time), score: Math.min(span.score, 1) }) === limit) break;
+  for (let span = safest ?? likeliest; span; span = best(scores, span)) {
+    const score = Math.min(span === safest ? span.score : span.score * scale, moments.at(-1)?.score ?? 1);
+    if (moments.push({ ...toSeconds(span, time), score }) === limit) break;
   }
   return moments;
 }
