@@ -26,7 +26,7 @@ npx tsc --strict --noEmit --skipLibCheck --module nodenext --target es2022 --lib
 # The command's WebGPU path, which needs the two optional packages.
 npm install --no-audit --no-fund @tensorflow/tfjs-backend-webgpu@4.22.0 webgpu@0.6
 head -n 3 demo/test.jsonl > few.jsonl
-best_windows() { timeout 120 npx vtg predict demo/run --queries few.jsonl --features demo/features --top 1 "$@" | sed 's/,[^,]*]]}$//'; }
+best_windows() { timeout 120 npx vtg predict demo/run --queries few.jsonl --features demo/features --top 1 "$@" | sed 's/,[^,]*]].*$//'; }
 best_windows --backend native > native.txt
 best_windows --backend webgpu > webgpu.txt
 test -s native.txt && diff native.txt webgpu.txt

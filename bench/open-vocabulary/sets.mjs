@@ -58,13 +58,16 @@ function shuffleAcross(records, path) {
   return order;
 }
 
-/** For each record, its first paraphrase with an unseen word, else its first, else its own sentence. */
+/** Some published paraphrases speak of the query, or ask a question, and do not describe the moment. */
+const drifts = (paraphrase) => /\bquery\b|\?/i.test(paraphrase);
+
+/** For each record, its first paraphrase with an unseen word, else its first, else its own sentence. Drifting ones come last. */
 function choosePhrasings(records, paraphrases, training) {
   const unseen = new Set(unseenWords([...paraphrases.values()].flat(), training).map(({ word }) => word));
   const isNovel = (text) => unseenWords([text], []).some(({ word }) => unseen.has(word));
   const counts = { withUnseenWord: 0, withoutUnseenWord: 0, withoutParaphrase: 0 };
   const sentences = records.map(({ qid, query }) => {
-    const choices = paraphrases.get(String(qid)) ?? [];
+    const choices = (paraphrases.get(String(qid)) ?? []).toSorted((a, b) => drifts(a) - drifts(b));
     const novel = choices.find(isNovel);
     counts[novel ? 'withUnseenWord' : choices.length > 0 ? 'withoutUnseenWord' : 'withoutParaphrase'] += 1;
     return novel ?? choices[0] ?? query;

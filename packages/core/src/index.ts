@@ -81,7 +81,7 @@ export type { Context } from './ops/context.js';
 export { conv1d, depthwiseConv1d } from './ops/convolution.js';
 export { addDropout, dropout } from './ops/dropout.js';
 export { embedding } from './ops/embedding.js';
-export { expectCounts, expectShapes } from './ops/expect.js';
+export { expectCounts, expectShapes, withDefaults } from './ops/expect.js';
 export type { FusedKernels } from './ops/fused.js';
 export { type Differentiated, gradients } from './ops/gradients.js';
 export { layerNorm } from './ops/layer-norm.js';

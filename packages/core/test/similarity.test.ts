@@ -22,6 +22,11 @@ test("a crop or a pooling is taken of the whole video's channels", () => {
   expectClose(channel(similarity(video, query, { ...whole, maxSteps: 2 }), 0), [0.5, 0.5]);
 });
 
+test('from one blank clip to the next, nothing changes', () => {
+  const gaps = { ...video, values: Float32Array.of(1, 0, 0, 0, 0, 0, 0, 1) };
+  expectClose(channel(similarity(gaps, query, whole), 3), [-1, 1, -1, 1]);
+});
+
 test.each([
   ['a video-blind model', video, { ...whole, videoBlind: true }],
   ['a video of zeros', { ...video, values: new Float32Array(8), steps: 1, duration: 1 }, whole],

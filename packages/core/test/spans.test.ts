@@ -69,9 +69,10 @@ test.each(['probable', 'expected-iou'])('%s decoding ranks and scores as brute-f
       const [first, ...rest] = moments;
       expect(measure(first)).toBeCloseTo(most(measure), 6);
       expect(first.score).toBeCloseTo(measure(first), 6);
-      const scale = first.score / (most(probability) || 1);
+      const top = most(probability);
+      const later = (p) => (decoding === 'probable' ? p : (first.score * p) / (p + top || 1));
       rest.forEach((moment, at) => {
-        expect(moment.score).toBeCloseTo(scale * probability(moment), 6);
+        expect(moment.score).toBeCloseTo(later(probability(moment)), 6);
         expect(moment.score).toBeLessThanOrEqual(moments[at].score);
       });
     }),

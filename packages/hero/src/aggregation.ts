@@ -33,7 +33,7 @@ export class LevelAggregation extends Module {
   }
 
   /**
-   * Sums every tensor in a nest of plain objects. Other values are passed on as they are.
+   * Sums every tensor in a nest of plain objects. A list of tensors or a mask is refused; other values are passed on.
    *
    * @param outputs - Each tensor is `[levels · B, ...]`, level after level, and becomes `[B, ...]`.
    */

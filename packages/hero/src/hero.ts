@@ -20,6 +20,7 @@ import {
   tidy,
   VslNetFuser,
   VslNetPredictor,
+  withDefaults,
 } from '@vtg/core';
 import { LevelAggregation } from './aggregation.js';
 import { EMB_DEFAULTS, EMB_PAPER, EMB_SETTINGS, type EmbOptions } from './emb/emb.js';
@@ -32,7 +33,7 @@ import { FilteringAndRefinementEngine, type FilteringAndRefinementEngineOptions 
 import { firstRows, mapTensors } from './rows.js';
 import { expectWeights } from './weights.js';
 
-/** Makes the two halves of the model that HERO wraps, at HERO's width. HERO then owns them. */
+/** Makes the two halves of the model that HERO wraps, at HERO's width. HERO owns them, and has added the positions. */
 export type BaseModel = (options: Required<EmbOptions> & { readonly seed: number }) => {
   fuser: Fuser;
   predictor: SpanPredictor;
@@ -91,7 +92,7 @@ export class Hero extends SpanModel {
   private readonly lossWeights: Required<Pick<HeroOptions, 'relevanceWeight' | 'consistencyWeight'>>;
 
   constructor(given: HeroOptions & ModelInputs) {
-    const options = { ...DEFAULTS, ...given };
+    const options = withDefaults(DEFAULTS, given);
     super(options);
     const { base, dim, relevanceWeight, consistencyWeight } = options;
     if (typeof base !== 'function' && !Object.hasOwn(BASES, base)) {
@@ -105,7 +106,8 @@ export class Hero extends SpanModel {
       this.inputs = new Inputs({ ...options, seed: rng.seed() });
       this.hierarchy = new HierarchicalEmbedding({ ...options, levels, seed: rng.seed() });
       this.engine = new FilteringAndRefinementEngine(options);
-      const parts = (typeof base === 'function' ? base : BASES[base])({ ...options, seed: rng.seed() });
+      const makeBase = typeof base === 'function' ? base : BASES[base];
+      const parts = makeBase({ ...options, positions: 'none', seed: rng.seed() });
       [this.fuser, this.predictor] = [parts?.fuser, parts?.predictor];
       if (![this.fuser, this.predictor].every(isModule))
         throw new TypeError('Hero: base must give { fuser, predictor }, each a Module.');

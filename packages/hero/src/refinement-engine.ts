@@ -1,4 +1,4 @@
-import { type Context, Module, type Pair, type Sequence, tidy } from '@vtg/core';
+import { type Context, expectShapes, Module, type Pair, type Sequence, tidy } from '@vtg/core';
 import { stackRows } from './rows.js';
 import { ContrastiveMaskedTextRefiner, type ContrastiveMaskedTextRefinerOptions } from './text-refiner.js';
 import { SemanticGuidedVisualFilter } from './visual-filter.js';
@@ -27,7 +27,15 @@ export class FilteringAndRefinementEngine extends Module {
    * @returns `N · B` pairs for a fuser, level after level. In training, CMTR's masked pairs follow in the same order.
    */
   forward({ video, levels }: { video: Sequence; levels: readonly Sequence[] }, ctx?: Context): Pair {
-    if (levels.length === 0) throw new RangeError('FilteringAndRefinementEngine: there must be at least one level.');
+    if (!(levels.length > 0))
+      throw new RangeError('FilteringAndRefinementEngine: it takes a list of at least one level.');
+    for (const level of levels) {
+      expectShapes('FilteringAndRefinementEngine', {
+        video: [video, 'B T D'],
+        'level 0': [levels[0], 'B L D'],
+        level: [level, 'B L D'],
+      });
+    }
     return tidy(() => {
       const queries = ctx?.training && this.refiner ? [...levels, ...this.refiner.forward(levels, ctx)] : levels;
       const pairs = { video: stackRows(queries.map(() => video)), query: stackRows(queries) };

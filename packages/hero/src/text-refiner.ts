@@ -33,7 +33,8 @@ export class ContrastiveMaskedTextRefiner extends Module {
 
   /** The levels of one query, `[B, L, D]` each, to their masked copies. At inference nothing is hidden. */
   forward(levels: readonly Sequence[], ctx?: Context): Sequence[] {
-    if (levels.length === 0) throw new RangeError('ContrastiveMaskedTextRefiner: there must be at least one level.');
+    if (!(levels.length > 0))
+      throw new RangeError('ContrastiveMaskedTextRefiner: it takes a list of at least one level.');
     const [B, L] = levels[0].mask.shape;
     for (const level of levels) expectShapes('ContrastiveMaskedTextRefiner', { level: [level, 'B L D'] }, { B, L });
     return tidy(() => {

@@ -1,6 +1,12 @@
 import * as tf from '@tensorflow/tfjs';
 import { boundaryLoss, gradients, Linear, Mask, Module, meanPool, Rng, tidy, VslNetPredictor } from '@vtg/core';
-import { EmbFuser, Hero } from '@vtg/hero';
+import {
+  ContrastiveMaskedTextRefiner,
+  EmbFuser,
+  FilteringAndRefinementEngine,
+  Hero,
+  LevelAggregation,
+} from '@vtg/hero';
 import { afterEach, beforeEach, expect, test } from 'vitest';
 
 beforeEach(() => tf.engine().startScope());
@@ -98,6 +104,40 @@ test.each([
 ])('on %s, every parameter learns', async (_, base, extra) => {
   using model = new Hero({ ...small, base });
   expect(await lossNames(model)).toEqual(['boundary', 'highlight', ...extra, 'relevance', 'consistency']);
+});
+
+test('an option that is undefined keeps its default', () => {
+  using model = new Hero({ ...small, hem: undefined });
+  expect(model.hierarchy.encoders).toHaveLength(2);
+});
+
+test('positions are added once, also on a base that has its own', () => {
+  using model = new Hero({ ...small, base: 'vslnet', positions: 'learned' });
+  expect(Object.keys(model.parameters()).filter((path) => /positions/i.test(path))).toEqual([
+    'inputs.videoPositions.weight',
+  ]);
+});
+
+const zeros = (rows, steps) => ({
+  values: tf.zeros([rows, steps, 4]),
+  mask: Mask.fromLengths(Array(rows).fill(steps)),
+});
+const aggregation = () => new LevelAggregation({ dim: 4, levels: 2 });
+
+test.each([
+  ['no list of them', aggregation, () => [tf.zeros([2, 3]), tf.zeros([2, 3])]],
+  ['no list of them', aggregation, () => [zeros(2, 3), zeros(2, 3)]],
+  ['no mask', aggregation, () => zeros(2, 3)],
+  ['a list of at least one level', () => new ContrastiveMaskedTextRefiner(), () => zeros(2, 3)],
+  [
+    'FilteringAndRefinementEngine',
+    () => new FilteringAndRefinementEngine({ sgvf: false }),
+    () => ({ video: zeros(2, 3), levels: [zeros(1, 3)] }),
+  ],
+  ['Set blockSize to about 9', () => new EmbFuser(small), () => ({ video: zeros(1, 129), query: zeros(1, 2) })],
+])('a wrong input is refused with "%s"', (message, create, input) => {
+  using layer = create();
+  expect(() => layer.forward(input())).toThrow(message);
 });
 
 test('an index gives several moments, and the relevance as saliency', async () => {

@@ -1,4 +1,5 @@
-import { Mask, tidy } from '@vtg/core';
+import * as tf from '@tensorflow/tfjs';
+import { Linear, Mask, tidy } from '@vtg/core';
 import { checkModule } from '@vtg/core/testing';
 import * as hero from '@vtg/hero';
 import { expect, inject, test } from 'vitest';
@@ -38,7 +39,23 @@ function large(name, options, ...frozen) {
 /** EMB's proposal branch learns from the loss alone, and has its own case here. */
 const withoutProposals = (name, options) => large(name, options, 'fuser.proposals', 'fuser.ranker');
 
+/** A loss of each padded row alone, since the laws compare rows. The linear layer gives the two passes' logits. */
+const rowLosses = (loss) => [
+  (seed) => new Linear({ inputDim: 4, outputDim: 2, seed }),
+  { x: 'B T 4' },
+  (layer, { x }) =>
+    tidy(() => {
+      const losses = x.mask.toArray().map((real, row) => {
+        const [clean, masked] = tf.unstack(layer.forward(tf.slice(x.values, row, 1)), 2);
+        return loss({ clean, masked }, Mask.from([real]), [[{ first: 0, last: 0 }]]);
+      });
+      return tf.stack(losses);
+    }),
+];
+
 test.each([
+  ['relevanceLoss', ...rowLosses(hero.relevanceLoss)],
+  ['consistencyLoss', ...rowLosses(hero.consistencyLoss)],
   ['EmbLayer', create('EmbLayer', small), { x: 'B T 4', query: 'B T 4', source: 'B L 4' }, named],
   ['GuidedLayer, by content', create('GuidedLayer', emb), { x: 'B T 4' }, named],
   [

@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeCheckpoint } from '@vtg/core';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
-import { readLines, toLines, vtg } from './run-vtg.js';
+import { readLines, spawnVtg, toLines, vtg } from './run-vtg.js';
 import { TOY } from './toy-text-model.js';
 
 const CLIPS = 12;
@@ -64,4 +64,14 @@ test("--init keeps a run's choice to do without the similarity", async () => {
   await train('emb', 'first', '--epochs', '1', '--set', 'similarity=false');
   await train('emb', 'second', '--epochs', '1', '--init', file('first'));
   expect(takesSimilarity('second')).toBe(false);
+});
+
+test("the manual's HERO around a base of one's own takes HERO's options", async () => {
+  const manual = readFileSync(join(import.meta.dirname, '../../../docs/hero.md'), 'utf8');
+  const { file } = await extracted();
+  writeFileSync(file('my-hero.mjs'), /```js\n(.*?)```/s.exec(manual)[1]);
+  const flags =
+    '--model my-hero.mjs --train test.jsonl --features features --cache cache --out run --epochs 1 --set cmtr=false';
+  expect(await spawnVtg(['train', '--text', TOY, ...flags.split(' ')], file('.'))).toMatchObject({ code: 0 });
+  expect(Object.keys(readLines(file('run/log.jsonl'))[0].losses)).toEqual(['boundary', 'highlight', 'relevance']);
 });

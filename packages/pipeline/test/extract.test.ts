@@ -55,6 +55,19 @@ test('timed captions are averaged by their overlap with each clip', async () => 
   expectClose((await read('silent')).values, NONE);
 });
 
+test.each([
+  [{ duration: 60, captions: ['door', 'book'] }, 'end far from their duration: 1'],
+  [{ duration: 9.5, captions: [cue(0, 4000, 'door')] }, 'end far from their duration: 1'],
+  [{ duration: 4, captions: [] }, 'no usable caption, whose features are zeros: 1'],
+])('%j gets a warning', async (doubtful, warning) => {
+  const sound = [
+    { ...listed('b', 'door'), duration: 3 },
+    { vid: 'c', duration: 60, captions: [cue(0, 2, 'door')] },
+  ];
+  const printed = await captionCase([...sound, { vid: 'a', ...doubtful }]).extract('--step', '2');
+  expect(printed).toMatch(new RegExp(`${warning}, first at .*line 3`));
+});
+
 test('a caption is encoded once, however far apart its repeats are', async () => {
   const embed = vi.spyOn(TextNetwork.prototype, 'embed');
   const videos = Array.from({ length: 5 }, (_, at) =>

@@ -12,7 +12,7 @@ const recordsOf = (videos: string[], sentence: string) =>
 const charades = recordsOf([...'AAAAAABBBCCD'], 'a chef throws pillow');
 const highlights = recordsOf(['x_0.0_150.0', 'x_150.0_300.0', 'y_0.0_150.0', 'y_150.0_300.0'], 'cat');
 const paraphrases = [
-  { qid: 0, paraphrases: ['A cat.', 'a kitten', 'a feline'] },
+  { qid: 0, paraphrases: ['The query is a cat.', 'Is it a cat?', 'A cat.', 'a kitten', 'a feline'] },
   { qid: 1, paraphrases: ['a cat naps', 'cat'] },
   { qid: 2, paraphrases: [] },
 ];

@@ -38,8 +38,11 @@ function channels({ values, steps, dim }: Vectors, sentence: Float32Array): numb
     const weight = Math.exp(FEEDBACK_SHARPNESS * (leads[step] - top)) / lengths[step];
     for (let i = 0; i < dim; i++) best[i] += weight * row[i];
   });
+  const isBlank = rows.map((row) => row.every((value) => value === 0)); // As a clip with no caption is.
   const changes = rows.map((row, step) =>
-    step ? 1 - dot(row, rows[step - 1]) / lengths[step] / lengths[step - 1] : 0,
+    step && !(isBlank[step] && isBlank[step - 1])
+      ? 1 - dot(row, rows[step - 1]) / lengths[step] / lengths[step - 1]
+      : 0,
   );
   return [cosines, leads, standardized(cosinesWith(best)), standardized(changes)];
 }

@@ -1,5 +1,6 @@
 import type { Batch, Losses, ModelDefinition, ModelInputs, Tokens } from '../contracts.js';
 import type { Context } from '../ops/context.js';
+import { withDefaults } from '../ops/expect.js';
 import { Rng } from '../ops/rng.js';
 import type { Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
@@ -36,7 +37,7 @@ export class VslNet extends SpanModel {
   readonly predictor: VslNetPredictor;
 
   constructor({ videoDim, textDim, similarity, seed, ...given }: VslNetOptions & ModelInputs) {
-    const options = { ...DEFAULTS, ...given };
+    const options = withDefaults(DEFAULTS, given);
     super(options);
     const { dim, dropout } = options;
     const rng = new Rng(seed);

@@ -104,7 +104,7 @@ export async function loadModel<M extends Moment>(
 ): Promise<Model<M>> {
   const { card, weights } = decodeCheckpoint(bytes);
   const definition = models.find(({ kind }) => kind === card.kind);
-  if (!definition) throw new Error(`the model is a ${card.kind}, and no definition of that kind was given.`);
+  if (!definition) throw new Error(`the model is of the kind ${card.kind}, and no definition of that kind was given.`);
   const text = encoders.find(({ id, dim }) => id === card.text.id && dim === card.text.dim) ?? encoders[0];
   if (!text) throw new Error(`the model needs the text encoder ${card.text.id}, and none was given.`);
   const model = await createModel({ definition, card, text, seed: 0 });

@@ -104,3 +104,12 @@ export function expectIndices(caller: string, name: string, indices: readonly nu
     throw new RangeError(`${caller}: ${name} must be whole numbers from 0 to ${size - 1}, but one is ${indices[at]}.`);
   }
 }
+
+/** Options over their defaults. One that is `undefined` counts as left out. */
+export function withDefaults<Defaults extends object, Given extends object>(
+  defaults: Defaults,
+  given: Given,
+): Defaults & Omit<Given, keyof Defaults> {
+  const defined = Object.entries(given).filter(([, value]) => value !== undefined);
+  return { ...defaults, ...Object.fromEntries(defined) } as Defaults & Omit<Given, keyof Defaults>;
+}

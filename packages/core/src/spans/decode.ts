@@ -5,8 +5,8 @@ import { type StepSpan, type TimeBase, toSeconds } from './time-base.js';
 /**
  * - `probable`: spans are ranked and scored by their probability.
  * - `expected-iou`: the first is the span of highest expected IoU, and that is its score. Its runners-up by that measure
- *   would only be hedges around it, so the rest are ranked by probability. Each gets the first one's score, times its
- *   probability over the likeliest span's.
+ *   would only be hedges around it, so the rest are ranked by probability. With probability `p`, one gets
+ *   the first one's score times `p / (p + the highest probability)`, so it never ties with the first.
  */
 export type Decoding = 'expected-iou' | 'probable';
 
@@ -130,10 +130,13 @@ export function decodeSpans(boundaries: Boundaries, time: TimeBase, options: Dec
   const safest = decoding === 'expected-iou' ? best(expectedIous(boundaries, total)) : undefined;
   const scores = probabilities(boundaries, total);
   const likeliest = best(scores);
-  const scale = safest && likeliest?.score ? safest.score / likeliest.score : 1;
+  const scoreOf = (span: Scored): number =>
+    safest && likeliest && span !== safest
+      ? (safest.score * span.score) / (span.score + likeliest.score || 1)
+      : span.score;
   const moments: Moment[] = [];
   for (let span = safest ?? likeliest; span; span = best(scores, span)) {
-    const score = Math.min(span === safest ? span.score : span.score * scale, moments.at(-1)?.score ?? 1);
+    const score = Math.min(scoreOf(span), 1);
     if (moments.push({ ...toSeconds(span, time), score }) === limit) break;
   }
   return moments;

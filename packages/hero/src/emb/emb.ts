@@ -13,6 +13,7 @@ import {
   SpanModel,
   type Tokens,
   tidy,
+  withDefaults,
 } from '@vtg/core';
 import { type InputOptions, Inputs } from '../inputs.js';
 import { EmbFuser, type EmbFuserOptions } from './fuser.js';
@@ -51,7 +52,7 @@ export class Emb extends SpanModel {
   readonly predictor: EmbPredictor;
 
   constructor(given: EmbOptions & ModelInputs) {
-    const options = { ...EMB_DEFAULTS, ...given };
+    const options = withDefaults(EMB_DEFAULTS, given);
     super(options);
     const rng = new Rng(options.seed);
     try {

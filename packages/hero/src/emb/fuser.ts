@@ -39,6 +39,9 @@ export interface EmbFuserOptions extends EmbLayerOptions {
   readonly rankingWeight?: number;
 }
 
+/** The proposals attend to each other, so their cost grows with the fourth power of the blocks. */
+const MOST_BLOCKS = 64;
+
 /** The frames or the proposals: three guided layers, the query's own last two, and the fusion of both. */
 interface Branch {
   readonly video: readonly GuidedLayer[];
@@ -96,6 +99,12 @@ export class EmbFuser extends Module implements Fuser {
   forward({ video, query, proposalRows }: FuserInputs, ctx?: Context): Fusion {
     const { B, T } = expectShapes('EmbFuser', { video: [video, 'B T D'], query: [query, 'B L D'] });
     const rows = proposalRows ?? B;
+    const { blockSize } = this.settings;
+    if (rows > 0 && T > MOST_BLOCKS * blockSize) {
+      throw new RangeError(
+        `EmbFuser: ${T} steps are more than ${MOST_BLOCKS} blocks of ${blockSize}. Set blockSize to about ${Math.ceil(T / 16)}, or lower maxSteps.`,
+      );
+    }
     return tidy(() => {
       const words = this.words.forward({ x: query }, ctx);
       const frames = [video];

@@ -33,18 +33,21 @@ async function survey(videos: AsyncIterable<Clips>, folder: FeatureFolder) {
   const origins = new Map<string, string>();
   const pending = new Set<string>();
   const counts = { clips: 0, changed: 0, unused: 0 };
-  for await (const { video, origin, digest, count, unused } of videos) {
+  const doubts: Record<'mistimed' | 'blank', string[]> = { mistimed: [], blank: [] };
+  for await (const { video, origin, digest, count, cues, unused, mistimed } of videos) {
     if (origins.has(video))
       throw new Error(`${origin}: vid ${JSON.stringify(video)} is also at ${origins.get(video)}.`);
     origins.set(video, origin);
     counts.unused += unused;
+    if (mistimed) doubts.mistimed.push(origin);
+    if (cues.length === 0) doubts.blank.push(origin);
     const source = await naming(origin, () => folder.sourceOf(video));
     if (source === digest) continue;
     pending.add(video);
     counts.clips += count;
     if (source !== undefined) counts.changed++;
   }
-  return { pending, done: origins.size - pending.size, ...counts };
+  return { pending, done: origins.size - pending.size, ...counts, ...doubts };
 }
 
 /** `vtg extract`. Nothing is written until every input has been read without fault. */
@@ -57,7 +60,7 @@ export async function extractCommand(inputs: readonly string[], flags: ExtractFl
   const folder = new FeatureFolder(flags.out);
   const manifest = await folder.manifest();
   const step = flags.step ?? manifest?.step;
-  const { pending, done, clips, changed, unused } = await survey(readClips(inputs, step), folder);
+  const { pending, done, clips, changed, unused, mistimed, blank } = await survey(readClips(inputs, step), folder);
 
   const model = await findModel(location, flags);
   const network = await model.load();
@@ -68,6 +71,12 @@ export async function extractCommand(inputs: readonly string[], flags: ExtractFl
   try {
     await folder.claim(model.id, step ?? DEFAULT_STEP);
     if (unused > 0) notice(`Captions left out, as they have no length or start after their video ends: ${unused}.`);
+    if (mistimed.length > 0)
+      notice(
+        `Videos whose captions end far from their duration: ${mistimed.length}, first at ${mistimed[0]}. Is the step right, and are the times in seconds?`,
+      );
+    if (blank.length > 0)
+      notice(`Videos with no usable caption, whose features are zeros: ${blank.length}, first at ${blank[0]}.`);
     if (changed > 0) notice(`Videos whose captions have changed, and whose features are replaced: ${changed}.`);
     for await (const [{ video, digest, count }, vectors] of captionFeatures(remaining(), network)) {
       await folder.write(video, vectors, digest);

@@ -15,6 +15,8 @@ export interface Clips extends Pick<CaptionedVideo, 'video' | 'origin'> {
   readonly cues: readonly (Cue & { readonly at: number })[];
   /** How many captions have words, but no length or no place in the video. */
   readonly unused: number;
+  /** Whether the captions end far from the duration, as they do with a wrong step or unit of time. */
+  readonly mistimed: boolean;
   /** Changes with anything that changes the features, except the encoder. */
   readonly digest: string;
 }
@@ -26,7 +28,8 @@ export function toClips(record: CaptionedVideo, step: number): Clips {
       ? { at, start: at, end: at + 1, text: caption }
       : { at, start: caption.start / step, end: caption.end / step, text: caption.text },
   );
-  const length = duration === undefined ? all.reduce((last, { end }) => Math.max(last, end), 0) : duration / step;
+  const reach = all.reduce((last, { end }) => Math.max(last, end), 0);
+  const length = duration === undefined ? reach : duration / step;
   if (length === 0) throw new Error(`${origin}: the video has no duration, and no caption that gives it one.`);
   const count = Math.max(1, Math.ceil(length - SLIVER));
   if (count > MOST_CLIPS)
@@ -38,7 +41,10 @@ export function toClips(record: CaptionedVideo, step: number): Clips {
   const digest = createHash('sha256')
     .update(JSON.stringify([count, cues]))
     .digest('hex');
-  return { video, origin, count, cues, unused: worded.length - cues.length, digest };
+  // Timed captions may fall silent before the end. A list may not.
+  const miss = typeof captions[0] === 'string' ? Math.abs(reach - length) : reach - length;
+  const mistimed = miss > Math.max(3, length / 5);
+  return { video, origin, count, cues, unused: worded.length - cues.length, mistimed, digest };
 }
 
 /** For each clip, the mean of its captions' vectors, weighted by the time that each covers. With no caption, zeros. */

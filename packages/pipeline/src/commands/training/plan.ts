@@ -28,7 +28,7 @@ async function planResumption(
   layers: Preset[],
 ): Promise<Plan> {
   if (record.card.kind !== definition.kind)
-    throw new Error(`${folder.path} trains a ${record.card.kind}, not a ${definition.kind}.`);
+    throw new Error(`${folder.path} trains the model ${record.card.kind}, not ${definition.kind}.`);
   const state = await folder.readState();
   const hasSettings = state !== undefined || existsSync(folder.file('settings'));
   const stored = resolveSettings(
@@ -70,7 +70,7 @@ async function planStart(
     throw new Error('--init and --out are the same run, whose weights would be lost. Choose another --out.');
   }
   if (init.card.kind !== definition.kind)
-    throw new Error(`${init.path} holds a ${init.card.kind}, not a ${definition.kind}.`);
+    throw new Error(`${init.path} holds the model ${init.card.kind}, not ${definition.kind}.`);
   const { normalize, maxSteps, maxTokens, videoBlind, similarity = false } = init.card.preprocessing;
   const inherited = { model: init.card.options, data: { normalize, maxSteps, maxTokens, videoBlind, similarity } };
   return { settings: resolveSettings(definition, [inherited, ...layers]), init };
