@@ -42,7 +42,7 @@ export type {
 export { QueryFusion } from './heads/query-fusion.js';
 export { type ContentOptions, SimilarityInput, type SimilarityInputOptions } from './heads/similarity-input.js';
 export { boundaryLoss, expectTargets, extendSpan, highlightLoss, spanFlags } from './heads/span-losses.js';
-export { SpanModel } from './heads/span-model.js';
+export { SpanModel, type SpanModelOptions } from './heads/span-model.js';
 export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';

@@ -2,6 +2,7 @@ import { decodeSpans, toSeconds, toSteps } from '@vtg/core';
 import { iou } from '@vtg/metrics';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { toBoundaries } from '../src/spans/boundaries.js';
 
 const share = fc.integer({ min: 0, max: 1000 }).map((n) => n / 1000);
 
@@ -77,6 +78,30 @@ test.each(['probable', 'expected-iou'])('%s decoding ranks and scores as brute-f
       });
     }),
   );
+});
+
+test('each step of a span multiplies its probability by the factor of its highlight', () => {
+  const logit = fc.double({ min: -9, max: 9, noNaN: true });
+  fc.assert(
+    fc.property(fc.array(fc.tuple(logit, logit, logit), { minLength: 1, maxLength: 6 }), (steps) => {
+      const [start, end, highlight] = [0, 1, 2].map((at) => steps.map((step) => step[at]));
+      const factor = (product, value) => product * (1 + Math.exp(-value - 2)) ** -0.3;
+      const weight = ({ first, last }) =>
+        highlight.slice(first, last + 1).reduce(factor, Math.exp(start[first] + end[last]));
+      const total = runsOf(steps.length).reduce((sum, run) => sum + weight(run), 0);
+      const options = { decoding: 'probable', limit: 99, overlap: 1 };
+      for (const moment of decodeSpans(toBoundaries({ start, end, highlight }, 0.3), grid(steps.length), options))
+        expect(moment.score).toBeCloseTo(weight({ first: moment.start, last: moment.end - 1 }) / total, 6);
+    }),
+  );
+});
+
+test.each([20, 2000])('two events in %i steps are not joined across their gap', (steps) => {
+  const at = (...places) => Array.from({ length: steps }, (_, step) => (places.includes(step) ? 30 : -30));
+  const logits = { start: at(0, steps - 2), end: at(1, steps - 1), highlight: at(0, 1, steps - 2, steps - 1) };
+  const moments = decodeSpans(toBoundaries(logits, 0.2), grid(steps), { limit: 2 });
+  expect(moments.map(({ start, end }) => end - start)).toEqual([2, 2]);
+  expect(moments[0].score).toBeCloseTo(0.5, 3);
 });
 
 test('the top n are the greedy suppression of the full ranking', () => {

@@ -169,6 +169,7 @@ test.each([
   [{ consistencyWeight: -1 }, 'consistencyWeight must be 0 or more'],
   [{ heads: 3 }, 'does not split into 3 heads'],
   [{ positions: 'rotary' }, 'must be one of none, sinusoidal, learned'],
+  [{ gapPenalty: -1 }, 'gapPenalty must be from 0 to 1'],
   [{ similarity: true, contentDropout: 2 }, 'contentDropout must be from 0 to 1'],
 ])('%j is refused, and nothing leaks', (options, message) => {
   const before = tf.memory().numTensors;

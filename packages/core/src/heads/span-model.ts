@@ -17,18 +17,11 @@ import type { Context } from '../ops/context.js';
 import { expectChoice, expectShapes } from '../ops/expect.js';
 import { padSequences, type Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
+import { toBoundaries } from '../spans/boundaries.js';
 import { DECODINGS, type Decoding, decodeSpans } from '../spans/decode.js';
 import type { TimeBase } from '../spans/time-base.js';
 import type { Pair, SpanLogits } from './parts.js';
 import { boundaryLoss } from './span-losses.js';
-
-function softmaxOf(logits: ArrayLike<number>): Float64Array {
-  const values = Float64Array.from(logits);
-  const top = values.reduce((a, b) => Math.max(a, b));
-  const weights = values.map((value) => Math.exp(value - top));
-  const total = weights.reduce((a, b) => a + b);
-  return weights.map((weight) => weight / total);
-}
 
 /** `locate` is often a user's code. */
 function checked(logits: SpanLogits, { mask }: Sequence): SpanLogits {
@@ -43,14 +36,26 @@ function checked(logits: SpanLogits, { mask }: Sequence): SpanLogits {
   return logits;
 }
 
+/** How a {@link SpanModel} turns its logits into moments. */
+export interface SpanModelOptions {
+  /** Default `'expected-iou'`. */
+  readonly decoding?: Decoding;
+  /** From 0 to 1: how much a span loses for each of its steps that has a low highlight. */
+  readonly gapPenalty?: number;
+}
+
 /** A model that scores each step as the start and as the end of the span. Write `locate`; it then trains and answers. */
 export abstract class SpanModel extends Module implements GroundingModel {
   private readonly decoding: Decoding;
+  private readonly gapPenalty: number;
 
-  constructor({ decoding = 'expected-iou' }: { readonly decoding?: Decoding } = {}) {
+  constructor({ decoding = 'expected-iou', gapPenalty = 0 }: SpanModelOptions = {}) {
     super();
     expectChoice('SpanModel', 'decoding', decoding, DECODINGS);
+    if (!(gapPenalty >= 0 && gapPenalty <= 1))
+      throw new RangeError(`SpanModel: gapPenalty must be from 0 to 1, but is ${gapPenalty}.`);
     this.decoding = decoding;
+    this.gapPenalty = gapPenalty;
   }
 
   /** The work that does not depend on the query, which an index does once. It keeps the steps. Default: none. */
@@ -86,7 +91,7 @@ export abstract class SpanModel extends Module implements GroundingModel {
     const [start, end, highlight] = await Promise.all(tensors.map((tensor) => tensor.data())).finally(() =>
       tf.dispose(tensors),
     );
-    const boundaries = { start: softmaxOf(start), end: softmaxOf(end) };
+    const boundaries = toBoundaries({ start, end, highlight }, this.gapPenalty);
     const moments = decodeSpans(boundaries, time, { ...options, decoding: this.decoding });
     if (!highlight) return { moments };
     return {

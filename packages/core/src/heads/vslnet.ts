@@ -4,17 +4,14 @@ import { withDefaults } from '../ops/expect.js';
 import { Rng } from '../ops/rng.js';
 import type { Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
-import type { Decoding } from '../spans/decode.js';
 import { InputProjection } from './input-projection.js';
 import type { Fusion, Pair, SpanLogits } from './parts.js';
 import { CONTENT_DEFAULTS, type ContentOptions, SimilarityInput } from './similarity-input.js';
-import { SpanModel } from './span-model.js';
+import { SpanModel, type SpanModelOptions } from './span-model.js';
 import { VslNetFuser, type VslNetFuserOptions } from './vslnet-fuser.js';
 import { VslNetPredictor } from './vslnet-predictor.js';
 
-export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>>, ContentOptions {
-  readonly decoding?: Decoding;
-}
+export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>>, ContentOptions, SpanModelOptions {}
 
 const DEFAULTS: Required<VslNetOptions> = {
   dim: 128,
@@ -25,6 +22,7 @@ const DEFAULTS: Required<VslNetOptions> = {
   dropout: 0.2,
   highlightWeight: 5,
   decoding: 'expected-iou',
+  gapPenalty: 0,
   ...CONTENT_DEFAULTS,
 };
 

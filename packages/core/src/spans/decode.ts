@@ -24,7 +24,7 @@ export interface DecodeOptions {
   readonly overlap?: number;
 }
 
-/** For each step, the probability that the span starts there, and that it ends there. */
+/** For each step, the probability that the span starts there, and that it ends there. Any weights will do. */
 export interface Boundaries {
   readonly start: ArrayLike<number>;
   readonly end: ArrayLike<number>;

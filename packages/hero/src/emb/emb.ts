@@ -1,7 +1,6 @@
 import {
   type Batch,
   type Context,
-  type Decoding,
   type Losses,
   type ModelDefinition,
   type ModelInputs,
@@ -11,6 +10,7 @@ import {
   type Sequence,
   type SpanLogits,
   SpanModel,
+  type SpanModelOptions,
   type Tokens,
   tidy,
   withDefaults,
@@ -19,9 +19,7 @@ import { type InputOptions, Inputs } from '../inputs.js';
 import { EmbFuser, type EmbFuserOptions } from './fuser.js';
 import { EmbPredictor } from './predictor.js';
 
-export interface EmbOptions extends Partial<InputOptions & Omit<EmbFuserOptions, 'seed'>> {
-  readonly decoding?: Decoding;
-}
+export interface EmbOptions extends Partial<InputOptions & Omit<EmbFuserOptions, 'seed'>>, SpanModelOptions {}
 
 export const EMB_DEFAULTS: Required<EmbOptions> = {
   dim: 64,
@@ -33,6 +31,7 @@ export const EMB_DEFAULTS: Required<EmbOptions> = {
   highlightWeight: 5,
   rankingWeight: 1,
   decoding: 'expected-iou',
+  gapPenalty: 0.2,
   contentScale: 0.1,
   contentDropout: 0.5,
 };
@@ -40,7 +39,15 @@ export const EMB_DEFAULTS: Required<EmbOptions> = {
 export const EMB_SETTINGS: ModelDefinition['settings'] = { trainer: { epochs: 10 } };
 
 export const EMB_PAPER: Required<Preset> = {
-  model: { dim: 128, heads: 8, blockSize: 8, dropout: 0.2, positions: 'sinusoidal', decoding: 'probable' },
+  model: {
+    dim: 128,
+    heads: 8,
+    blockSize: 8,
+    dropout: 0.2,
+    positions: 'sinusoidal',
+    decoding: 'probable',
+    gapPenalty: 0,
+  },
   data: { normalize: 'none', crop: 0, batchSize: 16, similarity: false },
   trainer: { epochs: 100, rate: 5e-4, schedule: 'linear', warmup: 0, epsilon: 1e-6 },
 };
