@@ -108,6 +108,14 @@ test('byte order marks, Windows line ends, blank lines and line separators in a 
   expectClose((await read('a')).values, unit(1, 1, 0, 1, 1, 0));
 });
 
+test.each(['\n', '\r\n', '\r'])('lines that end in %j are counted, wherever a chunk of the file ends', async (end) => {
+  const chunk = 2 ** 16;
+  for (const length of [100, chunk - 1, chunk]) {
+    const lines = [JSON.stringify(listed('a', 'door')).padEnd(length), '', '{}', ''];
+    await expect(captionCase(lines.join(end)).extract('--step', '2')).rejects.toThrow('line 3: vid is missing');
+  }
+});
+
 test.each([
   [listed('../b', 'door'), 'vid "../b" cannot name a file'],
   [listed('..\\b', 'door'), 'vid "..\\\\b" cannot name a file'],

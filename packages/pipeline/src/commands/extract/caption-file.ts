@@ -77,9 +77,12 @@ async function* linesOf(path: string): AsyncGenerator<string> {
     const bytes: Readable = /\.gz$/i.test(path) ? pipeline(file, createGunzip(), () => undefined) : file;
     const decoder = new TextDecoder('utf-8', { fatal: true });
     // Not readline, which also breaks at U+2028 and so would split a caption.
-    let rest = '';
+    let [rest, afterReturn] = ['', false];
     for await (const chunk of bytes) {
-      const lines = decoder.decode(chunk, { stream: true }).split('\n');
+      const decoded = decoder.decode(chunk, { stream: true });
+      // A chunk may end between a CR and its LF.
+      const lines: string[] = (afterReturn ? decoded.replace(/^\n/, '') : decoded).split(/\r\n?|\n/);
+      afterReturn = decoded.endsWith('\r');
       lines[0] = rest + lines[0];
       rest = lines.pop() as string;
       yield* lines;
