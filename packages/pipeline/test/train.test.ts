@@ -47,7 +47,7 @@ describe('settings', () => {
     [{ set: 'trainer.lr=1' }, '--set trainer.lr=1: unknown setting "trainer.lr". The settings are: trainer.epochs'],
     [{ set: '__proto__.x=1' }, 'unknown setting'],
     [{ set: 'rate' }, 'it must be key=value'],
-    [{ set: 'rate=fast' }, 'rate: Invalid input'],
+    [{ set: 'rate=fast' }, /--set rate=fast: .*rate: Invalid input/],
     [{ set: 'dim=wide' }, 'dim must be a number, but is "wide"'],
     [{ set: 'heads=3' }, 'does not split into 3 heads'],
     [{ set: 'select=mAP' }, 'trainer.select must be one of'],
@@ -64,6 +64,8 @@ describe('settings', () => {
 
   test.each([
     ['{"model": {"depth": 2}}', 'config.json: unknown setting "model.depth"'],
+    ['{"model": {"dim": "wide"}}', /config.json: .*dim must be a number/],
+    ['{"trainer": {"rate": -1}}', /config.json: .*rate: Too small/],
     ['{"optimizer": {}}', 'unknown setting "optimizer"'],
     ['{"data": 3}', 'the section data must hold keys and values'],
     ['[1]', 'it must hold the sections'],

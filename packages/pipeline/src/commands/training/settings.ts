@@ -62,6 +62,12 @@ function within<T>(where: string, work: () => T): T {
   }
 }
 
+/** Checks the values of layers while it is still known where they came from. */
+function checked(definition: ModelDefinition, layers: Preset[]): Preset[] {
+  resolveSettings(definition, layers);
+  return layers;
+}
+
 function parseConfig(text: string, defaults: Settings): Preset[] {
   const mapping = z.record(z.string(), z.unknown());
   const file = mapping.safeParse(parse(text) ?? {});
@@ -79,7 +85,8 @@ function parseConfig(text: string, defaults: Settings): Preset[] {
 
 /** The layers in a YAML or JSON file, such as a run's own `settings.json`. */
 export function readConfig(path: string, definition: ModelDefinition): Promise<Preset[]> {
-  return parseFile(path, (text) => within(path, () => parseConfig(text, resolveSettings(definition, []))));
+  const defaults = resolveSettings(definition, []);
+  return parseFile(path, (text) => within(path, () => checked(definition, parseConfig(text, defaults))));
 }
 
 /** The layers that flags give, from the weakest: the preset, the config file, each `--set`, the short flags. */
@@ -101,7 +108,7 @@ export async function flagLayers(flags: SettingFlags, definition: ModelDefinitio
   return [
     ...(preset === undefined ? [] : [presets[preset]]),
     ...(config === undefined ? [] : await readConfig(config, definition)),
-    ...set.map((text) => within(`--set ${text}`, () => assignment(text))),
+    ...set.flatMap((text) => within(`--set ${text}`, () => checked(definition, [assignment(text)]))),
     ...short.flatMap(([key, value]) => (value === undefined ? [] : assign(defaults, key, value))),
   ];
 }
