@@ -1,7 +1,7 @@
 import { vtg } from '../command.mjs';
 import { answersOf } from './runs.mjs';
 
-const METRICS = ['R1@0.5', 'mIoU'];
+const METRICS = ['MR-full-R1@0.5', 'MR-full-mIoU'];
 
 /** The figures of a system on one wording, and of the same runs on the shuffled sentences. */
 async function againstControl(dataSet, system, split, control) {

@@ -28,7 +28,7 @@ export interface System {
 
 /** Options of {@link compareSystems}. */
 export interface CompareOptions extends ScoringOptions {
-  /** Keys of a report's `brief` or `diagnostics`. Default: the main ones that every run supports. */
+  /** Keys of a report's `brief` or `diagnostics`; `MR-full-` may be left off. Default: the main ones. */
   metrics?: readonly string[];
 }
 
@@ -50,9 +50,10 @@ export interface Comparison extends Method {
   systems: { name: string; counts: Counts[]; figures: Record<string, ComparedFigure> }[];
 }
 
-function chooseMetrics(runs: readonly Figures[], wanted: readonly string[] | undefined): string[] {
+function chooseMetrics(runs: readonly Figures[], names: readonly string[] | undefined): string[] {
   const shared = Object.keys(runs[0]).filter((key) => runs.every((figures) => Object.hasOwn(figures, key)));
   if (shared.length === 0) throw new Error('The systems have no figure in common.');
+  const wanted = names?.map((name) => shared.find((key) => key === `MR-full-${name}`) ?? name);
   const unknown = wanted?.find((key) => !shared.includes(key));
   if (unknown !== undefined) {
     throw new Error(`Not every run has the figure ${JSON.stringify(unknown)}. Choose from ${shared.join(', ')}.`);

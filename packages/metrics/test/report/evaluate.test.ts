@@ -245,6 +245,11 @@ describe('compareSystems', () => {
     );
   });
 
+  it("takes a figure by its column's heading", () => {
+    const metrics = ['R1@0.5', 'mIoU', 'MR-full-mIoU'];
+    expect(compareSystems(many, [base, base], { metrics }).metrics).toEqual(['MR-full-R1@0.5', 'MR-full-mIoU']);
+  });
+
   it('needs two systems, each with a run', () => {
     expect(() => compareSystems(many, [base])).toThrow('two systems or more, but got 1');
     expect(() => compareSystems(many, [base, { name: 'new', runs: [] }])).toThrow('System "new" has no run');

@@ -65,7 +65,7 @@ export function addCompareCommand(program: Command): void {
       'a system, as FILE or NAME=FILE; "," separates its seeds and "+" pools files into one seed; repeat it',
       repeated,
     )
-    .option('--metric <key>', 'a figure to show, by its key in "vtg score"; repeat it', repeated)
+    .option('--metric <key>', 'a figure to show, such as R1@0.5, or any key of "vtg score --json"; repeat it', repeated)
     .addOption(
       new Option('--format <format>', 'how to write the table')
         .choices(Object.keys(FORMATS))
