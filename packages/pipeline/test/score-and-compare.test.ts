@@ -154,7 +154,7 @@ describe('vtg compare', () => {
     ]);
     const text = await compare(...systems);
     expect(text).toMatch(/\| 95% interval +\| \[3\d\.\d\d, 6\d\.\d\d\] \|\n\| p +\| +0\.002 \|/);
-    expect(text).toContain('- Predictions of new, seed 2: 0 missing, 0 extra, 0 malformed.');
+    expect(text).toContain('- Predictions of new, run 2: 0 missing, 0 extra, 0 malformed.');
   });
 
   it('prints LaTeX', async () => {

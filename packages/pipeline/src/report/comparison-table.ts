@@ -49,7 +49,7 @@ function notes(comparison: Comparison): string[] {
   const seeded = systems.some((system) => system.counts.length > 1);
   const predictions = systems.flatMap(({ name, counts: runs }) =>
     runs.map(
-      (run, i) => `Predictions of ${name}${runs.length > 1 ? `, seed ${i + 1}` : ''}: ${predictionCounts(run)}.`,
+      (run, i) => `Predictions of ${name}${runs.length > 1 ? `, run ${i + 1}` : ''}: ${predictionCounts(run)}.`,
     ),
   );
   return [
