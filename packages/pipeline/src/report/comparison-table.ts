@@ -48,9 +48,7 @@ function notes(comparison: Comparison): string[] {
   const [counts] = systems[0].counts;
   const seeded = systems.some((system) => system.counts.length > 1);
   const predictions = systems.flatMap(({ name, counts: runs }) =>
-    runs.map(
-      (run, i) => `Predictions of ${name}${runs.length > 1 ? `, run ${i + 1}` : ''}: ${predictionCounts(run)}.`,
-    ),
+    runs.map((run, i) => `Predictions of ${name}${runs.length > 1 ? `, run ${i + 1}` : ''}: ${predictionCounts(run)}.`),
   );
   return [
     ...methodSentences(comparison, counts),
