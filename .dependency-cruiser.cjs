@@ -3,8 +3,9 @@ const below = {
   metrics: [],
   core: ['metrics'],
   kernels: ['core', 'metrics'],
+  f2g: ['core', 'metrics'],
   hero: ['core', 'metrics'],
-  pipeline: ['hero', 'kernels', 'core', 'metrics'],
+  pipeline: ['f2g', 'hero', 'kernels', 'core', 'metrics'],
 };
 const entries = '(index|node|testing|webgpu)\\.ts$';
 const nodeOnly = '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands|node|encoders/node))';

@@ -6,6 +6,7 @@ settings:
 
 overrides:
   '@vtg/core': workspace:*
+  '@vtg/f2g': workspace:*
   '@vtg/hero': workspace:*
   '@vtg/kernels': workspace:*
   '@vtg/metrics': workspace:*
@@ -27,6 +28,9 @@ importers:
       '@vtg/core':
         specifier: workspace:*
         version: link:packages/core
+      '@vtg/f2g':
+        specifier: workspace:*
+        version: link:packages/f2g
       '@vtg/hero':
         specifier: workspace:*
         version: link:packages/hero
@@ -60,6 +64,9 @@ importers:
       lru-cache:
         specifier: ^11.2.0
         version: 11.6.6
+      ml-matrix:
+        specifier: ^6.12.0
+        version: 6.15.1
       munkres:
         specifier: ^2.0.4
         version: 2.0.4
@@ -170,6 +177,24 @@ importers:
         specifier: ^4.1.0
         version: 4.6.7
 
+  packages/f2g:
+    dependencies:
+      '@tensorflow/tfjs':
+        specifier: ^4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@vtg/core':
+        specifier: workspace:*
+        version: link:../core
+      '@vtg/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      ml-matrix:
+        specifier: ^6.12.0
+        version: 6.15.1
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+
   packages/hero:
     dependencies:
       '@tensorflow/tfjs':
@@ -223,6 +248,9 @@ importers:
       '@vtg/core':
         specifier: workspace:*
         version: link:../core
+      '@vtg/f2g':
+        specifier: workspace:*
+        version: link:../f2g
       '@vtg/hero':
         specifier: workspace:*
         version: link:../hero
@@ -1478,6 +1506,9 @@ packages:
     resolution: {integrity: sha512-6xwYfHbajpoF0xLW+iwLkhwgvLoZDfjYfoFNu8ftMoXINzwuymNLd9u/KmwtdT2GbR+/Cz66otEGEVVUHX9QLQ==}
     engines: {node: '>=10.13.0'}
 
+  is-any-array@3.0.0:
+    resolution: {integrity: sha512-o4h+tylWykC4BD1vaejp6gDxoM13bwW8FGuNs4yIKpj8xbBJcRxJx8vZpq0dCr7ZDEfeKjmsi/euolKhX6f/ww==}
+
   is-core-module@2.19.0:
     resolution: {integrity: sha512-9RFA8t3DI4yJRmG7MC+rbUmT7pRwW+YdIUdHqSmXgsjNdFNRqqWmlZm8iVxqL6SvuGXFK+MUhGZVPa68KUbZHw==}
     engines: {node: '>= 0.4'}
@@ -1549,6 +1580,18 @@ packages:
 
   minimist@1.2.8:
     resolution: {integrity: sha512-2yyAR8qBkN3YuheJanUpWC5U3bb5osDywNB8RzDVlDwDHbocAJveqqj1u8+SVD7jkWT4yvsHCpWqqWqAxb0zCA==}
+
+  ml-array-max@2.0.0:
+    resolution: {integrity: sha512-QQZ4kENwpWmyNb98UXRDFXrmtIXuXtt1+bSbda/2KA85+F+rrJP8hZk6QOkCQXM2Th9mUDYdq/PNByPdT9ID4A==}
+
+  ml-array-min@2.0.0:
+    resolution: {integrity: sha512-GRj6Ky6sW9vGL6yIjgsHmXZ9YgrdmcQ8nCxPqEGeKc6dkfYg1XDYxGFxADUjNuZyoCd5PUscWAS4N+cFaX6hFg==}
+
+  ml-array-rescale@2.0.0:
+    resolution: {integrity: sha512-2GGtKfSno94/kIloWGvpp/U5Q5vLvLrza+SAaGsLeo6Xj4mEbA6Gqx+oTfZFkxnd1grT2X007HfJNs3T5BsiVg==}
+
+  ml-matrix@6.15.1:
+    resolution: {integrity: sha512-DUVxsB+hsXhha9FTp6kQiy6UopxW9F7IXsbWhYVTHRfKdb0UimLYUDYqLQ1WwGPERnp8T5Usbwb47xxkAzSfOg==}
 
   mlly@1.8.2:
     resolution: {integrity: sha512-d+ObxMQFmbt10sretNDytwt85VrbkhhUA/JBGm1MPaWJ65Cl4wOgLaB1NYvJSZ0Ef03MMEU/0xpPMXUIQ29UfA==}
@@ -3029,6 +3072,8 @@ snapshots:
 
   interpret@3.1.1: {}
 
+  is-any-array@3.0.0: {}
+
   is-core-module@2.19.0:
     dependencies:
       hasown: 2.0.4
@@ -3077,6 +3122,25 @@ snapshots:
       mime-db: 1.52.0
 
   minimist@1.2.8: {}
+
+  ml-array-max@2.0.0:
+    dependencies:
+      is-any-array: 3.0.0
+
+  ml-array-min@2.0.0:
+    dependencies:
+      is-any-array: 3.0.0
+
+  ml-array-rescale@2.0.0:
+    dependencies:
+      is-any-array: 3.0.0
+      ml-array-max: 2.0.0
+      ml-array-min: 2.0.0
+
+  ml-matrix@6.15.1:
+    dependencies:
+      is-any-array: 3.0.0
+      ml-array-rescale: 2.0.0
 
   mlly@1.8.2:
     dependencies:

@@ -8,6 +8,7 @@ linkWorkspacePackages: true
 # No @vtg name is ever looked up in a registry.
 overrides:
   "@vtg/core": workspace:*
+  "@vtg/f2g": workspace:*
   "@vtg/hero": workspace:*
   "@vtg/kernels": workspace:*
   "@vtg/metrics": workspace:*

@@ -19,6 +19,8 @@ export interface FeatureStore {
   readonly encoder?: string;
   /** Seconds from one row to the next. Without it, a video's rows spread evenly over its duration. */
   readonly step?: number;
+  /** The names of its videos, if it can list them. */
+  readonly videos?: readonly string[];
   /** The stores that it joins, if it does. */
   readonly parts?: readonly FeatureStore[];
   /** The caller must not change the values. Without `duration`, the video ends with its last row. */
@@ -65,15 +67,19 @@ export interface Tokens extends Sequence {
   readonly similarity?: Sequence;
 }
 
-/** Pairs of a video and a query, with the answers. */
-export interface Batch {
+/** Videos, with any events that are known in them. */
+export interface VideoBatch {
   readonly video: Sequence;
-  readonly query: Tokens;
   readonly times: readonly TimeBase[];
-  /** Each pair's true spans in seconds: at least one, in random order. */
+  /** Each row's true spans in seconds, in random order. */
   readonly spans: readonly (readonly Span[])[];
   /** The same spans in steps. */
   readonly targets: readonly (readonly StepSpan[])[];
+}
+
+/** Pairs of a video and a query, each with at least one true span. */
+export interface Batch extends VideoBatch {
+  readonly query: Tokens;
 }
 
 /** Named scalars, already weighted. The trainer minimises their sum, and logs each. */
@@ -100,17 +106,28 @@ export interface Found<M extends Moment = Moment> {
   readonly moments: M[];
   /** How well each stretch of `step` seconds fits the query. */
   readonly saliency?: { readonly step: number; readonly scores: number[] };
+  /** The candidates that the answer was chosen from, best first, if the model proposes any. */
+  readonly pool?: readonly Moment[];
+  /** For each step, how likely an event is centred there, whatever the query. */
+  readonly centerScores?: readonly number[];
 }
 
 /** A video that is ready for any number of queries. */
 export interface VideoIndex<M extends Moment = Moment, Query = string> extends Disposable {
   find(query: Query, options?: FindOptions): Promise<Found<M>>;
+  /** What indexing computed, if the model can store that. */
+  save?(): Promise<Uint8Array>;
   dispose(): void;
+}
+
+export interface IndexOptions {
+  /** What `save` gave for the same model and features. It is used in place of computing it again. */
+  readonly saved?: Uint8Array;
 }
 
 /** Index once, ask many times. */
 export interface Grounder<M extends Moment = Moment, Query = string> {
-  index(features: Features): Promise<VideoIndex<M, Query>>;
+  index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, Query>>;
 }
 
 /** A network that trains on batches, and answers encoded queries about features that are already preprocessed. */
@@ -125,8 +142,32 @@ export interface ModelInputs {
   readonly seed?: number;
 }
 
+type Section = Readonly<Record<string, unknown>>;
+
 /** Settings that replace the defaults, by section. */
-export type Preset = Readonly<Partial<Record<'model' | 'data' | 'trainer', Readonly<Record<string, unknown>>>>>;
+export interface Preset {
+  readonly model?: Section;
+  readonly data?: Section;
+  readonly trainer?: Section;
+  /** Trainer settings for single stages, under the keys `stage1`, `stage2` and so on. */
+  readonly [stage: `stage${number}`]: Section | undefined;
+}
+
+/** Some parts of a network under a loss that needs no query. It may add parts of its own, which are not kept. */
+export interface StageModel extends Trainable<VideoBatch> {
+  /** Scores for the log, on held-out videos. The caller disposes each batch. */
+  validate?(batches: AsyncIterable<VideoBatch>): Promise<Record<string, number>>;
+}
+
+/** A stage of training that comes before the one on queries. */
+export interface Stage<Options extends object = object> {
+  /** What it trains, for people. */
+  readonly name: string;
+  /** Features alone, or also the spans of events. */
+  readonly needs: 'videos' | 'spans';
+  /** @param network - What the definition's `create` made of the same options. */
+  create(network: GroundingModel, options: Options & ModelInputs): StageModel;
+}
 
 /** How to build one kind of model. A checkpoint stores the kind, the version and the options, and never code. */
 export interface ModelDefinition<Options extends object = object, M extends Moment = Moment> {
@@ -138,5 +179,7 @@ export interface ModelDefinition<Options extends object = object, M extends Mome
   /** The data and trainer settings that suit this model, where they are not the general defaults. */
   readonly settings?: Omit<Preset, 'model'>;
   readonly presets?: Readonly<Record<string, Preset>>;
+  /** Stages 1, 2 and so on. Training on queries follows them, as the last stage. */
+  readonly stages?: readonly Stage<Options>[];
   create(options: Options & ModelInputs): GroundingModel<M>;
 }

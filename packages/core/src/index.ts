@@ -8,17 +8,28 @@ export type {
   Found,
   Grounder,
   GroundingModel,
+  IndexOptions,
   Losses,
   ModelDefinition,
   ModelInputs,
   Preset,
+  Stage,
+  StageModel,
   TextEncoder,
   Tokens,
   Trainable,
+  VideoBatch,
   VideoIndex,
 } from './contracts.js';
-export { type GroundingDataOptions, groundingData } from './data/batches.js';
-export { type CheckedExamples, checkExamples, type Example, type Sources } from './data/examples.js';
+export { type GroundingDataOptions, groundingData, type VideoDataOptions, videoData } from './data/batches.js';
+export {
+  type CheckedExamples,
+  checkExamples,
+  type Example,
+  type Sources,
+  type VideoExample,
+  videoExamples,
+} from './data/examples.js';
 export { openGlove } from './data/glove.js';
 export { type Preprocessing, preprocess } from './data/preprocess.js';
 export { type DataSettings, dataSettings, type Normalization } from './data/settings.js';
@@ -47,7 +58,9 @@ export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';
 export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';
+export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
 export {
+  expectAnswering,
   expectTextEncoder,
   expectVideoEncoder,
   type FitCardOptions,
@@ -77,11 +90,21 @@ export { PositionalEncoding, type PositionalEncodingOptions, type Positions } fr
 export { TransformerEncoderLayer, type TransformerEncoderLayerOptions } from './nn/transformer-encoder-layer.js';
 export { type Activation, gelu, relu, sigmoid, silu, tanh } from './ops/activations.js';
 export { type AttentionInputs, attention } from './ops/attention.js';
+export { characteristicFunction } from './ops/characteristic.js';
 export type { Context } from './ops/context.js';
 export { conv1d, depthwiseConv1d } from './ops/convolution.js';
 export { addDropout, dropout } from './ops/dropout.js';
 export { embedding } from './ops/embedding.js';
-export { expectCounts, expectShapes, withDefaults } from './ops/expect.js';
+export {
+  expectChoice,
+  expectCounts,
+  expectDropout,
+  expectHeads,
+  expectShapes,
+  expectShares,
+  expectWeights,
+  withDefaults,
+} from './ops/expect.js';
 export type { FusedKernels } from './ops/fused.js';
 export { type Differentiated, gradients } from './ops/gradients.js';
 export { layerNorm } from './ops/layer-norm.js';
@@ -96,6 +119,7 @@ export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { tidy } from './ops/tidy.js';
+export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
 export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
 export { AdamW, type AdamWOptions, type AdamWState } from './train/adamw.js';

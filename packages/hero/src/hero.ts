@@ -3,6 +3,7 @@ import {
   type Batch,
   type Context,
   expectShapes,
+  expectWeights,
   type Fuser,
   type FuserLogits,
   isModule,
@@ -31,7 +32,6 @@ import { Inputs } from './inputs.js';
 import { consistencyLoss, type Relevance, relevanceLoss } from './losses.js';
 import { FilteringAndRefinementEngine, type FilteringAndRefinementEngineOptions } from './refinement-engine.js';
 import { firstRows, mapTensors } from './rows.js';
-import { expectWeights } from './weights.js';
 
 /** Makes the two halves of the model that HERO wraps, at HERO's width. HERO owns them, and has added the positions. */
 export type BaseModel = (options: Required<EmbOptions> & { readonly seed: number }) => {

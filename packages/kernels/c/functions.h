@@ -30,3 +30,21 @@ static float logarithm(float x) {
   const double atanh = z * (1 + square * (1.0 / 3 + square * (1.0 / 5 + square * (1.0 / 7 + square / 9))));
   return (float)(2 * atanh + halvings * 0.6931471805599453);
 }
+
+typedef struct {
+  Vec cosine, sine;
+} Phase;
+
+// cos x and sin x, to about 2e-7 while |x| < 1e4. Far beyond that they mean nothing, but stay finite.
+INLINE Phase phase_of(Vec x) {
+  const float rounder = 12582912.0f;
+  const Vec shifted = x * 0.636619772f + rounder, quarters = shifted - rounder;
+  const Vec rest = x - quarters * 1.5703125f - quarters * 4.83826795e-4f; // x - quarters * π / 2
+  const Vec r = only(~(absolute(rest) > 1.0f), rest), square = r * r;
+  const Vec sine = r + r * square * (-1.0f / 6 + square * (1.0f / 120 + square * (-1.0f / 5040 + square / 362880)));
+  const Vec cosine = 1.0f + square * (-0.5f + square * (1.0f / 24 + square * (-1.0f / 720 + square / 40320)));
+  const Bits quadrant = (Bits)shifted;
+  const Flags odd = (quadrant & 1u) != 0u;
+  return (Phase){(Vec)((Bits)choose(odd, sine, cosine) ^ (((quadrant + 1u) & 2u) << 30)),
+                 (Vec)((Bits)choose(odd, cosine, sine) ^ ((quadrant & 2u) << 30))};
+}

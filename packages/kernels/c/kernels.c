@@ -1,6 +1,7 @@
 // Every kernel as one translation unit, compiled once for each instruction set with its own name for RUN_KERNEL.
 #include "activation.c"
 #include "attention.c"
+#include "characteristic.c"
 #include "convolution.c"
 #include "dropout.c"
 #include "embedding.c"
@@ -22,22 +23,24 @@ void RUN_KERNEL(int kernel, Call *call) {
   case 3: arithmetic_kernel(call); break;
   case 4: attention_kernel(call); break;
   case 5: attention_gradient_kernel(call); break;
-  case 6: copy_kernel(call); break;
-  case 7: cross_entropy_kernel(call); break;
-  case 8: depthwise_kernel(call); break;
-  case 9: depthwise_weight_gradient_kernel(call); break;
-  case 10: dropout_kernel(call); break;
-  case 11: embedding_kernel(call); break;
-  case 12: embedding_gradient_kernel(call); break;
-  case 13: layer_norm_kernel(call); break;
-  case 14: layer_norm_gradient_kernel(call); break;
-  case 15: lstm_kernel(call); break;
-  case 16: lstm_gradient_kernel(call); break;
-  case 17: matmul_kernel(call); break;
-  case 18: softmax_kernel(call); break;
-  case 19: softmax_gradient_kernel(call); break;
-  case 20: span_max_kernel(call); break;
-  case 21: span_max_gradient_kernel(call); break;
-  case 22: sum_kernel(call); break;
+  case 6: characteristic_kernel(call); break;
+  case 7: characteristic_gradient_kernel(call); break;
+  case 8: copy_kernel(call); break;
+  case 9: cross_entropy_kernel(call); break;
+  case 10: depthwise_kernel(call); break;
+  case 11: depthwise_weight_gradient_kernel(call); break;
+  case 12: dropout_kernel(call); break;
+  case 13: embedding_kernel(call); break;
+  case 14: embedding_gradient_kernel(call); break;
+  case 15: layer_norm_kernel(call); break;
+  case 16: layer_norm_gradient_kernel(call); break;
+  case 17: lstm_kernel(call); break;
+  case 18: lstm_gradient_kernel(call); break;
+  case 19: matmul_kernel(call); break;
+  case 20: softmax_kernel(call); break;
+  case 21: softmax_gradient_kernel(call); break;
+  case 22: span_max_kernel(call); break;
+  case 23: span_max_gradient_kernel(call); break;
+  case 24: sum_kernel(call); break;
   }
 }

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { attention } from './fused/attention.js';
+import { characteristic } from './fused/characteristic.js';
 import { depthwiseConv1d } from './fused/convolution.js';
 import type { Fused } from './fused/definition.js';
 import { activation, dropout } from './fused/elementwise.js';
@@ -41,7 +42,7 @@ export interface FastBackend {
 export type NativeChoice = Host | string;
 
 const FUSED = [
-  ...[activation, adamw, attention, crossEntropy, depthwiseConv1d, dropout],
+  ...[activation, adamw, attention, characteristic, crossEntropy, depthwiseConv1d, dropout],
   ...[embedding, layerNorm, linear, lstm, softmax, spanMax, sumOfSquares],
 ];
 

@@ -159,6 +159,16 @@ describe('each fused kernel agrees with its portable form', () => {
       }),
     ));
 
+  test('the characteristic function', () =>
+    forAll(
+      { N: upTo(40), M: upTo(40), knots: upTo(20), scale: fc.constantFrom(0.01, 1, 10) },
+      ({ N, M, knots, scale }) => ({
+        shapes: [[N, M]],
+        scale,
+        op: ([x]) => vtg.characteristicFunction(x, knots, 0.3),
+      }),
+    ));
+
   test('embedding', () =>
     forAll({ V: upTo(9), D: upTo(40), ids: fc.array(fc.nat(), { minLength: 1 }) }, ({ V, D, ids }) => ({
       shapes: [[V, D]],

@@ -1,10 +1,10 @@
 import type { Span } from '@vtg/metrics';
-import type { Batch } from '../contracts.js';
+import type { Batch, FeatureStore, Features, VideoBatch } from '../contracts.js';
 import type { Rng } from '../ops/rng.js';
 import { padSequences } from '../ops/sequence.js';
 import { type StepSpan, toSteps } from '../spans/time-base.js';
-import type { TrainingData } from '../train/contracts.js';
-import type { Example, Sources } from './examples.js';
+import type { PlannedBatch, TrainingData } from '../train/contracts.js';
+import type { Example, Sources, VideoExample } from './examples.js';
 import { type Preprocessing, preprocess } from './preprocess.js';
 import { type DataSettings, dataSettings } from './settings.js';
 import { similarity } from './similarity.js';
@@ -14,17 +14,18 @@ import { padTokens } from './tokens.js';
 const POOLED_BATCHES = 32;
 
 /** An example as one epoch shows it. */
-interface Draw {
-  readonly example: Example;
+interface Draw<E extends VideoExample = VideoExample> {
+  readonly example: E;
   readonly run: StepSpan;
   readonly spans: readonly Span[];
 }
 
-/** A run of steps that holds every span whole, with a random amount of video on each side. */
-function randomRun({ spans, time }: Example, rng: Rng): StepSpan {
+/** A run of steps that holds every span whole, or else the middle third, with a random amount of video on each side. */
+function randomRun({ spans, time, duration }: VideoExample, rng: Rng): StepSpan {
+  const kept = spans.length > 0 ? spans : [{ start: duration / 3, end: (2 * duration) / 3 }];
   const final = time.steps - 1;
-  const first = Math.floor(Math.min(...spans.map(({ start }) => start)) / time.step);
-  const last = Math.ceil(Math.max(...spans.map(({ end }) => end)) / time.step) - 1;
+  const first = Math.floor(Math.min(...kept.map(({ start }) => start)) / time.step);
+  const last = Math.ceil(Math.max(...kept.map(({ end }) => end)) / time.step) - 1;
   return {
     first: rng.integer(0, Math.min(first, final)),
     last: rng.integer(Math.min(Math.max(last, first), final), final),
@@ -35,48 +36,60 @@ function chunks<T>(items: readonly T[], size: number): T[][] {
   return Array.from({ length: Math.ceil(items.length / size) }, (_, at) => items.slice(at * size, (at + 1) * size));
 }
 
-async function assemble(
-  draws: readonly Draw[],
-  { features, text }: Sources,
-  preprocessing: Preprocessing,
-): Promise<Batch> {
-  const examples = draws.map(({ example }) => example);
-  const [texts, stored] = await Promise.all([
-    text.encode(
-      examples.map(({ query }) => query),
-      examples.map(({ id }) => id),
-    ),
-    Promise.all(examples.map(({ video, duration }) => features.read(video, duration))),
-  ]);
+const readAll = (draws: readonly Draw[], features: FeatureStore): Promise<Features[]> =>
+  Promise.all(draws.map(({ example }) => features.read(example.video, example.duration)));
+
+function assembleVideos(draws: readonly Draw[], stored: readonly Features[], preprocessing: Preprocessing): VideoBatch {
   const videos = draws.map(({ run }, row) => preprocess(stored[row], preprocessing, run));
-  const queries = texts.map((query, row) =>
-    preprocessing.similarity
-      ? { ...query, similarity: similarity(stored[row], query, preprocessing, draws[row].run) }
-      : query,
-  );
   const times = videos.map(({ steps, step, duration }) => ({ steps, step, duration }));
   const spans = draws.map(({ example, run, spans }) => {
     const offset = run.first * example.time.step;
     return spans.map(({ start, end }) => ({ start: Math.max(start - offset, 0), end: end - offset }));
   });
   const targets = spans.map((list, row) => list.map((span) => toSteps(span, times[row])));
-  return { video: padSequences(videos), query: padTokens(queries), times, spans, targets };
+  return { video: padSequences(videos), times, spans, targets };
 }
 
-export interface GroundingDataOptions extends Sources, Partial<Pick<DataSettings, 'batchSize' | 'crop'>> {
-  /** Each needs a span, and its spans must lie inside its video: see `repairAnnotations`. */
-  readonly examples: readonly Example[];
+async function assemblePairs(
+  draws: readonly Draw<Example>[],
+  { features, text, preprocessing }: GroundingDataOptions,
+): Promise<Batch> {
+  const [texts, stored] = await Promise.all([
+    text.encode(
+      draws.map(({ example }) => example.query),
+      draws.map(({ example }) => example.id),
+    ),
+    readAll(draws, features),
+  ]);
+  const queries = texts.map((query, row) =>
+    preprocessing.similarity
+      ? { ...query, similarity: similarity(stored[row], query, preprocessing, draws[row].run) }
+      : query,
+  );
+  return { ...assembleVideos(draws, stored, preprocessing), query: padTokens(queries) };
+}
+
+export interface VideoDataOptions<E extends VideoExample = VideoExample>
+  extends Pick<Sources, 'features'>,
+    Partial<Pick<DataSettings, 'batchSize' | 'crop'>> {
+  /** Their spans must lie inside their videos: see `repairAnnotations`. */
+  readonly examples: readonly E[];
   readonly preprocessing: Preprocessing;
 }
 
-/** Training batches: shuffled, cropped at random, bucketed by length, and read only when they are due. */
-export function groundingData(options: GroundingDataOptions): TrainingData<Batch> {
+/** Each example needs a span. */
+export interface GroundingDataOptions extends VideoDataOptions<Example>, Sources {}
+
+function bucketed<E extends VideoExample, B>(
+  options: VideoDataOptions<E>,
+  plan: (draws: readonly Draw<E>[]) => PlannedBatch<B>,
+): TrainingData<B> {
   const { examples, preprocessing } = options;
   const { batchSize, crop } = dataSettings({ batchSize: options.batchSize, crop: options.crop });
-  const isSound = ({ spans, duration }: Example): boolean =>
-    spans.length > 0 && spans.every(({ start, end }) => start >= 0 && start < end && end <= duration);
-  const unsound = examples.find((example) => !isSound(example));
-  if (unsound) throw new RangeError(`${unsound.origin}: training needs at least one span, and each inside the video.`);
+  const unsound = examples.find(({ spans, duration }) =>
+    spans.some(({ start, end }) => !(start >= 0 && start < end && end <= duration)),
+  );
+  if (unsound) throw new RangeError(`${unsound.origin}: training needs each span inside the video.`);
 
   const length = ({ run }: Draw): number => Math.min(run.last - run.first + 1, preprocessing.maxSteps);
   return {
@@ -88,10 +101,25 @@ export function groundingData(options: GroundingDataOptions): TrainingData<Batch
         spans: rng.shuffled(example.spans),
       }));
       const pools = chunks(draws, POOLED_BATCHES * batchSize).map((pool) => pool.sort((a, b) => length(a) - length(b)));
-      return rng.shuffled(pools.flatMap((pool) => chunks(pool, batchSize))).map((batch) => ({
-        describe: () => `queries ${batch.map(({ example }) => JSON.stringify(example.id)).join(', ')}`,
-        load: () => assemble(batch, options, preprocessing),
-      }));
+      return rng.shuffled(pools.flatMap((pool) => chunks(pool, batchSize))).map(plan);
     },
   };
+}
+
+/** Training batches: shuffled, cropped at random, bucketed by length, and read only when they are due. */
+export function groundingData(options: GroundingDataOptions): TrainingData<Batch> {
+  const unanswered = options.examples.find(({ spans }) => spans.length === 0);
+  if (unanswered) throw new RangeError(`${unanswered.origin}: training needs at least one span.`);
+  return bucketed(options, (draws) => ({
+    describe: () => `queries ${draws.map(({ example }) => JSON.stringify(example.id)).join(', ')}`,
+    load: () => assemblePairs(draws, options),
+  }));
+}
+
+/** Batches like those of {@link groundingData}, of videos without queries. They need no spans. */
+export function videoData(options: VideoDataOptions): TrainingData<VideoBatch> {
+  return bucketed(options, (draws) => ({
+    describe: () => `videos ${draws.map(({ example }) => JSON.stringify(example.video)).join(', ')}`,
+    load: async () => assembleVideos(draws, await readAll(draws, options.features), options.preprocessing),
+  }));
 }

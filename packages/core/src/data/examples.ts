@@ -17,6 +17,9 @@ export interface Example extends Annotation {
   readonly time: TimeBase;
 }
 
+/** A video whose features have been read without fault, with any events that are known in it. */
+export type VideoExample = Pick<Example, 'video' | 'duration' | 'time' | 'spans' | 'origin'>;
+
 export interface CheckedExamples {
   readonly examples: Example[];
   readonly tokens: number;
@@ -28,8 +31,11 @@ export interface CheckedExamples {
   readonly mistimedVideos: string[];
 }
 
+/** What it takes to read a video, and to say where it was named. */
+export type VideoName = Pick<Annotation, 'video' | 'duration' | 'origin'>;
+
 /** The items of each video, in the order in which videos first occur. */
-export function byVideo<A extends Annotation>(annotations: readonly A[]): A[][] {
+export function byVideo<A extends VideoName>(annotations: readonly A[]): A[][] {
   const groups = new Map<string, A[]>();
   for (const annotation of annotations) {
     const key = `${annotation.duration} ${annotation.video}`;
@@ -38,8 +44,17 @@ export function byVideo<A extends Annotation>(annotations: readonly A[]): A[][] 
   return [...groups.values()];
 }
 
+/** One example for each video, with the distinct spans of all its examples and none of their queries. */
+export function videoExamples(examples: readonly VideoExample[]): VideoExample[] {
+  return byVideo(examples).map((group) => {
+    const [{ video, duration, time, origin }] = group;
+    const spans = new Map(group.flatMap(({ spans }) => spans).map((span) => [`${span.start} ${span.end}`, span]));
+    return { video, duration, time, origin, spans: [...spans.values()] };
+  });
+}
+
 /** The features of each video, once. */
-export async function* videosOf(annotations: readonly Annotation[], features: FeatureStore): AsyncGenerator<Features> {
+export async function* videosOf(annotations: readonly VideoName[], features: FeatureStore): AsyncGenerator<Features> {
   for (const [{ video, duration, origin }] of byVideo(annotations))
     yield at(origin, () => features.read(video, duration));
 }

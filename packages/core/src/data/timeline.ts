@@ -50,6 +50,7 @@ export function joinFeatures(stores: readonly FeatureStore[]): FeatureStore {
     location: stores.map((store) => store.location).join(' + '),
     encoder,
     step: first.step,
+    videos: first.videos,
     parts: stores,
     async read(video, duration) {
       const base = await first.read(video, duration);

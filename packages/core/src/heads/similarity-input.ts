@@ -3,7 +3,7 @@ import { SIMILARITY_DIM } from '../data/similarity.js';
 import { Conv1d } from '../nn/convolution.js';
 import { Module, type Seeded } from '../nn/module.js';
 import type { Context } from '../ops/context.js';
-import { expectShapes } from '../ops/expect.js';
+import { expectShapes, expectShares } from '../ops/expect.js';
 import type { Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
 import type { Pair } from './parts.js';
@@ -36,10 +36,7 @@ export class SimilarityInput extends Module {
       contentScale = CONTENT_DEFAULTS.contentScale,
       contentDropout = CONTENT_DEFAULTS.contentDropout,
     } = options;
-    for (const [name, value] of Object.entries({ contentScale, contentDropout })) {
-      if (!(value >= 0 && value <= 1))
-        throw new RangeError(`SimilarityInput: ${name} must be from 0 to 1, but is ${value}.`);
-    }
+    expectShares('SimilarityInput', { contentScale, contentDropout });
     this.convolution = new Conv1d({ inputDim: SIMILARITY_DIM, outputDim: dim, kernelSize: 5, seed });
     this.scale = contentScale;
     this.dropout = contentDropout;

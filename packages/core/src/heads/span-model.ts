@@ -14,7 +14,7 @@ import type {
 import { padTokens } from '../data/tokens.js';
 import { Module } from '../nn/module.js';
 import type { Context } from '../ops/context.js';
-import { expectChoice, expectShapes } from '../ops/expect.js';
+import { expectChoice, expectShapes, expectShares } from '../ops/expect.js';
 import { padSequences, type Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
 import { toBoundaries } from '../spans/boundaries.js';
@@ -52,8 +52,7 @@ export abstract class SpanModel extends Module implements GroundingModel {
   constructor({ decoding = 'expected-iou', gapPenalty = 0 }: SpanModelOptions = {}) {
     super();
     expectChoice('SpanModel', 'decoding', decoding, DECODINGS);
-    if (!(gapPenalty >= 0 && gapPenalty <= 1))
-      throw new RangeError(`SpanModel: gapPenalty must be from 0 to 1, but is ${gapPenalty}.`);
+    expectShares('SpanModel', { gapPenalty });
     this.decoding = decoding;
     this.gapPenalty = gapPenalty;
   }

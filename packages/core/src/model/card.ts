@@ -74,6 +74,12 @@ export async function fitModelCard({
   };
 }
 
+/** Throws if a checkpoint comes from a stage before training on queries. */
+export function expectAnswering({ stage }: ModelCard): void {
+  if (stage === undefined) return;
+  throw new Error(`the model comes from stage ${stage} of its training, and cannot answer until it has had the last.`);
+}
+
 /** Throws unless `text` is the encoder that the model was trained with. */
 export async function expectTextEncoder({ text: trained }: ModelCard, text: TextEncoder): Promise<void> {
   if (text.id !== trained.id || text.dim !== trained.dim) {

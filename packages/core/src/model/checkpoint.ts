@@ -10,6 +10,8 @@ export interface ModelCard {
   readonly kind: string;
   readonly version: number;
   readonly options: Readonly<Record<string, unknown>>;
+  /** The stage that the weights come from, if it is one before training on queries. They are then only that stage's. */
+  readonly stage?: number;
   /** Its features. Without a `step`, their rows were spread over each video's duration. */
   readonly video: {
     readonly dim: number;
@@ -48,6 +50,7 @@ const FORMAT = {
     kind: z.string(),
     version: z.number(),
     options: z.record(z.string(), z.json()),
+    stage: z.int().min(1).optional(),
     video: z.object({ dim, encoder: name, step, parts: z.array(z.object({ dim, step, array: name })).optional() }),
     text: z.object({
       id: z.string(),

@@ -6,6 +6,7 @@ import type {
   Found,
   Grounder,
   GroundingModel,
+  IndexOptions,
   ModelDefinition,
   TextEncoder,
   VideoIndex,
@@ -16,7 +17,7 @@ import { similarity } from '../data/similarity.js';
 import { isModule } from '../nn/module.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import { at } from '../validate.js';
-import { expectTextEncoder, expectVideoEncoder } from './card.js';
+import { expectAnswering, expectTextEncoder, expectVideoEncoder } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
 
 /** A network with its preprocessing and its text encoder: stored features and a sentence in, moments out. */
@@ -68,11 +69,11 @@ export async function createModel<M extends Moment>({
 
   expectNoStrayVariables(network, before);
 
-  async function index(features: Features): Promise<VideoIndex<M>> {
+  async function index(features: Features, options?: IndexOptions): Promise<VideoIndex<M>> {
     expectFeatures(features);
     expectVideoEncoder(card, features);
     const { preprocessing } = card;
-    const video = await network.index(preprocess(features, preprocessing));
+    const video = await network.index(preprocess(features, preprocessing), options);
     const stored = preprocessing.similarity && { ...features, values: features.values.slice() };
     const dispose = (): void => video.dispose();
     const find = async (query: string, options?: FindOptions): Promise<Found<M>> => {
@@ -82,7 +83,7 @@ export async function createModel<M extends Moment>({
         options,
       );
     };
-    return { find, dispose, [Symbol.dispose]: dispose };
+    return { find, save: video.save?.bind(video), dispose, [Symbol.dispose]: dispose };
   }
 
   const dispose = (): void => network.dispose();
@@ -103,6 +104,7 @@ export async function loadModel<M extends Moment>(
   { models, encoders }: LoadModelOptions<M>,
 ): Promise<Model<M>> {
   const { card, weights } = decodeCheckpoint(bytes);
+  expectAnswering(card);
   const definition = models.find(({ kind }) => kind === card.kind);
   if (!definition) throw new Error(`the model is of the kind ${card.kind}, and no definition of that kind was given.`);
   const text = encoders.find(({ id, dim }) => id === card.text.id && dim === card.text.dim) ?? encoders[0];

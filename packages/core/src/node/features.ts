@@ -47,6 +47,7 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
     location: path,
     encoder,
     step,
+    videos: collection.keys,
     async read(video, duration) {
       const vectors = cache.get(video) ?? (await load(video));
       if (step !== undefined) return { ...vectors, encoder, step, duration: duration ?? vectors.steps * step };

@@ -84,6 +84,21 @@ export function expectDropout(caller: string, rate: number): void {
     throw new RangeError(`${caller}: dropout must be at least 0 and below 1, but is ${rate}.`);
 }
 
+/** Checks that the weight of each loss is a finite number of at least 0. */
+export function expectWeights(caller: string, weights: Readonly<Record<string, number>>): void {
+  for (const [name, weight] of Object.entries(weights)) {
+    if (!(weight >= 0 && weight < Infinity))
+      throw new RangeError(`${caller}: ${name} must be 0 or more, but is ${weight}.`);
+  }
+}
+
+/** Checks that each option lies from 0 to 1. */
+export function expectShares(caller: string, options: Readonly<Record<string, number>>): void {
+  for (const [name, share] of Object.entries(options)) {
+    if (!(share >= 0 && share <= 1)) throw new RangeError(`${caller}: ${name} must be from 0 to 1, but is ${share}.`);
+  }
+}
+
 /** Checks that `dim` channels split evenly among `heads`. */
 export function expectHeads(caller: string, dim: number, heads: number): void {
   expectCounts(caller, { dim, heads });

@@ -35,6 +35,7 @@ export interface FusedKernels {
     optional: never;
     attrs: { mask?: Mask; heads: number; scale: number; causal: boolean; draw?: DropoutDraw };
   };
+  VtgCharacteristic: { inputs: 'x'; optional: never; attrs: { knots: number; spacing: number } };
   VtgCrossEntropy: { inputs: 'logits'; optional: never; attrs: { labels: readonly number[]; mask?: Mask } };
   VtgDepthwiseConv1d: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: { mask: Mask; dilation: number } };
   VtgDropout: { inputs: 'x'; optional: 'residual'; attrs: DropoutDraw };

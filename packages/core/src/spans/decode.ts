@@ -1,5 +1,5 @@
 import type { Moment } from '@vtg/metrics';
-import { expectChoice, expectCounts } from '../ops/expect.js';
+import { expectChoice, expectCounts, expectShares } from '../ops/expect.js';
 import { type StepSpan, type TimeBase, toSeconds } from './time-base.js';
 
 /**
@@ -112,8 +112,7 @@ export function decodeSpans(boundaries: Boundaries, time: TimeBase, options: Dec
   const { decoding = 'expected-iou', limit = 1, overlap = 0.5 } = options;
   expectChoice('decodeSpans', 'decoding', decoding, DECODINGS);
   expectCounts('decodeSpans', { limit });
-  if (!(overlap >= 0 && overlap <= 1))
-    throw new RangeError(`decodeSpans: overlap must be from 0 to 1, but is ${overlap}.`);
+  expectShares('decodeSpans', { overlap });
   if (time.steps > MOST_DECODED_STEPS) {
     throw new RangeError(`decodeSpans: ${time.steps} steps are more than the limit of ${MOST_DECODED_STEPS}.`);
   }

@@ -42,7 +42,7 @@ function trainedParameters<B>(model: Trainable<B>, freeze: readonly string[]): R
 /** Whether the latest epoch is the one to keep. Of equal scores, the earliest stays. */
 function isBest(log: readonly EpochRecord[], select: string): boolean {
   const { validation } = log[log.length - 1];
-  if (!validation) return true;
+  if (!validation || select === 'last') return true;
   if (!Number.isFinite(validation[select])) {
     throw new RangeError(`The setting select names "${select}", but validation gives ${JSON.stringify(validation)}.`);
   }

@@ -38,7 +38,7 @@ export const EMB_DEFAULTS: Required<EmbOptions> = {
 
 export const EMB_SETTINGS: ModelDefinition['settings'] = { trainer: { epochs: 10 } };
 
-export const EMB_PAPER: Required<Preset> = {
+export const EMB_PAPER: Required<Pick<Preset, 'model' | 'data' | 'trainer'>> = {
   model: {
     dim: 128,
     heads: 8,

@@ -3,6 +3,7 @@ import {
   type Context,
   expectCounts,
   expectShapes,
+  expectWeights,
   type Fuser,
   type FuserInputs,
   type FuserLogits,
@@ -21,7 +22,6 @@ import {
   tidy,
 } from '@vtg/core';
 import { firstRows } from '../rows.js';
-import { expectWeights } from '../weights.js';
 import { GuidedLayer } from './guided-layer.js';
 import { EmbLayer, type EmbLayerOptions } from './layer.js';
 import { elasticHighlightLoss, rankingLoss } from './losses.js';

@@ -11,6 +11,8 @@ const KERNELS = [
   'arithmetic',
   'attention',
   'attention_gradient',
+  'characteristic',
+  'characteristic_gradient',
   'copy',
   'cross_entropy',
   'depthwise',

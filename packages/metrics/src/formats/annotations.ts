@@ -1,4 +1,4 @@
-import { csvRows } from './csv.js';
+import { csvRows, type Row } from './csv.js';
 import { quote, withoutBlanks } from './fields.js';
 import { entriesByVideo, isObject, jsonRecords, looksLikeJson } from './json.js';
 import {
@@ -11,7 +11,7 @@ import {
   fromVideoEntry,
 } from './layouts.js';
 import { type Annotation, expectUnique } from './records.js';
-import { cleanText, linesOf } from './text.js';
+import { cleanText, type Located, linesOf } from './text.js';
 
 /** Options of {@link parseAnnotations}. */
 export interface ParseAnnotationsOptions {
@@ -21,6 +21,8 @@ export interface ParseAnnotationsOptions {
   durations?: ReadonlyMap<string, number>;
   /** Where annotators disagree (DiDeMo): keep the span with the most votes, the default, or all of them. */
   annotators?: 'consensus' | 'all';
+  /** Reads the spans alone, so the file needs no queries. Each comes back empty. */
+  ignoreQueries?: boolean;
 }
 
 /** What {@link parseAnnotations} found. */
@@ -40,35 +42,53 @@ interface Drafts {
   drafts: Draft[];
 }
 
-function readJson(text: string, source: string, annotators: 'consensus' | 'all'): Drafts {
+type Reading = Required<Omit<ParseAnnotationsOptions, 'durations'>>;
+
+/** A record that passes its layout's check for a query, whatever it had. */
+function withAnyQuery<Record extends Located<unknown>>(record: Record): Record {
+  if (!isObject(record.value)) return record;
+  const { timestamps } = record.value;
+  const sentences = Array.isArray(timestamps) ? timestamps.map(() => '?') : [];
+  return { ...record, value: { ...record.value, query: '?', description: '?', sentences } };
+}
+
+function readJson(text: string, { source, annotators, ignoreQueries }: Reading): Drafts {
+  const lenient = <Record extends Located<unknown>>(list: Record[]) => (ignoreQueries ? list.map(withAnyQuery) : list);
   const records = jsonRecords(text, source);
   const first = records[0].value;
   if (isObject(first) && !('vid' in first) && ('times' in first || 'description' in first)) {
-    return { format: 'didemo', drafts: records.map((record) => fromDidemo(record, annotators)) };
+    return { format: 'didemo', drafts: lenient(records).map((record) => fromDidemo(record, annotators)) };
   }
   if (records.length > 1 || !isObject(first) || ['qid', 'vid', 'query'].some((key) => key in first)) {
-    return { format: 'qvhighlights', drafts: records.map(fromQvhighlights) };
+    return { format: 'qvhighlights', drafts: lenient(records).map(fromQvhighlights) };
   }
   const entries = entriesByVideo(first, text, source);
   if (!entries.some(({ value }) => isObject(value) && ('sentences' in value || 'timestamps' in value))) {
     throw new Error(`${source}: no video has "sentences" and "timestamps". Is it a file of durations?`);
   }
-  const drafts = entries.flatMap(fromVideoEntry);
+  const drafts = lenient(entries).flatMap(fromVideoEntry);
   return { format: drafts.some((draft) => draft.fromFrames) ? 'tacos' : 'activitynet', drafts };
 }
 
-function readDrafts(text: string, source: string, annotators: 'consensus' | 'all'): Drafts {
-  if (looksLikeJson(text)) return readJson(text, source, annotators);
+function readRows(text: string, { source, ignoreQueries }: Reading): Located<Row>[] | undefined {
+  const table = (second: string, bare: string[]) =>
+    csvRows(text, source, (columns) => columns.includes('video') && columns.includes(second), bare);
+  const rows = table('query', ['video', 'query', 'start', 'end']);
+  return ignoreQueries ? (rows ?? table('start', ['video', 'start', 'end']))?.map(withAnyQuery) : rows;
+}
+
+function readDrafts(text: string, reading: Reading): Drafts {
+  if (looksLikeJson(text)) return readJson(text, reading);
+  const { source, ignoreQueries } = reading;
   const lines = linesOf(text, source);
-  const isHeader = (columns: readonly unknown[]) => columns.includes('video') && columns.includes('query');
-  const rows = csvRows(text, source, isHeader, ['video', 'query', 'start', 'end']);
+  const rows = readRows(text, reading);
   if (rows && !CHARADES_LINE.test(lines[0].value)) return { format: 'csv', drafts: fromRows(rows) };
   if (lines.some(({ value }) => CHARADES_LINE.test(value))) {
-    return { format: 'charades-sta', drafts: lines.map(fromCharadesSta) };
+    return { format: 'charades-sta', drafts: lines.map((line) => fromCharadesSta(line, ignoreQueries)) };
   }
   throw new Error(
     `${lines[0].origin}: expected JSON, JSON Lines, "VIDEO START END##QUERY" or a table with the columns ` +
-      `video, query, start and end, but found ${quote(lines[0].value)}.`,
+      `video, ${ignoreQueries ? '' : 'query, '}start and end, but found ${quote(lines[0].value)}.`,
   );
 }
 
@@ -81,8 +101,8 @@ function readDrafts(text: string, source: string, annotators: 'consensus' | 'all
  * @throws An error that names the record and the cause.
  */
 export function parseAnnotations(text: string, options: ParseAnnotationsOptions = {}): AnnotationFile {
-  const { source = 'annotations', durations, annotators = 'consensus' } = options;
-  const { format, drafts } = readDrafts(cleanText(text, source), source, annotators);
+  const { source = 'annotations', durations, annotators = 'consensus', ignoreQueries = false } = options;
+  const { format, drafts } = readDrafts(cleanText(text, source), { source, annotators, ignoreQueries });
   if (drafts.length === 0) throw new Error(`${source}: the file has no queries.`);
 
   const hasIds = drafts.some((draft) => draft.id !== undefined);
@@ -98,7 +118,7 @@ export function parseAnnotations(text: string, options: ParseAnnotationsOptions 
     return withoutBlanks({
       id: id ?? `${video}#${n}`,
       video,
-      query,
+      query: ignoreQueries ? '' : query,
       duration: seconds,
       spans,
       absent,

@@ -67,10 +67,10 @@ export const CHARADES_LINE = /^([^\s,;|]+)\s+(\S+)\s+([^\s#]+)\s*##(.*)$/;
 const singleSpan = object({ video: text, query: text, start: time, end: time });
 
 /** One line of Charades-STA's text. */
-export function fromCharadesSta({ value, origin }: Located<string>): Draft {
+export function fromCharadesSta({ value, origin }: Located<string>, ignoreQuery = false): Draft {
   const match = CHARADES_LINE.exec(value);
   if (!match) throw new Error(`${origin}: expected "VIDEO START END##QUERY", but found ${quote(value)}.`);
-  const fields = { video: match[1], start: match[2], end: match[3], query: match[4] };
+  const fields = { video: match[1], start: match[2], end: match[3], query: ignoreQuery ? '?' : match[4] };
   const { video, query, start, end } = check(singleSpan, fields, origin);
   return { video, query, spans: [{ start, end }], origin };
 }

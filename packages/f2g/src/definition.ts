@@ -1,0 +1,46 @@
+import type { ModelDefinition } from '@vtg/core';
+import { ProposalWarmUp } from './evidence/warm-up.js';
+import { F2G } from './f2g.js';
+import { F2G_DEFAULTS, type F2GOptions } from './options.js';
+import { PredictivePerception } from './perception/predictive-perception.js';
+import type { CitedMoment } from './reasoning/citations.js';
+
+const slower = (...paths: string[]) => [{ paths, rateScale: 0.1 }];
+
+/** The definition of {@link F2G}, with its three stages, for the trainer and for `loadModel`. */
+export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
+  kind: 'f2g',
+  version: 1,
+  defaults: F2G_DEFAULTS,
+  settings: {
+    stage1: { epochs: 4, rate: 1e-3 },
+    stage2: { epochs: 10, rate: 3e-3, groups: slower('temporal') },
+    stage3: { epochs: 10, rate: 2e-3, groups: slower('temporal', 'proposals') },
+  },
+  presets: {
+    paper: {
+      model: { heads: 8, dropout: 0, diversity: 'none', matchesPerSpan: 1, citationSoftness: 0, gapPenalty: 0 },
+      data: { batchSize: 8, crop: 0 },
+      trainer: { rate: 1e-4, schedule: 'constant', warmup: 0 },
+      stage1: { epochs: 5 },
+      stage2: { epochs: 2, clip: 0 },
+      stage3: { epochs: 1, accumulate: 8, schedule: 'cosine', warmup: 0.05 },
+    },
+  },
+  stages: [
+    {
+      name: 'predictive perception',
+      needs: 'videos',
+      create: (network, options) => new PredictivePerception({ ...options, temporal: (network as F2G).temporal }),
+    },
+    {
+      name: 'proposal warm-up',
+      needs: 'spans',
+      create(network, options) {
+        const { temporal, proposals } = network as F2G;
+        return new ProposalWarmUp({ ...options, temporal, proposals });
+      },
+    },
+  ],
+  create: (options) => new F2G(options),
+};

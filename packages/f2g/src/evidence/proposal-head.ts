@@ -1,0 +1,113 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  type Context,
+  expectCounts,
+  expectDropout,
+  expectHeads,
+  expectShapes,
+  LayerNorm,
+  Linear,
+  type Mask,
+  Mlp,
+  Module,
+  Rng,
+  type Seeded,
+  type Sequence,
+  TransformerEncoderLayer,
+  tidy,
+} from '@vtg/core';
+import { defaultHeads } from '../heads.js';
+import { realPositions } from '../steps.js';
+import { neighbourSimilarity } from './neighbours.js';
+
+/** Added to both offsets before their softplus, so that an untrained proposal covers about a third of the video. */
+const OFFSET_SHIFT = -1;
+
+/** How a step relates to its neighbours carries over to new videos better than what it shows, so that starts louder. */
+const [LATENT_SCALE, SURROUNDINGS_SCALE] = [0.1, 3];
+
+export interface ProposalHeadOptions extends Seeded {
+  readonly dim: number;
+  /** Default 8, or fewer if `dim` needs that. */
+  readonly heads?: number;
+  /** Default 1. */
+  readonly layers?: number;
+  /** Each step is told its cosine with this many steps on each side. Default 24. */
+  readonly reach?: number;
+  /** Default 0. */
+  readonly dropout?: number;
+}
+
+/** One proposal for each step. All are `[B, T]`. */
+export interface StepProposals {
+  /** As shares of the video's duration. */
+  readonly start: tf.Tensor2D;
+  readonly end: tf.Tensor2D;
+  /** A logit. */
+  readonly objectness: tf.Tensor2D;
+  readonly mask: Mask;
+}
+
+/** `[B, T, 1]`: the middle of each real step, as a share of its row. */
+function anchorsOf(mask: Mask): tf.Tensor3D {
+  const [B, T] = mask.shape;
+  const anchors = new Float32Array(B * T);
+  for (const [row, positions] of realPositions(mask).entries()) {
+    for (const [at, step] of positions.entries()) anchors[row * T + step] = (at + 0.5) / positions.length;
+  }
+  return tf.tensor3d(anchors, [B, T, 1]);
+}
+
+/**
+ * `h_ψ` of F2G (Eq. 10): self-attention over the latents, then for each step an objectness and a span
+ * `[τ - softplus(r₁) / 2, τ + softplus(r₂) / 2]` around its middle `τ`, cut to `[0, 1]`. It never sees a query.
+ */
+export class ProposalHead extends Module {
+  readonly surroundings: Linear;
+  readonly layers: readonly TransformerEncoderLayer[];
+  readonly norm: LayerNorm;
+  readonly offsets: Mlp;
+  readonly objectness: Mlp;
+  private readonly reach: number;
+
+  constructor({ dim, heads = defaultHeads(dim), layers = 1, reach = 24, dropout = 0, seed }: ProposalHeadOptions) {
+    super();
+    expectHeads('ProposalHead', dim, heads);
+    expectCounts('ProposalHead', { layers, reach });
+    expectDropout('ProposalHead', dropout);
+    const rng = new Rng(seed);
+    const mlp = (outputDim: number): Mlp =>
+      new Mlp({ inputDim: dim, hiddenDim: dim, outputDim, activation: 'gelu', seed: rng.seed() });
+    this.surroundings = new Linear({ inputDim: 2 * reach + 1, outputDim: dim, seed: rng.seed() });
+    this.layers = Array.from(
+      { length: layers },
+      () => new TransformerEncoderLayer({ dim, heads, dropout, attentionDropout: 0, seed: rng.seed() }),
+    );
+    this.norm = new LayerNorm({ dim });
+    this.offsets = mlp(2);
+    this.objectness = mlp(1);
+    this.reach = reach;
+  }
+
+  /** @param latents - `[B, T, dim]`. */
+  forward(latents: Sequence, ctx?: Context): StepProposals {
+    const { B, T } = expectShapes('ProposalHead', { latents: [latents, 'B T D'] }, { D: this.norm.weight.size });
+    const { mask } = latents;
+    return tidy(() => {
+      const anchors = anchorsOf(mask);
+      const surroundings = tf.concat(
+        [neighbourSimilarity(latents, this.reach), tf.sub<tf.Tensor3D>(tf.mul(anchors, 4), 2)],
+        2,
+      );
+      let values = tf.add<tf.Tensor3D>(
+        tf.mul(latents.values, LATENT_SCALE),
+        tf.mul(this.surroundings.forward(surroundings), SURROUNDINGS_SCALE),
+      );
+      for (const layer of this.layers) values = layer.forward({ values, mask }, ctx).values;
+      values = this.norm.forward(values);
+      const offsets = tf.mul(tf.softplus(tf.add(this.offsets.forward(values), OFFSET_SHIFT)), [-0.5, 0.5]);
+      const [start, end] = tf.unstack(tf.clipByValue(tf.add(anchors, offsets), 0, 1), 2) as tf.Tensor2D[];
+      return { start, end, objectness: tf.reshape(this.objectness.forward(values), [B, T]), mask };
+    });
+  }
+}

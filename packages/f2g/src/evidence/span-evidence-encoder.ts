@@ -1,0 +1,128 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  type Context,
+  expectCounts,
+  expectDropout,
+  expectHeads,
+  expectShapes,
+  LayerNorm,
+  Linear,
+  Mask,
+  Module,
+  parameter,
+  Rng,
+  type Seeded,
+  type Sequence,
+  type StepSpan,
+  tidy,
+} from '@vtg/core';
+import { CrossAttentionLayer } from '../cross-attention-layer.js';
+import { defaultHeads } from '../heads.js';
+import { repeated } from '../steps.js';
+
+export interface SpanEvidenceEncoderOptions extends Seeded {
+  /** The width of the latents. */
+  readonly dim: number;
+  /** The width of the tokens. Default: `dim`. */
+  readonly outputDim?: number;
+  /** `M`, the tokens for each span. Default 4. */
+  readonly tokens?: number;
+  /** Default 2. */
+  readonly layers?: number;
+  /** Default 8, or fewer if `dim` needs that. */
+  readonly heads?: number;
+  /** Default 0. */
+  readonly dropout?: number;
+}
+
+/** The evidence tokens of a batch of pools. */
+export interface Evidence {
+  /** `[B, K, M, D]`. */
+  readonly values: tf.Tensor4D;
+  /** `[B, K]`: rows may have fewer than K spans. */
+  readonly mask: Mask;
+}
+
+/** `[B · K, T]`: the real steps of each span. A span that is missing has none. */
+function cropMask(mask: Mask, spans: readonly (readonly StepSpan[])[], K: number): Mask {
+  const [B, T] = mask.shape;
+  if (spans?.length !== B || K === 0) {
+    throw new RangeError(`SpanEvidenceEncoder: spans must hold a list of { first, last } for each of the ${B} videos.`);
+  }
+  const isRun = ({ first, last }: StepSpan): boolean =>
+    Number.isInteger(first) && Number.isInteger(last) && first >= 0 && first <= last && last < T;
+  const wrong = spans.flat().find((span) => !isRun(span));
+  if (wrong) {
+    throw new RangeError(
+      `SpanEvidenceEncoder: a span must be { first, last } in steps from 0 to ${T - 1}, but one is ${JSON.stringify(wrong)}. toSteps converts seconds.`,
+    );
+  }
+  return Mask.from(
+    Array.from({ length: B * K }, (_, at) => {
+      const row = Math.floor(at / K);
+      const span = spans[row][at % K];
+      return Array.from(
+        { length: T },
+        (_, step) => span && step >= span.first && step <= span.last && mask.isReal(row, step),
+      );
+    }),
+  );
+}
+
+/**
+ * The Span Evidence Encoder of F2G (Eq. 13-14), a Q-Former: M learned queries read the latents inside a span through
+ * stacked cross-attention, `P = MHCAStack(B, Crop(U, T))`. All spans of all videos go through as one batch.
+ *
+ * @example
+ * const see = new SpanEvidenceEncoder({ dim: 32 });
+ * const latents = { values: tf.randomNormal([1, 20, 32]), mask: Mask.full(1, 20) };
+ * see.forward({ latents, spans: [[{ first: 0, last: 4 }, { first: 8, last: 19 }]] }).values; // [1, 2, 4, 32]
+ */
+export class SpanEvidenceEncoder extends Module {
+  /** `B` of Eq. 14: `[M, dim]`. */
+  readonly queries: tf.Variable;
+  readonly layers: readonly CrossAttentionLayer[];
+  readonly norm: LayerNorm;
+  readonly output: Linear;
+
+  constructor(options: SpanEvidenceEncoderOptions) {
+    super();
+    const { dim, outputDim = dim, tokens = 4, layers = 2, heads = defaultHeads(dim), dropout = 0 } = options;
+    expectHeads('SpanEvidenceEncoder', dim, heads);
+    expectCounts('SpanEvidenceEncoder', { outputDim, tokens, layers });
+    expectDropout('SpanEvidenceEncoder', dropout);
+    const rng = new Rng(options.seed);
+    this.queries = parameter([tokens, dim], () => rng.normal() / Math.sqrt(dim));
+    this.layers = Array.from(
+      { length: layers },
+      () => new CrossAttentionLayer({ dim, heads, dropout, seed: rng.seed() }),
+    );
+    this.norm = new LayerNorm({ dim });
+    this.output = new Linear({ inputDim: dim, outputDim, seed: rng.seed() });
+  }
+
+  /**
+   * @param inputs.latents - `[B, T, dim]`.
+   * @param inputs.spans - Up to K runs of steps for each video.
+   * @returns `[B, K, M, outputDim]`.
+   */
+  forward(
+    { latents, spans }: { readonly latents: Sequence; readonly spans: readonly (readonly StepSpan[])[] },
+    ctx?: Context,
+  ): Evidence {
+    const { B, M } = expectShapes('SpanEvidenceEncoder', {
+      queries: [this.queries, 'M D'],
+      latents: [latents, 'B T D'],
+    });
+    const counts = Array.isArray(spans) && spans.every(Array.isArray) ? spans.map(({ length }) => length) : [];
+    const mask = Mask.fromLengths(counts);
+    const [, K] = mask.shape;
+    const crops = { values: latents.values, mask: cropMask(latents.mask, spans, K) };
+    const values = tidy(() => {
+      let tokens = repeated(this.queries, B * K); // [B · K, M, D]
+      for (const layer of this.layers) tokens = layer.forward(tokens, crops, ctx);
+      return tf.reshape<tf.Rank.R4>(this.output.forward(this.norm.forward(tokens)), [B, K, M, -1]);
+    });
+    return { values, mask };
+  }
+}

@@ -1,0 +1,98 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  type Context,
+  expectCounts,
+  expectWeights,
+  type Losses,
+  Module,
+  type Sequence,
+  type StageModel,
+  type TimeBase,
+  tidy,
+  type VideoBatch,
+  withDefaults,
+} from '@vtg/core';
+import { iou, type Span } from '@vtg/metrics';
+import type { TemporalModule } from '../perception/temporal-module.js';
+import type { ProposalHead } from './proposal-head.js';
+import { matchProposals, objectnessLoss, REGRESSION_WEIGHT, regressionLoss } from './proposal-losses.js';
+import { type Proposal, readProposals, type SelectionOptions, selectionOptions, selectProposals } from './selection.js';
+
+/** The two layers that find a video's events, before any query. */
+export interface Perception {
+  readonly temporal: TemporalModule;
+  readonly proposals: ProposalHead;
+}
+
+export interface WarmUpOptions {
+  /** The proposals that learn from each true span. Default 6. */
+  readonly matchesPerSpan?: number;
+  /** `η` of Eq. 12. Default 1. */
+  readonly objectnessWeight?: number;
+}
+
+export const WARM_UP_DEFAULTS: Required<WarmUpOptions> = { matchesPerSpan: 6, objectnessWeight: 1 };
+
+/** Each row's proposals, on the host. */
+export async function propose(
+  { temporal, proposals }: Perception,
+  video: Sequence,
+  ctx?: Context,
+): Promise<Proposal[][]> {
+  const found = tidy(() => proposals.forward(temporal.forward(video, ctx), ctx));
+  return readProposals(found).finally(() => tf.dispose([found.start, found.end, found.objectness]));
+}
+
+/** Seconds as shares of the video's duration. */
+export function toShares(spans: readonly Span[], { duration }: TimeBase): Span[] {
+  return spans.map(({ start, end }) => ({ start: start / duration, end: end / duration }));
+}
+
+/** Stage 2 of F2G (Eq. 12): trains perception on the spans of events, with no query. Both layers stay the caller's. */
+export class ProposalWarmUp extends Module implements StageModel {
+  readonly temporal: TemporalModule;
+  readonly proposals: ProposalHead;
+  private readonly options: Required<WarmUpOptions & SelectionOptions>;
+
+  constructor({ temporal, proposals, ...given }: Perception & WarmUpOptions & SelectionOptions) {
+    super();
+    const { matchesPerSpan, objectnessWeight } = withDefaults(WARM_UP_DEFAULTS, given);
+    expectCounts('ProposalWarmUp', { matchesPerSpan });
+    expectWeights('ProposalWarmUp', { objectnessWeight });
+    this.temporal = temporal;
+    this.proposals = proposals;
+    this.options = { ...selectionOptions(given), matchesPerSpan, objectnessWeight };
+  }
+
+  prepare({ video }: VideoBatch, ctx?: Context): Promise<Proposal[][]> {
+    return propose(this, video, ctx);
+  }
+
+  /** `L_reg` and `η L_score`. */
+  loss({ video, spans, times }: VideoBatch, prepared: readonly Proposal[][], ctx?: Context): Losses {
+    const { matchesPerSpan, objectnessWeight } = this.options;
+    const matches = prepared.map((proposals, row) =>
+      matchProposals(proposals, toShares(spans[row], times[row]), matchesPerSpan),
+    );
+    return tidy(() => {
+      const found = this.proposals.forward(this.temporal.forward(video, ctx), ctx);
+      return {
+        regression: tf.mul(regressionLoss(found, matches), REGRESSION_WEIGHT),
+        objectness: tf.mul(objectnessLoss(found, matches), objectnessWeight),
+      };
+    });
+  }
+
+  /** `coverage`: the mean, over true spans, of the best IoU in their video's pool, in percent. */
+  async validate(batches: AsyncIterable<VideoBatch>): Promise<Record<string, number>> {
+    const best: number[] = [];
+    for await (const { video, spans, times } of batches) {
+      for (const [row, proposals] of (await propose(this, video)).entries()) {
+        const pool = selectProposals(proposals, this.options);
+        for (const truth of toShares(spans[row], times[row]))
+          best.push(Math.max(...pool.map((unit) => iou(unit, truth))));
+      }
+    }
+    return { coverage: (100 * best.reduce((sum, overlap) => sum + overlap, 0)) / Math.max(best.length, 1) };
+  }
+}

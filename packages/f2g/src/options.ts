@@ -1,0 +1,38 @@
+import type { ModelInputs } from '@vtg/core';
+import { type SelectionOptions, selectionOptions } from './evidence/selection.js';
+import { WARM_UP_DEFAULTS, type WarmUpOptions } from './evidence/warm-up.js';
+import { PERCEPTION_DEFAULTS, type PerceptionOptions } from './perception/predictive-perception.js';
+import { COMPACT_DEFAULTS, type CompactReasonerOptions } from './reasoning/compact/compact-reasoner.js';
+import type { Reasoner } from './reasoning/reasoner.js';
+
+/** Makes a reasoner, which F2G then owns. Its evidence tokens are `dim` wide. */
+export type ReasonerFactory = (options: Required<F2GOptions> & ModelInputs) => Reasoner;
+
+/** `dim`, `heads` and `dropout` hold for every layer. */
+export interface F2GOptions extends PerceptionOptions, WarmUpOptions, SelectionOptions, CompactReasonerOptions {
+  /** Default 2. */
+  readonly temporalLayers?: number;
+  /** Default 1. */
+  readonly proposalLayers?: number;
+  /** Default 2. */
+  readonly evidenceLayers?: number;
+  /** `M`. With 0, a unit is its span alone. Default 4. */
+  readonly evidenceTokens?: number;
+  /** `γ` of Eq. 19. Default 0.1. */
+  readonly proposalWeight?: number;
+  /** Default `'compact'`. */
+  readonly reasoner?: 'compact' | ReasonerFactory;
+}
+
+export const F2G_DEFAULTS: Required<F2GOptions> = {
+  ...COMPACT_DEFAULTS,
+  ...PERCEPTION_DEFAULTS,
+  ...WARM_UP_DEFAULTS,
+  ...selectionOptions(),
+  temporalLayers: 2,
+  proposalLayers: 1,
+  evidenceLayers: 2,
+  evidenceTokens: 4,
+  proposalWeight: 0.1,
+  reasoner: 'compact',
+};

@@ -1,0 +1,111 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  type Context,
+  Embedding,
+  embedding,
+  expectCounts,
+  expectHeads,
+  expectShapes,
+  LayerNorm,
+  Linear,
+  type Mask,
+  Module,
+  meanSquaredError,
+  PositionalEncoding,
+  Rng,
+  type Seeded,
+  type Sequence,
+  stopGradient,
+  tidy,
+} from '@vtg/core';
+import { CrossAttentionLayer } from '../cross-attention-layer.js';
+import { defaultHeads } from '../heads.js';
+import { realSteps } from '../steps.js';
+import type { LocalView } from './views.js';
+
+export interface LatentPredictorOptions extends Seeded {
+  readonly dim: number;
+  /** The number of local views. Default 3. */
+  readonly views?: number;
+  /** Default 8, or fewer if `dim` needs that. */
+  readonly heads?: number;
+}
+
+/** The latents of a batch of videos: whole, and under each local view. */
+export interface ViewLatents {
+  readonly global: Sequence;
+  readonly locals: readonly LocalView[];
+}
+
+/** What a predictor adds to Eq. 9. */
+export interface PredictionTerms {
+  /** `L_pred`. */
+  readonly error: tf.Scalar;
+  /** `[N, Z]`, for SIGReg. */
+  readonly samples: tf.Tensor2D;
+}
+
+/**
+ * `g_φ` of F2G (Eq. 6). A query for each position of the whole video attends to `U_l + e_v`, the latents of a local view
+ * with its embedding. Both carry sinusoids of their positions in the whole video.
+ */
+export class MultiViewLatentPredictor extends Module {
+  readonly views: Embedding;
+  readonly layer: CrossAttentionLayer;
+  readonly norm: LayerNorm;
+  readonly output: Linear;
+  private readonly positions: PositionalEncoding;
+
+  constructor({ dim, views = 3, heads = defaultHeads(dim), seed }: LatentPredictorOptions) {
+    super();
+    expectHeads('MultiViewLatentPredictor', dim, heads);
+    expectCounts('MultiViewLatentPredictor', { views });
+    const rng = new Rng(seed);
+    this.views = new Embedding({ count: views, dim, seed: rng.seed() });
+    this.layer = new CrossAttentionLayer({ dim, heads, seed: rng.seed() });
+    this.norm = new LayerNorm({ dim });
+    this.output = new Linear({ inputDim: dim, outputDim: dim, seed: rng.seed() });
+    this.positions = new PositionalEncoding({ dim });
+  }
+
+  /**
+   * @param inputs.locals - The `[B, N, dim]` latents of each view, in the order of the embeddings.
+   * @param inputs.mask - `[B, T]`, that of the whole videos.
+   * @returns For each view, its `[B, T, dim]` prediction of the whole video's latents.
+   */
+  forward({ locals, mask }: { readonly locals: readonly LocalView[]; readonly mask: Mask }, ctx?: Context): Sequence[] {
+    const [V, D] = this.views.weight.shape as [number, number];
+    const [B, T] = mask.shape;
+    expectViews('MultiViewLatentPredictor', locals, { V, B, D });
+    return tidy(() => {
+      const blank = { values: tf.zeros<tf.Rank.R3>([B, T, D]), mask };
+      const queries = this.positions.forward(blank).values; // [B, T, D]
+      const waves = tf.reshape(queries, [B * T, D]);
+      return locals.map((local, view) => {
+        const places = local.mask.toArray().map((flags, row) => flags.map((_, at) => local.positions[row][at] ?? 0));
+        const values = tf.add<tf.Tensor3D>(tf.add(local.values, embedding(waves, places)), this.views.forward([view]));
+        const read = this.layer.forward(queries, { values, mask: local.mask }, ctx);
+        return { values: this.output.forward(this.norm.forward(read)), mask };
+      });
+    });
+  }
+
+  /** Eq. 7 as a mean over views, real steps and channels; and every real step of `sg(U_g)` and of the views. */
+  terms({ global, locals }: ViewLatents, ctx?: Context): PredictionTerms {
+    return tidy(() => {
+      const { mask } = global;
+      const target = stopGradient(global.values);
+      const errors = this.forward({ locals, mask }, ctx).map(({ values }) => meanSquaredError(values, target, mask));
+      return {
+        error: tf.mean(tf.stack(errors)),
+        samples: tf.concat([{ values: target, mask }, ...locals].map(realSteps)),
+      };
+    });
+  }
+}
+
+/** Checks that there are V views, each `[B, N, D]`. */
+export function expectViews(caller: string, locals: readonly Sequence[], sizes: Record<'V' | 'B' | 'D', number>): void {
+  if (locals.length !== sizes.V) throw new RangeError(`${caller}: it has ${sizes.V} views, but got ${locals.length}.`);
+  for (const local of locals) expectShapes(caller, { 'a view': [local, 'B N D'] }, sizes);
+}

@@ -1,0 +1,56 @@
+import { expectCounts, expectShares, type FindOptions } from '@vtg/core';
+import { iou, type Moment, type Span } from '@vtg/metrics';
+import type { EvidencePool } from '../evidence/pool.js';
+import type { Identification } from './reasoner.js';
+
+/** The unit of the evidence pool that an answer rests on, with its coarse span in seconds. */
+export interface Citation extends Span {
+  /** Its place in the pool. */
+  readonly id: number;
+  /** `p(z | V, Q, S)`. */
+  readonly probability: number;
+}
+
+/** A span that was measured given its citation. Its score is the citation's probability. */
+export interface CitedMoment extends Moment {
+  readonly citation: Citation;
+}
+
+/** `z*` of Eq. 17: the unit of highest IoU with the truth; of equals, the first. */
+export function citationTarget(units: readonly Span[], truth: Span): number {
+  const overlaps = units.map((unit) => iou(unit, truth));
+  return overlaps.indexOf(Math.max(...overlaps));
+}
+
+/**
+ * One moment for the likeliest citation, one for the next best, and so on: each time the best measurement that does not
+ * repeat an earlier moment. A reasoner is often a user's code, so its answers are checked.
+ */
+export async function citedMoments(
+  identification: Identification,
+  { units, time }: EvidencePool,
+  { limit = 1, overlap = 0.5 }: FindOptions = {},
+): Promise<CitedMoment[]> {
+  expectCounts('find', { limit });
+  expectShares('find', { overlap });
+  const { probabilities } = identification;
+  if (probabilities?.length !== units.length || !probabilities.every((value) => value >= 0 && value <= 1)) {
+    throw new RangeError(
+      `A reasoner must give a probability to each of the ${units.length} units, but gave [${probabilities}].`,
+    );
+  }
+  const citations = units.map(({ start, end }, id) => ({ id, start, end, probability: probabilities[id] }));
+  const moments: CitedMoment[] = [];
+  for (const citation of citations.sort((a, b) => b.probability - a.probability)) {
+    const spans = await identification.measure(citation.id, { limit: moments.length + 1, overlap });
+    if (!spans?.length || spans.some(({ start, end }) => !(start >= 0 && start < end && end <= time.duration))) {
+      throw new RangeError(
+        `A reasoner must measure spans inside the video's ${time.duration} s, but gave ${JSON.stringify(spans)}.`,
+      );
+    }
+    const span = spans.find((one) => moments.every((better) => iou(better, one) <= overlap && iou(better, one) < 1));
+    if (span && moments.push({ start: span.start, end: span.end, score: citation.probability, citation }) === limit)
+      break;
+  }
+  return moments;
+}
