@@ -42,11 +42,24 @@ export function annotationOptions(command: Command): Command {
     );
 }
 
+/** The lengths in the file that `--durations` names, if it names one. */
+export async function readDurations({
+  durations: source,
+}: AnnotationOptions): Promise<ReadonlyMap<string, number> | undefined> {
+  return source ? parseFile(source, (text) => parseDurations(text, { source })) : undefined;
+}
+
 /** Reads an annotation file of any supported format. Spans are in seconds, and otherwise as written. */
-export async function readAnnotations(path: string, options: AnnotationOptions = {}): Promise<Annotation[]> {
-  const { durations: source, annotators } = options;
-  const durations = source ? await parseFile(source, (text) => parseDurations(text, { source })) : undefined;
-  const file = await parseFile(path, (text) => parseAnnotations(text, { source: path, durations, annotators }));
+export async function readAnnotations(
+  path: string,
+  options: AnnotationOptions = {},
+  ignoreQueries = false,
+): Promise<Annotation[]> {
+  const { annotators } = options;
+  const durations = await readDurations(options);
+  const file = await parseFile(path, (text) =>
+    parseAnnotations(text, { source: path, durations, annotators, ignoreQueries }),
+  );
   if (file.fromFrames > 0) notice(`${path}: queries converted from frame numbers to seconds: ${file.fromFrames}.`);
   if (file.disputed > 0) {
     const kept = annotators === 'all' ? 'all their spans' : 'the span with the most votes';

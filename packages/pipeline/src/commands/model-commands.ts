@@ -18,6 +18,13 @@ function seconds(text: string): number {
   return Number(text);
 }
 
+function rising(text: string): number[] {
+  const numbers = text.split(',').map((part) => Number(part));
+  if (!numbers.every((value, at) => Number.isInteger(value) && value > (numbers[at - 1] ?? 0)))
+    throw new InvalidArgumentError('It must be rising numbers from 1 on, such as 1 or 2,3.');
+  return numbers;
+}
+
 const each =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
@@ -73,15 +80,23 @@ export function addModelCommands(program: Command): void {
   const train = program
     .command('train')
     .description('train a model, and keep its best epoch in a run folder')
-    .requiredOption('--model <name|file>', 'vslnet, emb, hero, or a module whose default export is a ModelDefinition')
-    .requiredOption('--train <file>', 'training annotations')
-    .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos)')
     .requiredOption(
+      '--model <name|file>',
+      'vslnet, emb, hero, f2g, or a module whose default export is a ModelDefinition',
+    )
+    .option('--train <file>', 'training annotations; only a stage on unlabelled features goes without')
+    .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos)')
+    .option(
       '--text <name|path>',
-      "a Hugging Face model's name or folder, a GloVe text file, or a folder of token features",
+      "a Hugging Face model's name or folder, a GloVe text file, or a folder of token features; needed for queries",
     )
     .requiredOption('--out <folder>', 'the run folder')
-    .option('--epochs <n>', 'short for --set trainer.epochs=n', count)
+    .option(
+      '--stages <list>',
+      "some of a model's stages, such as 2,3 (default: all, or those that --init lacks)",
+      rising,
+    )
+    .option('--epochs <n>', 'short for --set trainer.epochs=n; it applies to each stage', count)
     .option('--seed <n>', 'short for --set trainer.seed=n', number)
     .option('--video-blind', 'train with all features zero: the twin that every score should stand beside')
     .option('--preset <name>', "a model's named settings; `paper` gives the published ones")

@@ -1,7 +1,15 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
-import { type Example, expectVideoEncoder, type Found, findAll, loadModel, type ModelCard } from '@vtg/core';
+import {
+  type Example,
+  expectAnswering,
+  expectVideoEncoder,
+  type Found,
+  findAll,
+  loadModel,
+  type ModelCard,
+} from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
 import { isModelName } from '../encoders/node/model-folder.js';
 import { builtInModels } from '../models.js';
@@ -41,6 +49,7 @@ function expectFreeToWrite(out: string, inputs: readonly (string | undefined)[])
 /** Answers the queries of a file with a run's model. */
 export async function predict(run: string, flags: PredictFlags): Promise<{ example: Example; found: Found }[]> {
   const { card, bytes, path } = await readCheckpoint(run);
+  await naming(path, () => expectAnswering(card));
   if (flags.out !== undefined)
     expectFreeToWrite(flags.out, [
       flags.queries,

@@ -1,4 +1,5 @@
 import type { Example, Found } from '@vtg/core';
+import type { CitedMoment } from '@vtg/f2g';
 import { intersection, type Moment, snapSpan } from '@vtg/metrics';
 
 /** The seconds of a clip in QVHighlights, whose scorer takes saliency on no other grid. */
@@ -55,16 +56,20 @@ function leaderboardWindows(moments: readonly Moment[], duration: number, count:
 export function toLine({ id, query, video, duration }: Example, found: Found, { format, top }: LineOptions): string {
   const tidy = (value: number): number => Number(value.toPrecision(9));
   const moments = format === 'qvhighlights' ? leaderboardWindows(found.moments, duration, top) : found.moments;
+  const window = ({ start, end, score }: Moment): number[] => [tidy(start), Math.min(tidy(end), duration), tidy(score)];
+  // A window that only makes up the number cites nothing.
+  const citations = moments.map((moment) => (moment as Partial<CitedMoment>).citation);
+  const [cited] = citations;
   const record = {
     qid: id,
     query,
     vid: video,
-    pred_relevant_windows: moments.map(({ start, end, score }) => [
-      tidy(start),
-      Math.min(tidy(end), duration),
-      tidy(score),
-    ]),
+    pred_relevant_windows: moments.map(window),
     pred_saliency_scores: found.saliency && clipSaliency(found.saliency, duration).map(tidy),
+    pred_pool: found.pool?.map(window),
+    pred_cited: cited?.id,
+    pred_citations: cited && citations.map((citation) => (citation ? [citation.id, tidy(citation.probability)] : null)),
+    pred_center_scores: found.centerScores?.map(tidy),
   };
   return `${JSON.stringify(record)}\n`;
 }

@@ -3,12 +3,7 @@ import {
   createModel,
   expectTextEncoder,
   expectVideoEncoder,
-  fitModelCard,
-  groundingData,
-  type Model,
   type ModelCard,
-  type ModelDefinition,
-  type Sources,
   type TrainerState,
   train,
 } from '@vtg/core';
@@ -19,67 +14,62 @@ import { findDefinition } from './definitions.js';
 import { textDigests } from './query-ids.js';
 import { openVideoFeatures, type SourceFlags } from './sources.js';
 import { locateText, openTextSource } from './text-source.js';
+import { loadInitial, newCard } from './training/initial.js';
 import { type Plan, planRun, type StartFlags } from './training/plan.js';
 import { listScores, ProgressReport } from './training/progress.js';
-import { naming, RunFolder } from './training/run-folder.js';
-import { digest, readSplits, type Splits, scoreModel } from './training/splits.js';
+import { naming, RunFolder, type Snapshot } from './training/run-folder.js';
+import { digest, NO_TEXT, readSplits } from './training/splits.js';
+import { prepareStages, type StageRun } from './training/stages.js';
 
 export interface TrainFlags extends StartFlags, SourceFlags, BackendFlags {
   model: string;
-  train: string;
+  train?: string;
   val?: string;
-  text: string;
   out: string;
 }
 
 /** Enough to notice a file whose IDs start again from the same number. */
 const REMEMBERED_QUERIES = 200;
 
-/** A new run's card. Weights from `--init` keep the normalisation that they were trained under. */
-async function newCard(
-  definition: ModelDefinition,
-  { settings, init }: Plan,
-  sources: Sources,
-  splits: Splits,
-): Promise<ModelCard> {
-  const { normalize, maxSteps, maxTokens, videoBlind } = settings.data;
-  const card = await fitModelCard({
-    definition,
-    options: settings.model,
-    examples: splits.training,
-    ...sources,
-    data: settings.data,
-  });
-  const earlier = init?.card.preprocessing;
-  if (earlier?.normalize !== normalize || earlier.videoBlind !== videoBlind) return card;
-  return { ...card, preprocessing: { ...earlier, maxSteps, maxTokens, similarity: card.preprocessing.similarity } };
+function expectInputs({ train, text }: TrainFlags, { needs }: Plan): void {
+  if (needs !== 'videos' && train === undefined) throw new Error(`--train <file> is needed, to train on ${needs}.`);
+  if (needs === 'queries' && text === undefined) throw new Error('--text <name|path> is needed, to train on queries.');
 }
 
-async function runTrainer(
-  model: Model,
-  plan: Plan,
-  sources: Sources,
-  splits: Splits,
-  save: (state: TrainerState) => Promise<void>,
+/** Trains each stage in turn, from its saved state if it has one. Gives the last one's state. */
+async function runStages(
+  runs: readonly StageRun[],
+  states: readonly TrainerState[],
+  card: ModelCard,
+  save: (snapshot: Snapshot) => Promise<void>,
 ): Promise<TrainerState> {
-  const { data, trainer } = plan.settings;
-  const report = new ProgressReport(trainer.epochs, plan.state?.log.length ?? 0);
-  const { preprocessing } = model.card;
-  return train({
-    model: model.network,
-    data: groundingData({
-      ...sources,
-      examples: splits.training,
-      preprocessing,
-      batchSize: data.batchSize,
-      crop: data.crop,
-    }),
-    settings: trainer,
-    resume: plan.state,
-    validate: () => scoreModel(model, splits.validation, sources.features),
-    onProgress: (progress) => report.step(progress),
-    save: (state) => save(state).then(() => report.catchUp(state.log)),
-  }).finally(() => report.stop());
+  const ended: TrainerState[] = [];
+  for (const [at, run] of runs.entries()) {
+    const resume: TrainerState | undefined = states[at];
+    const store = (state: TrainerState): Promise<void> =>
+      save({
+        state,
+        card: run.isFinal ? card : { ...card, stage: run.number },
+        weights: state.best && run.networkWeights(state.best.weights),
+        log: [...ended, state].flatMap(({ log }, stage) =>
+          log.map((epoch) => ({ stage: runs[stage].number, ...epoch })),
+        ),
+      });
+    if (run.number && at >= states.length - 1) notice(`Stage ${run.number}: ${run.summary}.`);
+    if (resume && at === states.length - 1) {
+      notice(`Going on from update ${resume.step}.`);
+      await store(resume);
+    }
+    const report = new ProgressReport(run.settings.epochs, resume?.log.length ?? 0);
+    const trained = train({
+      ...run,
+      resume,
+      onProgress: (progress) => report.step(progress),
+      save: (state) => store(state).then(() => report.catchUp(state.log)),
+    });
+    ended.push(await trained.finally(() => report.stop()));
+  }
+  return ended[ended.length - 1];
 }
 
 /** `vtg train`. Nothing is written until every input has been read without fault. */
@@ -88,23 +78,25 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   const backend = await startBackend(flags);
   const definition = await findDefinition(flags.model);
   const plan = await planRun(folder, flags, definition);
-  const { settings, record, state, init } = plan;
+  const { settings, record, init, needs } = plan;
+  expectInputs(flags, plan);
 
   const earlier = record?.card ?? init?.card;
   const textArray = flags.textArray ?? earlier?.text.array;
   const { features, describeParts } = await openVideoFeatures(flags, earlier?.video);
-  const location = locateText(flags.text);
-  const sources = { features, text: await openTextSource(location, textArray, flags) };
+  const location = needs === 'queries' ? locateText(flags.text as string) : undefined;
+  const text = location === undefined ? undefined : await openTextSource(location, textArray, flags);
+  const sources = { features, text: text ?? NO_TEXT };
   // Every query is cached once it has been checked, so training needs no text model in memory.
-  const splits = await readSplits(flags, sources, settings).finally(() => sources.text.unload?.());
+  const splits = await readSplits(flags, sources, settings, needs).finally(() => text?.unload?.());
   if (earlier) {
     const [{ video, duration }] = splits.training;
     const { dim } = await features.read(video, duration);
-    await naming(record ? folder.path : (init?.path as string), () => {
+    await naming(record ? folder.path : (init?.path as string), async () => {
       if (earlier.version !== definition.version)
         throw new Error(`the model has version ${earlier.version}, not ${definition.version}.`);
       expectVideoEncoder(earlier, { dim, encoder: features.encoder, step: features.step });
-      return expectTextEncoder(earlier, sources.text);
+      if (text && earlier.stage === undefined) await expectTextEncoder(earlier, text);
     });
   }
   const dataDigest = await digest(splits, sources);
@@ -115,21 +107,20 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   }
 
   const base = record?.card ?? (await newCard(definition, plan, sources, splits));
-  const queries = sources.text.precomputed ? textDigests(splits.training.slice(0, REMEMBERED_QUERIES)) : undefined;
+  const queries = text?.precomputed ? textDigests(splits.training.slice(0, REMEMBERED_QUERIES)) : undefined;
   const card = {
     ...base,
     video: { ...base.video, parts: await describeParts(splits.training[0]) },
     text: { ...base.text, location, array: textArray, queries },
   };
   using model = await createModel({ definition, card, text: sources.text, seed: settings.trainer.seed });
-  if (init) await naming(init.path, () => model.network.load(init.weights));
+  using stages = prepareStages(plan, { definition, model, sources, splits });
+  if (init) await naming(init.path, () => loadInitial(model.network, init, stages.runs));
 
   const size = Object.values(model.network.parameters()).reduce((sum, parameter) => sum + parameter.size, 0);
-  const what = `${card.preprocessing.videoBlind ? 'a video-blind ' : ''}${card.kind} (${size.toLocaleString('en')} parameters)`;
-  notice(
-    `Training ${what} on ${splits.training.length} queries, validating on ${splits.validation.length}, with ${backend}.`,
-  );
-  if (state) notice(`Going on from update ${state.step}.`);
+  const what = `${card.preprocessing.videoBlind ? 'a video-blind ' : ''}${card.kind}`;
+  const counts = ` (${size.toLocaleString('en')} parameters) on ${splits.training.length} queries, validating on ${splits.validation.length},`;
+  notice(`Training ${what}${text ? counts : ''} with ${backend}.`);
 
   // An earlier run gives way only to a new one that has finished an epoch.
   const replaces = flags.overwrite && folder.occupant() !== undefined;
@@ -138,19 +129,23 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
     if (flags.overwrite) await folder.clear();
     else if (!record && folder.occupant())
       throw new Error(`Another run has begun in ${folder.path} meanwhile. Choose another --out.`);
-    await folder.begin({ card, dataDigest, init: record?.init ?? (init && resolve(init.path)) }, settings);
+    const numbers = plan.stages.filter((stage) => stage !== undefined);
+    const origin = {
+      init: record?.init ?? (init && resolve(init.path)),
+      stages: numbers.length > 0 ? numbers : undefined,
+    };
+    await folder.begin({ card, dataDigest, ...origin }, settings);
     begun = true;
   };
-  const save = async (latest: TrainerState): Promise<void> => {
-    if (replaces && !latest.best) return;
+  const save = async (snapshot: Snapshot): Promise<void> => {
+    if (replaces && !begun && !snapshot.weights) return;
     if (!begun) await begin();
-    await folder.save(latest, card);
+    await folder.save(snapshot);
   };
   await folder.expectWritable();
-  if (state) await save(state);
-  const { log, best } = await runTrainer(model, plan, sources, splits, save);
+  const { log, best } = await runStages(stages.runs, plan.states, card, save);
   const kept = log[(best?.epoch ?? 0) - 1];
-  console.log(
-    printable(`Kept epoch ${kept.epoch} in ${folder.file('model')}. Validation: ${listScores(kept.validation)}.`),
-  );
+  const scores = kept.validation ? ` Validation: ${listScores(kept.validation)}.` : '';
+  const next = text ? '' : ` To train the later stages, pass --init ${folder.path}.`;
+  console.log(printable(`Kept epoch ${kept.epoch} in ${folder.file('model')}.${scores}${next}`));
 }

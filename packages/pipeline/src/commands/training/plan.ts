@@ -3,50 +3,98 @@ import { dirname } from 'node:path';
 import type { Checkpoint, ModelDefinition, Preset, TrainerState } from '@vtg/core';
 import { notice } from '../annotation-files.js';
 import { type RunFolder, type RunRecord, readCheckpoint } from './run-folder.js';
-import { differences, flagLayers, readConfig, resolveSettings, type SettingFlags, type Settings } from './settings.js';
-import { SCORES } from './splits.js';
+import {
+  differences,
+  flagLayers,
+  readConfig,
+  resolveSettings,
+  type SettingFlags,
+  type Settings,
+  stageNumbers,
+  stageSettings,
+} from './settings.js';
+import { type Needs, SCORES } from './splits.js';
 
 export interface StartFlags extends SettingFlags {
   resume?: boolean;
   overwrite?: boolean;
   init?: string;
+  stages?: number[];
 }
 
 /** Where a run starts from, and with what settings. */
 export interface Plan {
   readonly settings: Settings;
-  /** Of the run that goes on. It has no state if it was stopped before its first save. */
+  /** The numbers of the stages to run. A model without stages has one, with no number. */
+  readonly stages: readonly (number | undefined)[];
+  readonly needs: Needs;
+  /** Of the run that goes on. It has a state for each stage that has been saved. */
   readonly record?: RunRecord;
-  readonly state?: TrainerState;
+  readonly states: readonly TrainerState[];
   readonly init?: Checkpoint & { readonly path: string };
 }
+
+type Start = Omit<Plan, 'needs'>;
+
+/** `--stages`, or else those after the one that `--init` comes from; after a whole model, the last alone. */
+function chooseStages(definition: ModelDefinition, asked?: readonly number[], init?: Checkpoint): Plan['stages'] {
+  const all = stageNumbers(definition);
+  if (asked?.some((stage) => !all.includes(stage))) {
+    const known = all.length > 0 ? `the stages ${all.join(', ')}` : 'no stages';
+    throw new Error(`--stages ${asked}: the model ${definition.kind} has ${known}.`);
+  }
+  if (all.length === 0) return [undefined];
+  return asked ?? all.slice(init ? (init.card.stage ?? -1) : 0);
+}
+
+/** The part of a stage's number that names its state file: the stage on queries has none. */
+const earlyStage = (definition: ModelDefinition, stage?: number): number | undefined =>
+  stage !== undefined && definition.stages?.[stage - 1] ? stage : undefined;
 
 async function planResumption(
   folder: RunFolder,
   record: RunRecord,
+  flags: StartFlags,
   definition: ModelDefinition,
   layers: Preset[],
-): Promise<Plan> {
+): Promise<Start> {
   if (record.card.kind !== definition.kind)
     throw new Error(`${folder.path} trains the model ${record.card.kind}, not ${definition.kind}.`);
-  const state = await folder.readState();
-  const hasSettings = state !== undefined || existsSync(folder.file('settings'));
+  const stages = chooseStages(definition, record.stages);
+  if (flags.stages && `${chooseStages(definition, flags.stages)}` !== `${stages}`)
+    throw new Error(`${folder.path} runs the stages ${stages}, not ${flags.stages}. Start a new run with --init.`);
+  const states = await folder.readStates(stages.map((stage) => earlyStage(definition, stage)));
+  const hasSettings = states.length > 0 || existsSync(folder.file('settings'));
   const stored = resolveSettings(
     definition,
     hasSettings ? await readConfig(folder.file('settings'), definition) : layers,
   );
   const settings = resolveSettings(definition, [stored, ...layers]);
-  const longer = settings.trainer.epochs > stored.trainer.epochs;
+  // Only what the stages of this run use must stay as it was.
+  const used = ['model', 'data', ...stages.map((stage) => (stage ? `stage${stage}` : 'trainer'))];
   const changed = differences(stored, settings).filter(
-    ({ key }) => key !== 'trainer.saveEvery' && !(longer && key === 'trainer.epochs'),
+    ({ key, rose }) =>
+      (used.includes(key.split('.')[0]) || key === 'trainer.seed') &&
+      !/^(?:trainer|stage\d+)\.saveEvery$/.test(key) &&
+      !(rose && /^(?:trainer|stage\d+)\.epochs$/.test(key)),
   );
   if (changed.length > 0) {
     throw new Error(
       `${folder.path} cannot go on with other settings: ${changed.map(({ text }) => text).join('; ')}. Start a new run with --init.`,
     );
   }
-  if (longer) notice(`The run now has ${settings.trainer.epochs} epochs, so the rest of its schedule is stretched.`);
-  return { settings, record, state, init: !state && record.init ? await readCheckpoint(record.init) : undefined };
+  const current = stages[Math.max(states.length - 1, 0)];
+  const { epochs } = stageSettings(settings, current);
+  if (epochs > stageSettings(stored, current).epochs)
+    notice(
+      `${current ? `Stage ${current}` : 'The run'} now has ${epochs} epochs, so the rest of its schedule is stretched.`,
+    );
+  // A stage that a later one has built on stays as it ended.
+  const ended = stages
+    .slice(0, Math.max(states.length - 1, 0))
+    .map((stage) => [`stage${stage}`, stageSettings(stored, stage)]);
+  const init = states.length < stages.length && record.init ? await readCheckpoint(record.init) : undefined;
+  return { settings: { ...settings, ...Object.fromEntries(ended) }, stages, record, states, init };
 }
 
 async function planStart(
@@ -54,7 +102,7 @@ async function planStart(
   flags: StartFlags,
   definition: ModelDefinition,
   layers: Preset[],
-): Promise<Plan> {
+): Promise<Start> {
   const occupant = folder.occupant();
   if (occupant && !flags.overwrite) {
     const ways = flags.resume ? 'It is no run that can go on' : 'Pass --resume to go on with that run';
@@ -63,7 +111,12 @@ async function planStart(
     );
   }
   if (flags.resume) notice(`${folder.path} holds no run yet, so one is started.`);
-  if (flags.init === undefined) return { settings: resolveSettings(definition, layers) };
+  if (flags.init === undefined)
+    return {
+      settings: resolveSettings(definition, layers),
+      stages: chooseStages(definition, flags.stages),
+      states: [],
+    };
 
   const init = await readCheckpoint(flags.init);
   if (occupant && dirname(realpathSync(init.path)) === realpathSync(folder.path)) {
@@ -72,8 +125,9 @@ async function planStart(
   if (init.card.kind !== definition.kind)
     throw new Error(`${init.path} holds the model ${init.card.kind}, not ${definition.kind}.`);
   const { normalize, maxSteps, maxTokens, videoBlind, similarity = false } = init.card.preprocessing;
-  const inherited = { model: init.card.options, data: { normalize, maxSteps, maxTokens, videoBlind, similarity } };
-  return { settings: resolveSettings(definition, [inherited, ...layers]), init };
+  const data = { normalize, maxSteps, maxTokens, videoBlind, ...(init.card.stage === undefined && { similarity }) };
+  const settings = resolveSettings(definition, [{ model: init.card.options, data }, ...layers]);
+  return { settings, stages: chooseStages(definition, flags.stages, init), states: [], init };
 }
 
 /** Decides, before anything is written, whether the flags start a run or go on with one. */
@@ -81,10 +135,12 @@ export async function planRun(folder: RunFolder, flags: StartFlags, definition: 
   const layers = await flagLayers(flags, definition);
   const record = flags.resume ? await folder.readRecord() : undefined;
   const plan = await (record
-    ? planResumption(folder, record, definition, layers)
+    ? planResumption(folder, record, flags, definition, layers)
     : planStart(folder, flags, definition, layers));
-  const { select } = plan.settings.trainer;
-  if (!SCORES.includes(select))
-    throw new Error(`trainer.select must be one of ${SCORES.join(', ')}, but is "${select}".`);
-  return plan;
+  const { select } = stageSettings(plan.settings, stageNumbers(definition).at(-1));
+  const choices = [...SCORES, 'last'];
+  if (!choices.includes(select))
+    throw new Error(`trainer.select must be one of ${choices.join(', ')}, but is "${select}".`);
+  const wanted = plan.stages.map((stage) => definition.stages?.[(stage ?? 0) - 1]?.needs ?? 'queries');
+  return { ...plan, needs: (['queries', 'spans'] as const).find((needs) => wanted.includes(needs)) ?? 'videos' };
 }

@@ -43,9 +43,8 @@ export class ProgressReport {
     for (const { epoch, losses, validation } of log.slice(this.shown)) {
       this.stop();
       const left = epoch < this.epochs ? ` | ${clock(this.secondsLeft)} left` : '';
-      notice(
-        `Epoch ${epoch}/${this.epochs} | loss: ${listScores(losses, 3)} | validation: ${listScores(validation)}${left}`,
-      );
+      const scores = validation ? ` | validation: ${listScores(validation)}` : '';
+      notice(`Epoch ${epoch}/${this.epochs} | loss: ${listScores(losses, 3)}${scores}${left}`);
     }
     this.shown = log.length;
   }

@@ -1,14 +1,16 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, statSync } from 'node:fs';
 import { access, constants, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
   type Checkpoint,
   decodeCheckpoint,
   decodeTrainerState,
+  type EpochRecord,
   encodeCheckpoint,
   encodeTrainerState,
   type ModelCard,
   type TrainerState,
+  type Weights,
 } from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
 import { parseFile } from '../annotation-files.js';
@@ -22,6 +24,9 @@ const FILES = {
   log: 'log.jsonl',
 };
 
+/** The states of the stages before the one on queries. */
+const EARLY_STATE = /^state-\d+\.safetensors$/;
+
 const RECORD_VERSION = 1;
 
 /** What a run needs, beside its settings, to go on as it began. */
@@ -31,6 +36,18 @@ export interface RunRecord {
   readonly dataDigest: string;
   /** The run whose weights it started from. */
   readonly init?: string;
+  /** For a model with stages, those that the run has. */
+  readonly stages?: readonly number[];
+}
+
+/** A run as it stands. */
+export interface Snapshot {
+  readonly state: TrainerState;
+  readonly card: ModelCard;
+  /** The best so far, once the stage has finished an epoch. */
+  readonly weights?: Weights;
+  /** Of all stages. */
+  readonly log: readonly (EpochRecord & { readonly stage?: number })[];
 }
 
 /** Runs `work`, and puts `path` before the message of any error. */
@@ -67,12 +84,12 @@ export class RunFolder {
   }
 
   files(): string[] {
-    return Object.values(FILES).map((name) => join(this.path, name));
+    return this.names().map((name) => join(this.path, name));
   }
 
   /** The first file here that a run would replace. */
   occupant(): string | undefined {
-    return Object.values(FILES).find((name) => existsSync(join(this.path, name)));
+    return this.names().find((name) => existsSync(join(this.path, name)));
   }
 
   /** Gives `undefined` if no run has begun here. */
@@ -88,12 +105,23 @@ export class RunFolder {
     });
   }
 
-  async readState(): Promise<TrainerState | undefined> {
-    const path = this.file('state');
-    if (existsSync(path)) return naming(path, async () => decodeTrainerState(await readFile(path)));
-    if (existsSync(this.file('model')))
-      throw new Error(`${path} is missing, so the run cannot go on. Start a new one with --init.`);
-    return undefined;
+  /** The states of those stages that have been saved. The stage on queries is `undefined`, as in a card. */
+  async readStates(stages: readonly (number | undefined)[]): Promise<TrainerState[]> {
+    const paths = stages.map((stage) => this.stateFile(stage));
+    // The checkpoint is written after the state that it comes from.
+    const reached =
+      existsSync(this.file('model')) && stages.length > 1
+        ? stages.indexOf((await readCheckpoint(this.path)).card.stage)
+        : 0;
+    const count = Math.max(
+      paths.findLastIndex((path) => existsSync(path)) + 1,
+      existsSync(this.file('model')) ? reached + 1 : 0,
+    );
+    const missing = paths.slice(0, count).find((path) => !existsSync(path));
+    if (missing) throw new Error(`${missing} is missing, so the run cannot go on. Start a new one with --init.`);
+    return Promise.all(
+      paths.slice(0, count).map((path) => naming(path, async () => decodeTrainerState(await readFile(path)))),
+    );
   }
 
   /** Makes the folder, so that a place that cannot be written is found before training, not after an epoch. */
@@ -115,11 +143,20 @@ export class RunFolder {
   }
 
   /** The state comes first: the other two files follow from it, and a resumed run writes them again. */
-  async save(state: TrainerState, card: ModelCard): Promise<void> {
-    const write = (name: 'state' | 'model', bytes: Uint8Array): Promise<void> =>
-      writeAtomically(this.file(name), Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    await write('state', encodeTrainerState(state));
-    if (state.best) await write('model', encodeCheckpoint({ card, weights: state.best.weights }));
-    await writeAtomically(this.file('log'), state.log.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  async save({ state, card, weights, log }: Snapshot): Promise<void> {
+    const write = (path: string, bytes: Uint8Array): Promise<void> =>
+      writeAtomically(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
+    await write(this.stateFile(card.stage), encodeTrainerState(state));
+    if (weights) await write(this.file('model'), encodeCheckpoint({ card, weights }));
+    await writeAtomically(this.file('log'), log.map((record) => `${JSON.stringify(record)}\n`).join(''));
+  }
+
+  private stateFile(stage?: number): string {
+    return stage === undefined ? this.file('state') : join(this.path, `state-${stage}.safetensors`);
+  }
+
+  private names(): string[] {
+    const early = existsSync(this.path) ? readdirSync(this.path).filter((name) => EARLY_STATE.test(name)) : [];
+    return [...Object.values(FILES), ...early];
   }
 }

@@ -13,14 +13,27 @@ import { parseFile } from '../annotation-files.js';
 
 export const SETTINGS_VERSION = 1;
 
-const SECTIONS = ['model', 'data', 'trainer'] as const;
+type Section = Exclude<keyof Settings, number>;
 
 /** Every option of a run. */
 export interface Settings {
   readonly model: Record<string, unknown>;
   readonly data: DataSettings;
   readonly trainer: TrainerSettings;
+  /** For a model with stages, the trainer's settings in each. */
+  readonly [stage: `stage${number}`]: TrainerSettings;
 }
+
+const sectionsOf = (settings: Settings): Section[] => Object.keys(settings) as Section[];
+const isStage = (section: string): boolean => section.startsWith('stage');
+
+/** The numbers of all of a model's stages, the one on queries last. A model without stages has none. */
+export function stageNumbers({ stages = [] }: ModelDefinition): number[] {
+  return stages.length > 0 ? Array.from({ length: stages.length + 1 }, (_, at) => at + 1) : [];
+}
+
+export const stageSettings = (settings: Settings, stage?: number): TrainerSettings =>
+  stage === undefined ? settings.trainer : settings[`stage${stage}`];
 
 export interface SettingFlags {
   preset?: string;
@@ -34,23 +47,30 @@ export interface SettingFlags {
 /** Merges layers of settings, of which a later one wins, over the defaults, and checks the result. */
 export function resolveSettings(definition: ModelDefinition, layers: readonly (Preset | Settings)[]): Settings {
   const all: typeof layers = [definition.settings ?? {}, ...layers];
-  const [model, data, trainer] = SECTIONS.map((name) =>
-    Object.fromEntries(all.flatMap((layer) => Object.entries(layer[name] ?? {}))),
-  );
-  return { model: modelOptions(definition, model), data: dataSettings(data), trainer: trainerSettings(trainer) };
+  const merged = (...sections: Section[]): Record<string, unknown> =>
+    Object.fromEntries(all.flatMap((layer) => sections.flatMap((section) => Object.entries(layer[section] ?? {}))));
+  const stages = stageNumbers(definition).map((number) => `stage${number}` as const);
+  return {
+    model: modelOptions(definition, merged('model')),
+    data: dataSettings(merged('data')),
+    trainer: trainerSettings(merged('trainer')),
+    ...Object.fromEntries(stages.map((stage) => [stage, trainerSettings(merged('trainer', stage))])),
+  };
 }
 
-/** The layer that sets one key: `section.option`, or an option's name alone if only one section has it. */
+/** The layer that sets one key: `section.option`, or an option's name alone if only one section has it, stages apart. */
 function assign(defaults: Settings, key: string, value: unknown): Preset {
-  const known = SECTIONS.flatMap((section) =>
+  const known = sectionsOf(defaults).flatMap((section) =>
     Object.keys(defaults[section]).map((name) => ({ section, name, key: `${section}.${name}` })),
   );
-  const matches = known.filter((option) => option.key === key || option.name === key);
+  const matches = known.filter((option) => option.key === key || (option.name === key && !isStage(option.section)));
   if (matches.length === 1) return { [matches[0].section]: { [matches[0].name]: value } };
   const keys = (options: typeof known): string => options.map((option) => option.key).join(', ');
   if (matches.length > 1) throw new Error(`the setting "${key}" may mean any of ${keys(matches)}.`);
   const near = known.filter(({ section }) => key.startsWith(`${section}.`));
-  throw new Error(`unknown setting "${key}". The settings are: ${keys(near.length > 0 ? near : known)}.`);
+  throw new Error(
+    `unknown setting "${key}". The settings are: ${keys(near.length > 0 ? near : known.filter(({ section }) => !isStage(section)))}.`,
+  );
 }
 
 function within<T>(where: string, work: () => T): T {
@@ -69,14 +89,17 @@ function checked(definition: ModelDefinition, layers: Preset[]): Preset[] {
 }
 
 function parseConfig(text: string, defaults: Settings): Preset[] {
+  const sections: string[] = sectionsOf(defaults);
   const mapping = z.record(z.string(), z.unknown());
   const file = mapping.safeParse(parse(text) ?? {});
-  if (!file.success) throw new Error(`it must hold the sections ${SECTIONS.join(', ')}, each with keys and values.`);
+  if (!file.success) throw new Error(`it must hold the sections ${sections.join(', ')}, each with keys and values.`);
   const { version = SETTINGS_VERSION, ...entries } = file.data;
   if (version !== SETTINGS_VERSION)
     throw new Error(`it has version ${version}, and this vtg reads ${SETTINGS_VERSION}.`);
-  return Object.entries(entries).flatMap(([key, value]) => {
-    if (!SECTIONS.some((section) => section === key)) return assign(defaults, key, value);
+  // Within a file, a stage's own settings win over the trainer's, wherever they stand.
+  const ordered = Object.entries(entries).sort(([a], [b]) => Number(isStage(a)) - Number(isStage(b)));
+  return ordered.flatMap(([key, value]) => {
+    if (!sections.includes(key)) return assign(defaults, key, value);
     const section = mapping.safeParse(value ?? {});
     if (!section.success) throw new Error(`the section ${key} must hold keys and values.`);
     return Object.entries(section.data).map(([name, inner]) => assign(defaults, `${key}.${name}`, inner));
@@ -114,11 +137,12 @@ export async function flagLayers(flags: SettingFlags, definition: ModelDefinitio
 }
 
 /** The keys whose values differ, each with both values. */
-export function differences(before: Settings, after: Settings): { key: string; text: string }[] {
-  return SECTIONS.flatMap((section) =>
+export function differences(before: Settings, after: Settings): { key: string; text: string; rose: boolean }[] {
+  return sectionsOf(after).flatMap((section) =>
     Object.entries(after[section]).flatMap(([name, value]) => {
       const [was, is] = [(before[section] as Record<string, unknown>)[name], value].map((x) => JSON.stringify(x));
-      return was === is ? [] : [{ key: `${section}.${name}`, text: `${section}.${name} was ${was}, and is now ${is}` }];
+      const key = `${section}.${name}`;
+      return was === is ? [] : [{ key, text: `${key} was ${was}, and is now ${is}`, rose: Number(is) > Number(was) }];
     }),
   );
 }

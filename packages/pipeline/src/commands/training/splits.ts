@@ -1,7 +1,22 @@
 import { createHash } from 'node:crypto';
-import { type Example, type FeatureStore, findAll, type Model, Rng, type Sources } from '@vtg/core';
-import { meanIou, recall } from '@vtg/metrics';
-import { type AnnotationOptions, notice, readAnnotations, repairAndReport } from '../annotation-files.js';
+import {
+  type Example,
+  type FeatureStore,
+  findAll,
+  type Model,
+  Rng,
+  type Sources,
+  type Stage,
+  type TextEncoder,
+} from '@vtg/core';
+import { type Annotation, meanIou, recall } from '@vtg/metrics';
+import {
+  type AnnotationOptions,
+  notice,
+  readAnnotations,
+  readDurations,
+  repairAndReport,
+} from '../annotation-files.js';
 import { expectOwnIds, textDigests } from '../query-ids.js';
 import { checkAndReport } from '../sources.js';
 import type { Settings } from './settings.js';
@@ -17,20 +32,50 @@ export interface Splits {
   readonly validation: Example[];
 }
 
-async function readLabelled(
+/** The data that the most demanding stage of a run takes. */
+export type Needs = Stage['needs'] | 'queries';
+
+/** Stands in for the text encoder in a run with no stage on queries, so that its videos take the same path as any. */
+export const NO_TEXT: TextEncoder = {
+  id: 'none',
+  dim: 1,
+  encode: async (texts) => texts.map(() => ({ values: new Float32Array(1), steps: 1, dim: 1 })),
+};
+
+const unasked = (annotation: Omit<Annotation, 'query'>): Annotation => ({ ...annotation, query: NO_TEXT.id });
+
+async function readExamples(
   path: string,
   flags: AnnotationOptions,
   sources: Sources,
-  maxTokens: number,
+  { maxTokens, needs }: { maxTokens: number; needs: Needs },
 ): Promise<Example[]> {
-  const checked = await checkAndReport(path, await readAnnotations(path, flags), sources, maxTokens);
+  const annotations = await readAnnotations(path, flags, needs !== 'queries');
+  const checked = await checkAndReport(
+    path,
+    needs === 'queries' ? annotations : annotations.map(unasked),
+    sources,
+    maxTokens,
+  );
+  if (needs === 'videos') return checked;
   // Only now has every video a duration to clip its spans to.
   const repaired = repairAndReport(checked, path).map(({ spans }, at) => ({ ...checked[at], spans }));
   const labelled = repaired.filter(({ spans }) => spans.length > 0);
-  if (labelled.length === 0) throw new Error(`${path}: no query has a usable span, and training needs them.`);
+  const [record, records] = needs === 'queries' ? ['query', 'queries'] : ['record', 'records'];
+  if (labelled.length === 0) throw new Error(`${path}: no ${record} has a usable span, and training needs them.`);
   if (labelled.length < repaired.length)
-    notice(`${path}: queries left out for want of a span: ${repaired.length - labelled.length}.`);
+    notice(`${path}: ${records} left out for want of a span: ${repaired.length - labelled.length}.`);
   return labelled;
+}
+
+/** Every video that has features. */
+async function listExamples(flags: AnnotationOptions, sources: Sources): Promise<Example[]> {
+  const { videos = [], location: origin } = sources.features;
+  const durations = await readDurations(flags);
+  const annotations = videos
+    .toSorted()
+    .map((video) => unasked({ id: video, video, duration: durations?.get(video), spans: [], origin }));
+  return checkAndReport(origin, annotations, sources, 1);
 }
 
 function holdOut(path: string, examples: readonly Example[], seed: number): Splits {
@@ -49,18 +94,28 @@ function holdOut(path: string, examples: readonly Example[], seed: number): Spli
   };
 }
 
-/** Reads and checks all that a run will use. */
+function expectSome(training: Example[]): Example[] {
+  if (training.length === 0) throw new Error('--val names every video that has features, so none is left to train on.');
+  return training;
+}
+
+/** Reads and checks all that a run will use. Without `--train`, that is every video that has features. */
 export async function readSplits(
-  flags: AnnotationOptions & { train: string; val?: string },
+  flags: AnnotationOptions & { train?: string; val?: string },
   sources: Sources,
   { data, trainer }: Settings,
+  needs: Needs,
 ): Promise<Splits> {
-  const training = await readLabelled(flags.train, flags, sources, data.maxTokens);
-  if (flags.val === undefined) return holdOut(flags.train, training, trainer.seed);
-  const validation = await readLabelled(flags.val, flags, sources, data.maxTokens);
+  const read = (path: string): Promise<Example[]> => readExamples(path, flags, sources, { ...data, needs });
+  const training = await (flags.train === undefined ? listExamples(flags, sources) : read(flags.train));
+  if (flags.val === undefined) return holdOut(flags.train ?? sources.features.location, training, trainer.seed);
+  const validation = await read(flags.val);
+  const held = new Set(validation.map(({ video }) => video));
+  if (flags.train === undefined)
+    return { training: expectSome(training.filter(({ video }) => !held.has(video))), validation };
   if (sources.text.precomputed) expectOwnIds(validation, textDigests(training));
   const seen = new Set(training.map(({ video }) => video));
-  const shared = new Set(validation.map(({ video }) => video).filter((video) => seen.has(video)));
+  const shared = new Set([...held].filter((video) => seen.has(video)));
   if (shared.size > 0)
     notice(`${flags.val}: videos that are also in the training file: ${shared.size}. Its scores will be too kind.`);
   return { training, validation };

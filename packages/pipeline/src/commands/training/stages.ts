@@ -1,0 +1,133 @@
+import {
+  groundingData,
+  type Model,
+  type ModelDefinition,
+  type Module,
+  Rng,
+  type Sources,
+  type Stage,
+  type TrainerSettings,
+  type TrainingData,
+  type TrainOptions,
+  type VideoBatch,
+  type VideoExample,
+  videoData,
+  videoExamples,
+  type Weights,
+} from '@vtg/core';
+import type { Plan } from './plan.js';
+import { type Settings, stageSettings } from './settings.js';
+import { type Splits, scoreModel } from './splits.js';
+
+/** One stage of a run, ready for the trainer. A model without stages has one, with no number. */
+export interface StageRun extends Required<Pick<TrainOptions<VideoBatch>, 'model' | 'data'>> {
+  readonly number?: number;
+  /** Whether it is the one on queries, after which the model can answer. */
+  readonly isFinal: boolean;
+  /** What it trains on, for people. */
+  readonly summary: string;
+  readonly settings: TrainerSettings;
+  readonly validate?: () => Promise<Record<string, number>>;
+  /** Of the stage's weights, those that belong to the network, under its names for them. */
+  networkWeights(weights: Weights): Weights;
+}
+
+interface Context {
+  readonly definition: ModelDefinition;
+  readonly model: Model;
+  readonly sources: Sources;
+  readonly splits: Splits;
+  readonly settings: Settings;
+}
+
+const holds = (module: Module, prefix: string): boolean =>
+  Object.keys(module.parameters()).some((path) => `${path}.`.startsWith(`${prefix}.`));
+
+async function* loaded(data: TrainingData<VideoBatch>): AsyncGenerator<VideoBatch> {
+  for (const planned of data.epoch(new Rng(0))) {
+    const batch = await planned.load();
+    try {
+      yield batch;
+    } finally {
+      batch.video.values.dispose();
+    }
+  }
+}
+
+function stageOnVideos(stage: Stage, number: number, context: Context): StageRun {
+  const { definition, model, sources, splits, settings } = context;
+  const { card, network } = model;
+  const trainer = { ...stageSettings(settings, number), select: 'last' };
+  const inputs = { videoDim: card.video.dim, textDim: card.text.dim, seed: trainer.seed };
+  const part = stage.create(network, { ...definition.defaults, ...card.options, ...inputs });
+  const batches = (examples: readonly VideoExample[], crop: number): TrainingData<VideoBatch> =>
+    videoData({
+      examples: videoExamples(examples).map((video) => (stage.needs === 'spans' ? video : { ...video, spans: [] })),
+      features: sources.features,
+      preprocessing: card.preprocessing,
+      batchSize: settings.data.batchSize,
+      crop,
+    });
+  const names = new Map(Object.entries(network.parameters()).map(([path, variable]) => [variable, path]));
+  const shared = Object.entries(part.parameters()).filter(([, variable]) => names.has(variable));
+  const validate = part.validate?.bind(part);
+  return {
+    number,
+    isFinal: false,
+    summary: `${stage.name}, on ${videoExamples(splits.training).length} videos`,
+    model: part,
+    settings: trainer,
+    data: batches(splits.training, settings.data.crop),
+    validate: validate && (() => validate(loaded(batches(splits.validation, 0)))),
+    networkWeights: (weights) =>
+      Object.fromEntries(shared.map(([path, variable]) => [names.get(variable), weights[path]])),
+  };
+}
+
+function stageOnQueries(number: number | undefined, { model, sources, splits, settings }: Context): StageRun {
+  const { batchSize, crop } = settings.data;
+  const { preprocessing } = model.card;
+  return {
+    number,
+    isFinal: true,
+    summary: `grounding, on ${splits.training.length} queries`,
+    model: model.network,
+    settings: stageSettings(settings, number),
+    data: groundingData({ ...sources, examples: splits.training, preprocessing, batchSize, crop }),
+    validate: () => scoreModel(model, splits.validation, sources.features),
+    networkWeights: (weights) => weights,
+  };
+}
+
+/** A path in `freeze` or `groups` applies in the stages that have it. One that nothing has is refused before any trains. */
+function withOwnPaths(run: StageRun, modules: readonly Module[]): StageRun {
+  const own = (setting: string, paths: readonly string[]): string[] => {
+    const stray = paths.find((path) => !modules.some((module) => holds(module, path)));
+    if (stray !== undefined)
+      throw new RangeError(`The setting ${setting} names "${stray}", but no parameter lies under it.`);
+    return paths.filter((path) => holds(run.model, path));
+  };
+  const groups = run.settings.groups.map((group) => ({ ...group, paths: own('groups', group.paths) }));
+  const freeze = own('freeze', run.settings.freeze);
+  return { ...run, settings: { ...run.settings, freeze, groups: groups.filter(({ paths }) => paths.length > 0) } };
+}
+
+/** The stages that a plan names, in order. Disposing them frees the parts that they added to the network. */
+export function prepareStages(plan: Plan, given: Omit<Context, 'settings'>): { runs: StageRun[] } & Disposable {
+  const context = { ...given, settings: plan.settings };
+  const runs: StageRun[] = [];
+  const dispose = (): void => {
+    for (const { model, isFinal } of runs) if (!isFinal) model.dispose();
+  };
+  try {
+    for (const number of plan.stages) {
+      const stage = number === undefined ? undefined : given.definition.stages?.[number - 1];
+      runs.push(stage ? stageOnVideos(stage, number as number, context) : stageOnQueries(number, context));
+    }
+    const modules = [given.model.network, ...runs.map(({ model }) => model)];
+    return { runs: runs.map((run) => withOwnPaths(run, modules)), [Symbol.dispose]: dispose };
+  } catch (error) {
+    dispose();
+    throw error;
+  }
+}
