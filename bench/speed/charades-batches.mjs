@@ -35,20 +35,20 @@ function generatedBatches() {
   }));
 }
 
-/** A training step of `model` on Charades-small batches. */
-export async function trainingStep(model) {
+const queriesAndTargets = ({ query, targets }) => ({
+  query: query.values,
+  query_mask: query.mask.toTensor(),
+  first: tf.tensor(targets.map(([span]) => span.first)),
+  last: tf.tensor(targets.map(([span]) => span.last)),
+  ...(query.unknown && { unknown: query.unknown.toTensor() }),
+});
+
+/** A training step of `model` on Charades-small batches. `rest` gives what the twin needs of one, beside its videos. */
+export async function trainingStep(model, rest = queriesAndTargets) {
   const data = process.env.VTG_DATA;
   const batches = data ? await charadesBatches(join(data, 'charades')) : generatedBatches();
-  const inputs = batches.map(({ video, query, targets }, at) =>
-    prefixed(`batch${at}`, {
-      video: video.values,
-      video_mask: video.mask.toTensor(),
-      query: query.values,
-      query_mask: query.mask.toTensor(),
-      first: tf.tensor(targets.map(([span]) => span.first)),
-      last: tf.tensor(targets.map(([span]) => span.last)),
-      ...(query.unknown && { unknown: query.unknown.toTensor() }),
-    }),
+  const inputs = batches.map((batch, at) =>
+    prefixed(`batch${at}`, { video: batch.video.values, video_mask: batch.video.mask.toTensor(), ...rest(batch) }),
   );
   return {
     shared: Object.assign(prefixed('weights', await model.weights()), ...inputs),

@@ -5,6 +5,7 @@ import * as tf from '@tensorflow/tfjs';
 import { encodeSafetensors } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { block } from './block.mjs';
+import { f2gStep } from './f2g.mjs';
 import { heroStep } from './hero.mjs';
 import { attention, matmul } from './kernels.mjs';
 import { vslnetQuery, vslnetStep } from './vslnet.mjs';
@@ -16,9 +17,9 @@ if (active.kernels === 'wasm' && kernels !== 'wasm')
 
 const heapSize = () => tf.backend().wasm.HEAPU8.length;
 const heapAtStart = heapSize();
-const { shared, check, run, note } = await { block, attention, heroStep, matmul, vslnetQuery, vslnetStep }[work](
-  options,
-);
+const { shared, check, run, note } = await { block, attention, f2gStep, heroStep, matmul, vslnetQuery, vslnetStep }[
+  work
+](options);
 const toHost = (value) =>
   value instanceof tf.Tensor ? { shape: value.shape, values: Float32Array.from(value.dataSync()) } : value;
 writeFileSync(

@@ -12,6 +12,7 @@ import torch.nn.functional as F
 from safetensors.torch import load_file
 from torch import nn
 
+from f2g import EncoderLayer, PredictivePerception
 from hero import Hero
 from vslnet import Depthwise, VslNet, hide
 
@@ -48,27 +49,12 @@ def training(model, batches, weight_decay, clip):
     return check, step
 
 
-class EncoderLayer(nn.TransformerEncoderLayer):
-    """The stock weights, with a forward pass that skips the stock one's copies to a time-major layout."""
-
-    def __init__(self):
-        super().__init__(128, 8, 512, dropout=0.1)
-
-    def forward(self, x, mask):
-        batch, steps, dim = x.shape
-        projected = F.linear(self.norm1(x), self.self_attn.in_proj_weight, self.self_attn.in_proj_bias)
-        query, key, value = projected.view(batch, steps, 3, 8, -1).permute(2, 0, 3, 1, 4)
-        mixed = F.scaled_dot_product_attention(query, key, value, mask[:, None, None])
-        x = x + self.dropout1(self.self_attn.out_proj(mixed.transpose(1, 2).reshape(batch, steps, dim)))
-        return x + self.dropout2(self.linear2(self.dropout(F.gelu(self.linear1(self.norm2(x))))))
-
-
 class ReferenceBlock(nn.Module):
     def __init__(self):
         super().__init__()
         self.input, self.embedding, self.output = nn.Linear(1024, 128), nn.Embedding(512, 128), nn.Linear(128, 1)
         self.convolution = Depthwise(128, 7, bias=True)
-        self.layers = nn.ModuleList(EncoderLayer() for _ in range(2))
+        self.layers = nn.ModuleList(EncoderLayer(128, 8, 512, 0.1) for _ in range(2))
 
     def loss(self, x, mask, ids, labels):
         x = self.input(x) + self.embedding(ids)
@@ -96,6 +82,10 @@ def vslnet_step():
 def hero_step():
     batches = [batch | dict(first=batch["first"][:, None], last=batch["last"][:, None]) for batch in charades_batches()]
     return training(Hero(videoDim=512, textDim=300, **job["options"]), batches, weight_decay=0.01, clip=1)
+
+
+def f2g_step():
+    return training(PredictivePerception(512, **job["options"]), charades_batches(), weight_decay=0.01, clip=1)
 
 
 def vslnet_query():
@@ -130,7 +120,13 @@ def matmul():
 
 
 works = dict(
-    block=block, heroStep=hero_step, vslnetStep=vslnet_step, vslnetQuery=vslnet_query, attention=attention, matmul=matmul
+    block=block,
+    f2gStep=f2g_step,
+    heroStep=hero_step,
+    vslnetStep=vslnet_step,
+    vslnetQuery=vslnet_query,
+    attention=attention,
+    matmul=matmul,
 )
 check, run = works[job["work"]]()
 version = f"PyTorch {torch.__version__} ({torch.backends.cpu.get_cpu_capability()})"
