@@ -27,7 +27,7 @@ export function blindTwin({ folder, flags }, seeds) {
   return { label: 'video-blind', folder: `${folder}-blind`, seeds, flags: { ...flags, 'video-blind': true } };
 }
 
-const runOf = (dataSet, { folder }, seed) => join(RUNS, dataSet.name, `${folder}-${seed}`);
+export const runOf = (dataSet, { folder }, seed) => join(RUNS, dataSet.name, `${folder}-${seed}`);
 
 /** Runs on one thread, since one run a core is the fastest way through many. */
 async function finishRun(dataSet, system, seed, splits) {

@@ -8,7 +8,9 @@ import { readLines, toLines } from './run-vtg.js';
 const TINY = ['dim=8', 'heads=2', 'convolutions=1'].flatMap((setting) => ['--set', setting]);
 
 const toFlags = (flags) =>
-  Object.entries(flags).flatMap(([name, value]) => [value ?? []].flat().flatMap((each) => [`--${name}`, `${each}`]));
+  Object.entries(flags).flatMap(([name, value]) =>
+    [value ?? []].flat().flatMap((each) => [`--${name}`, ...(each === true ? [] : [`${each}`])]),
+  );
 
 /** A folder of generated data, and the arguments that train a tiny model on it and run that model. */
 export async function generatedCase(sizes = { train: 10, val: 2, test: 2 }) {

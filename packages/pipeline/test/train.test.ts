@@ -54,6 +54,7 @@ describe('settings', () => {
     [{ set: 'freeze=[vido]' }, 'freeze names "vido"'],
     [{ preset: 'best' }, 'has no preset "best". It has: paper'],
     [{ model: 'vsl' }, 'neither a file nor one of: vslnet'],
+    [{ stages: 1 }, 'the model vslnet has no stages'],
     [{ epochs: 0 }, 'whole number of at least 1'],
     [{ step: [1, 2] }, 'Give --step once'],
   ])('%j is refused', async (flags, message) => {

@@ -218,3 +218,17 @@ describe('repairAnnotations', () => {
     );
   });
 });
+
+it.each([
+  '{"vid": "a", "relevant_windows": [[1, 2]]}',
+  '{"vid": "a", "query": "x", "relevant_windows": [[1, 2]]}',
+  '{"a": {"duration": 9, "timestamps": [[1, 2]]}}',
+  'a 1 2##',
+  'Events\r\nVideo;Start;End;Label\r\n\r\na;1;2;walking\r\n',
+  'video,query,start,end\na,,1,2',
+  'a,1,2',
+  'a,walking,1,2',
+])('with ignoreQueries, %j gives its span', (text) => {
+  const { annotations } = parseAnnotations(text, { ignoreQueries: true });
+  expect(annotations).toMatchObject([{ video: 'a', query: '', spans: [{ start: 1, end: 2 }] }]);
+});
