@@ -16,6 +16,12 @@ importers:
 
   .:
     dependencies:
+      '@huggingface/jinja':
+        specifier: ^0.5.0
+        version: 0.5.13
+      '@huggingface/tokenizers':
+        specifier: ^0.2.0
+        version: 0.2.0
       '@petamoriken/float16':
         specifier: ^3.9.3
         version: 3.9.3
@@ -185,6 +191,12 @@ importers:
 
   packages/f2g:
     dependencies:
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
+      '@huggingface/tokenizers':
+        specifier: ^0.2.0
+        version: 0.2.0
       '@tensorflow/tfjs':
         specifier: ^4.22.0
         version: 4.22.0(seedrandom@3.0.5)

@@ -8,6 +8,7 @@ import { block } from './block.mjs';
 import { f2gStep } from './f2g.mjs';
 import { heroStep } from './hero.mjs';
 import { attention, matmul } from './kernels.mjs';
+import { decode, loraStep } from './language.mjs';
 import { vslnetQuery, vslnetStep } from './vslnet.mjs';
 
 const { work, options, kernels, threads, repeats, file } = JSON.parse(process.argv[2]);
@@ -17,9 +18,17 @@ if (active.kernels === 'wasm' && kernels !== 'wasm')
 
 const heapSize = () => tf.backend().wasm.HEAPU8.length;
 const heapAtStart = heapSize();
-const { shared, check, run, note } = await { block, attention, f2gStep, heroStep, matmul, vslnetQuery, vslnetStep }[
-  work
-](options);
+const { shared, check, run, note } = await {
+  block,
+  attention,
+  decode,
+  f2gStep,
+  heroStep,
+  loraStep,
+  matmul,
+  vslnetQuery,
+  vslnetStep,
+}[work](options);
 const toHost = (value) =>
   value instanceof tf.Tensor ? { shape: value.shape, values: Float32Array.from(value.dataSync()) } : value;
 writeFileSync(

@@ -1,14 +1,14 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
-const PACKAGES = ['torch==2.13.0', 'numpy', 'safetensors', 'packaging', 'threadpoolctl'];
+const PACKAGES = ['torch==2.13.0', 'numpy', 'safetensors', 'packaging', 'threadpoolctl', 'transformers', 'peft'];
 
 /** A Python with the peers: `VTG_PYTHON`, or one that is set up in `.cache/` on first use. The product needs none. */
 export function findPython() {
   if (process.env.VTG_PYTHON) return process.env.VTG_PYTHON;
   const folder = join(import.meta.dirname, '../../.cache/python');
   const python = join(folder, 'bin/python');
-  if (spawnSync(python, ['-c', 'import torch, numpy, safetensors, threadpoolctl']).status !== 0) {
+  if (spawnSync(python, ['-c', 'import torch, numpy, safetensors, threadpoolctl, transformers, peft']).status !== 0) {
     console.error(`Installing ${PACKAGES.join(', ')} into ${folder}...`);
     const toStderr = { stdio: ['ignore', 2, 2] };
     execFileSync('python3', ['-m', 'venv', folder], toStderr);

@@ -32,7 +32,7 @@ export function stepper(model, batches, settings) {
       await allowed;
       allowed = new Promise((resolve) => (allow = resolve));
       const { video, query, ...rest } = batches[at % batches.length];
-      return { ...rest, video: share(video), query: query && share(query) };
+      return { ...rest, video: video && share(video), query: query && share(query) };
     },
   }));
   const data = { batchesPerEpoch: planned.length, epoch: () => planned };

@@ -32,8 +32,9 @@ def loss_and_norm(loss, sources):
 
 def training(model, batches, weight_decay, clip):
     model.load_state_dict(under("weights"))
-    check = loss_and_norm(model.eval().loss(**batches[0]), model.parameters())
-    parameters = list(model.train().parameters())
+    parameters = [parameter for parameter in model.parameters() if parameter.requires_grad]
+    check = loss_and_norm(model.eval().loss(**batches[0]), parameters)
+    model.train()
     optimizer = torch.optim.AdamW(parameters, lr=1e-4, weight_decay=weight_decay, fused=True)
     upcoming = itertools.cycle(batches)
 
@@ -88,6 +89,19 @@ def f2g_step():
     return training(PredictivePerception(512, **job["options"]), charades_batches(), weight_decay=0.01, clip=1)
 
 
+def lora_step():
+    from language import Tuned
+
+    return training(Tuned(**job["options"]), [dict(tokens=shared["tokens"].long())], weight_decay=0.01, clip=1)
+
+
+def decode():
+    from language import writer
+
+    write = writer(shared["tokens"].long(), **job["options"])
+    return write(), write
+
+
 def vslnet_query():
     model = VslNet(512, 300).eval()
     model.load_state_dict(under("weights"))
@@ -121,7 +135,9 @@ def matmul():
 
 works = dict(
     block=block,
+    decode=decode,
     f2gStep=f2g_step,
+    loraStep=lora_step,
     heroStep=hero_step,
     vslnetStep=vslnet_step,
     vslnetQuery=vslnet_query,

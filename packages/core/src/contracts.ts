@@ -3,6 +3,7 @@ import type { Moment, QueryId, Span } from '@vtg/metrics';
 import type { Module } from './nn/module.js';
 import type { Context } from './ops/context.js';
 import type { Mask } from './ops/mask.js';
+import type { Rng } from './ops/rng.js';
 import type { Sequence, Vectors } from './ops/sequence.js';
 import type { StepSpan, TimeBase } from './spans/time-base.js';
 
@@ -29,6 +30,8 @@ export interface FeatureStore {
 
 /** One text on the host, with a vector for each token. */
 export interface EncodedText extends Vectors {
+  /** The query itself, for a model that reads it as written. */
+  readonly text?: string;
   /** Which tokens the encoder does not know. Their vectors are zero. */
   readonly unknown?: readonly boolean[];
   /** One vector for the whole text, if the encoder has one. */
@@ -80,6 +83,10 @@ export interface VideoBatch {
 /** Pairs of a video and a query, each with at least one true span. */
 export interface Batch extends VideoBatch {
   readonly query: Tokens;
+  /** Each query as written, with its answer in words if the data have one. */
+  readonly texts?: readonly { readonly query: string; readonly answer?: string }[];
+  /** In batches by video: for each row, the first one that has the very same video. */
+  readonly firstRows?: readonly number[];
 }
 
 /** Named scalars, already weighted. The trainer minimises their sum, and logs each. */
@@ -92,6 +99,13 @@ export interface Trainable<B = Batch, Prepared = unknown> extends Module {
   loss(batch: B, prepared: Prepared, ctx: Context): Losses;
 }
 
+/** How a model that decodes by choices draws them. */
+export interface Sampling {
+  readonly rng: Rng;
+  /** Default 0.7. */
+  readonly temperature?: number;
+}
+
 export interface FindOptions {
   /** The most moments to return. Default 1. */
   readonly limit?: number;
@@ -99,6 +113,10 @@ export interface FindOptions {
   readonly overlap?: number;
   /** The query's ID, for a text encoder of precomputed features. */
   readonly id?: QueryId;
+  /** Left out, decoding is greedy. Only F2G samples. */
+  readonly sampling?: Sampling;
+  /** The most tokens of free text after each moment, from a model that can write. Default 0. */
+  readonly answerTokens?: number;
 }
 
 export interface Found<M extends Moment = Moment> {
@@ -139,6 +157,9 @@ export interface ModelInputs {
   readonly textDim: number;
   /** Whether each query comes with its similarity to the video. Default false. */
   readonly similarity?: boolean;
+  /** The text encoder itself, and the most tokens that a query has. */
+  readonly text?: TextEncoder;
+  readonly maxTokens?: number;
   readonly seed?: number;
 }
 

@@ -13,6 +13,7 @@ export type {
   ModelDefinition,
   ModelInputs,
   Preset,
+  Sampling,
   Stage,
   StageModel,
   TextEncoder,
@@ -57,6 +58,7 @@ export { SpanModel, type SpanModelOptions } from './heads/span-model.js';
 export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';
+export { type ArrayFile, openSafetensors } from './io/array-file.js';
 export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';
 export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
 export {
@@ -88,7 +90,7 @@ export { MultiheadAttention, type MultiheadAttentionOptions } from './nn/multihe
 export { parameter, xavier } from './nn/parameter.js';
 export { PositionalEncoding, type PositionalEncodingOptions, type Positions } from './nn/positional-encoding.js';
 export { TransformerEncoderLayer, type TransformerEncoderLayerOptions } from './nn/transformer-encoder-layer.js';
-export { type Activation, gelu, relu, sigmoid, silu, tanh } from './ops/activations.js';
+export { type Activation, gatedSilu, gelu, relu, sigmoid, silu, tanh } from './ops/activations.js';
 export { type AttentionInputs, attention } from './ops/attention.js';
 export { characteristicFunction } from './ops/characteristic.js';
 export type { Context } from './ops/context.js';
@@ -107,13 +109,14 @@ export {
 } from './ops/expect.js';
 export type { FusedKernels } from './ops/fused.js';
 export { type Differentiated, gradients } from './ops/gradients.js';
-export { layerNorm } from './ops/layer-norm.js';
+export { layerNorm, rmsNorm } from './ops/layer-norm.js';
 export { linear } from './ops/linear.js';
 export { binaryCrossEntropy, crossEntropy, klDivergence, meanSquaredError } from './ops/losses.js';
 export { type LstmWeights, lstm } from './ops/lstm.js';
 export { Mask } from './ops/mask.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
 export { Rng } from './ops/rng.js';
+export { rotary, rotaryTurns } from './ops/rotary.js';
 export { padSequences, type Sequence, type Vectors, zeroPadding } from './ops/sequence.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';

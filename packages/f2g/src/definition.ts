@@ -13,13 +13,29 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
   version: 1,
   defaults: F2G_DEFAULTS,
   settings: {
+    data: { crop: 0.7 },
     stage1: { epochs: 4, rate: 1e-3 },
     stage2: { epochs: 10, rate: 3e-3, groups: slower('temporal') },
-    stage3: { epochs: 10, rate: 2e-3, groups: slower('temporal', 'proposals') },
+    stage3: { epochs: 10, rate: 4e-3, select: 'last', groups: slower('temporal', 'proposals') },
   },
   presets: {
+    language: {
+      model: { reasoner: 'language' },
+      data: { batchSize: 8, byVideo: true, similarity: false },
+      stage3: { epochs: 2, rate: 5e-4 },
+    },
     paper: {
-      model: { heads: 8, dropout: 0, diversity: 'none', matchesPerSpan: 1, citationSoftness: 0, gapPenalty: 0 },
+      model: {
+        heads: 8,
+        dropout: 0,
+        diversity: 'none',
+        matchesPerSpan: 1,
+        citationSoftness: 0,
+        gapPenalty: 0,
+        rank: 64,
+        alpha: 128,
+        loraDropout: 0.05,
+      },
       data: { batchSize: 8, crop: 0 },
       trainer: { rate: 1e-4, schedule: 'constant', warmup: 0 },
       stage1: { epochs: 5 },

@@ -24,7 +24,8 @@ import {
   withDefaults,
 } from '@vtg/core';
 import type { Moment } from '@vtg/metrics';
-import { decodePool, digestOf, type EvidencePool, encodePool } from './evidence/pool.js';
+import { digestOf } from './digest.js';
+import { decodePool, type EvidencePool, encodePool } from './evidence/pool.js';
 import { ProposalHead } from './evidence/proposal-head.js';
 import { regressionLoss } from './evidence/proposal-losses.js';
 import {
@@ -36,7 +37,8 @@ import {
 } from './evidence/selection.js';
 import { SpanEvidenceEncoder } from './evidence/span-evidence-encoder.js';
 import { propose, toShares } from './evidence/warm-up.js';
-import { F2G_DEFAULTS, type F2GOptions } from './options.js';
+import { LanguageReasoner } from './language/language-reasoner.js';
+import { F2G_DEFAULTS, type F2GOptions, type ReasonerFactory } from './options.js';
 import { TemporalModule } from './perception/temporal-module.js';
 import { type CitedMoment, citationTarget, citedMoments } from './reasoning/citations.js';
 import { CompactReasoner } from './reasoning/compact/compact-reasoner.js';
@@ -48,6 +50,11 @@ export interface F2GIndex extends VideoIndex<CitedMoment, EncodedText> {
   /** The pool as a file, for the option `saved` of `index`. */
   save(): Promise<Uint8Array>;
 }
+
+const REASONERS: Record<'compact' | 'language', ReasonerFactory> = {
+  compact: (options) => new CompactReasoner(options),
+  language: (options) => new LanguageReasoner(options),
+};
 
 /** A proposal in seconds. One that has shrunk to nothing keeps a sliver, so that it is still a span. */
 function toUnit({ start, end, score }: Proposal, { duration }: TimeBase): Moment {
@@ -73,7 +80,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment> {
     const { dim, heads, dropout, evidenceTokens, proposalWeight } = options;
     expectCounts('F2G', { evidenceTokens }, 0);
     expectWeights('F2G', { proposalWeight });
-    if (typeof options.reasoner !== 'function') expectChoice('F2G', 'reasoner', options.reasoner, ['compact']);
+    if (typeof options.reasoner !== 'function')
+      expectChoice('F2G', 'reasoner', options.reasoner, Object.keys(REASONERS));
     this.selection = selectionOptions(options);
     this.proposalWeight = proposalWeight;
     const rng = new Rng(options.seed);
@@ -93,7 +101,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment> {
         });
       }
       const own = { ...options, ...layer('reasoner') };
-      this.reasoner = typeof options.reasoner === 'function' ? options.reasoner(own) : new CompactReasoner(own);
+      this.reasoner = (typeof options.reasoner === 'function' ? options.reasoner : REASONERS[options.reasoner])(own);
       if (!isModule(this.reasoner)) throw new TypeError('F2G: reasoner must give a Module with loss and read.');
     } catch (error) {
       this.dispose();
@@ -101,9 +109,10 @@ export class F2G extends Module implements GroundingModel<CitedMoment> {
     }
   }
 
-  /** Each row's top K, which the loss needs on the host. */
-  async prepare({ video }: Batch, ctx?: Context): Promise<Proposal[][]> {
-    return (await propose(this, video, ctx)).map((proposals) => selectProposals(proposals, this.selection));
+  /** Each row's top K, which the loss needs on the host. Rows of one video get one pool, whatever their dropout. */
+  async prepare({ video, firstRows }: Batch, ctx?: Context): Promise<Proposal[][]> {
+    const pools = (await propose(this, video, ctx)).map((proposals) => selectProposals(proposals, this.selection));
+    return firstRows?.map((row) => pools[row]) ?? pools;
   }
 
   /** Eq. 19: the reasoner's losses, and `γ L_reg` on the unit that it should cite. */
@@ -156,7 +165,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment> {
     let isOpen = true;
     const find = async (query: EncodedText, options?: FindOptions): Promise<Found<CitedMoment>> => {
       if (!isOpen) throw new Error('find: this index has been disposed.');
-      const identification = await reading.identify(query);
+      const identification = await reading.identify(query, options);
       const moments = await citedMoments(identification, pool, options).finally(() => identification.dispose?.());
       return { moments, saliency: identification.saliency, pool: pool.units, centerScores: pool.centerScores };
     };

@@ -16,6 +16,23 @@ export {
 } from './evidence/span-evidence-encoder.js';
 export { type Perception, ProposalWarmUp, type WarmUpOptions } from './evidence/warm-up.js';
 export { F2G, type F2GIndex } from './f2g.js';
+export { type LanguageOptions, LanguageReasoner, type LanguageReasonerOptions } from './language/language-reasoner.js';
+export type { Chat } from './language/model/chat.js';
+export type { DecoderConfig, Projection } from './language/model/config.js';
+export { Decoder, type DecoderInputs, type DecoderOutputs, type KeyValueCache } from './language/model/decoder.js';
+export { readDecoderConfig, weightFiles } from './language/model/files.js';
+export { type LanguageModel, loadLanguageModel } from './language/model/language-model.js';
+export { LoraAdapter, type LoraOptions } from './language/model/lora.js';
+export {
+  type Answer,
+  buildPrompt,
+  checkAnswer,
+  type Prompt,
+  type PromptOptions,
+  type PromptPart,
+  promptMessages,
+  type ShownPool,
+} from './language/prompt.js';
 export type { F2GOptions, ReasonerFactory } from './options.js';
 export { effectiveRank } from './perception/effective-rank.js';
 export {
@@ -51,4 +68,4 @@ export {
   CompactReasoner,
   type CompactReasonerOptions,
 } from './reasoning/compact/compact-reasoner.js';
-export type { Identification, Reading, Reasoner, ReasonerBatch } from './reasoning/reasoner.js';
+export type { Identification, Measurement, Reading, Reasoner, ReasonerBatch } from './reasoning/reasoner.js';

@@ -1,6 +1,7 @@
 import type { ModelInputs } from '@vtg/core';
 import { type SelectionOptions, selectionOptions } from './evidence/selection.js';
 import { WARM_UP_DEFAULTS, type WarmUpOptions } from './evidence/warm-up.js';
+import { LANGUAGE_DEFAULTS, type LanguageOptions } from './language/language-reasoner.js';
 import { PERCEPTION_DEFAULTS, type PerceptionOptions } from './perception/predictive-perception.js';
 import { COMPACT_DEFAULTS, type CompactReasonerOptions } from './reasoning/compact/compact-reasoner.js';
 import type { Reasoner } from './reasoning/reasoner.js';
@@ -9,7 +10,12 @@ import type { Reasoner } from './reasoning/reasoner.js';
 export type ReasonerFactory = (options: Required<F2GOptions> & ModelInputs) => Reasoner;
 
 /** `dim`, `heads` and `dropout` hold for every layer. */
-export interface F2GOptions extends PerceptionOptions, WarmUpOptions, SelectionOptions, CompactReasonerOptions {
+export interface F2GOptions
+  extends PerceptionOptions,
+    WarmUpOptions,
+    SelectionOptions,
+    CompactReasonerOptions,
+    LanguageOptions {
   /** Default 2. */
   readonly temporalLayers?: number;
   /** Default 1. */
@@ -20,12 +26,13 @@ export interface F2GOptions extends PerceptionOptions, WarmUpOptions, SelectionO
   readonly evidenceTokens?: number;
   /** `γ` of Eq. 19. Default 0.1. */
   readonly proposalWeight?: number;
-  /** Default `'compact'`. */
-  readonly reasoner?: 'compact' | ReasonerFactory;
+  /** `'language'` needs a `LanguageModel` as the text encoder. Default `'compact'`. */
+  readonly reasoner?: 'compact' | 'language' | ReasonerFactory;
 }
 
 export const F2G_DEFAULTS: Required<F2GOptions> = {
   ...COMPACT_DEFAULTS,
+  ...LANGUAGE_DEFAULTS,
   ...PERCEPTION_DEFAULTS,
   ...WARM_UP_DEFAULTS,
   ...selectionOptions(),

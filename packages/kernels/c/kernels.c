@@ -9,6 +9,7 @@
 #include "lstm.c"
 #include "matmul.c"
 #include "optimizer.c"
+#include "rotary.c"
 #include "softmax.c"
 #include "span-max.c"
 #include "strided.c"
@@ -32,15 +33,18 @@ void RUN_KERNEL(int kernel, Call *call) {
   case 12: dropout_kernel(call); break;
   case 13: embedding_kernel(call); break;
   case 14: embedding_gradient_kernel(call); break;
-  case 15: layer_norm_kernel(call); break;
-  case 16: layer_norm_gradient_kernel(call); break;
-  case 17: lstm_kernel(call); break;
-  case 18: lstm_gradient_kernel(call); break;
-  case 19: matmul_kernel(call); break;
-  case 20: softmax_kernel(call); break;
-  case 21: softmax_gradient_kernel(call); break;
-  case 22: span_max_kernel(call); break;
-  case 23: span_max_gradient_kernel(call); break;
-  case 24: sum_kernel(call); break;
+  case 15: gated_silu_kernel(call); break;
+  case 16: gated_silu_gradient_kernel(call); break;
+  case 17: layer_norm_kernel(call); break;
+  case 18: layer_norm_gradient_kernel(call); break;
+  case 19: lstm_kernel(call); break;
+  case 20: lstm_gradient_kernel(call); break;
+  case 21: matmul_kernel(call); break;
+  case 22: rotary_kernel(call); break;
+  case 23: softmax_kernel(call); break;
+  case 24: softmax_gradient_kernel(call); break;
+  case 25: span_max_kernel(call); break;
+  case 26: span_max_gradient_kernel(call); break;
+  case 27: sum_kernel(call); break;
   }
 }

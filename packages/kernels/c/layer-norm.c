@@ -1,3 +1,4 @@
+// Layer norm and, where there is no bias, RMS norm, which does not centre.
 #include "blocks.h"
 #include "call.h"
 
@@ -5,10 +6,10 @@ typedef struct {
   float mean, scale;
 } Moments;
 
-INLINE Moments row_moments(const float *x, Size dim, float epsilon) {
+INLINE Moments row_moments(const float *x, Size dim, float epsilon, int centres) {
   const float per_value = 1.0f / (float)dim;
   Vec sum = splat(0), squares = splat(0);
-  for (Size i = 0; i < dim; i += LANES) sum += load(x + i, dim - i);
+  for (Size i = 0; centres && i < dim; i += LANES) sum += load(x + i, dim - i);
   const float mean = sum_lanes(sum) * per_value;
   for (Size i = 0; i < dim; i += LANES) {
     Vec centred = load(x + i, dim - i) - mean;
@@ -30,11 +31,11 @@ KERNEL(layer_norm) {
   for (Size first = rows.begin; first < rows.end; first += NORM_GROUP) {
     const Size count = least(rows.end - first, NORM_GROUP);
     Moments moments[NORM_GROUP];
-    for (Size r = 0; r < count; r++) moments[r] = row_moments(x + (first + r) * dim, dim, epsilon);
+    for (Size r = 0; r < count; r++) moments[r] = row_moments(x + (first + r) * dim, dim, epsilon, bias != NULL);
     for (Size r = 0, at = first * dim; r < count; r++, at += dim) {
       for (Size i = 0, left = dim; left > 0; i += LANES, left -= LANES) {
         const Vec normal = (load(x + at + i, left) - moments[r].mean) * moments[r].scale;
-        store(out + at + i, left, normal * load(weight + i, left) + load(bias + i, left));
+        store(out + at + i, left, normal * load(weight + i, left) + (bias ? load(bias + i, left) : splat(0)));
       }
     }
   }
@@ -48,9 +49,9 @@ KERNEL(layer_norm_gradient) {
   const float epsilon = next_float(call), per_value = 1.0f / (float)dim;
   const Range rows = share(call, all_rows, chunk);
   for (Size row = rows.begin, at = row * dim; row < rows.end; row++, at += dim) {
-    float *d_weight = weight_shares + row / chunk * dim, *d_bias = bias_shares + row / chunk * dim;
-    if (row % chunk == 0) fill(d_weight, dim, 0), fill(d_bias, dim, 0);
-    const Moments moments = row_moments(x + at, dim, epsilon);
+    float *d_weight = weight_shares + row / chunk * dim, *d_bias = bias_shares ? bias_shares + row / chunk * dim : NULL;
+    if (row % chunk == 0) fill(d_weight, dim, 0), fill(d_bias, d_bias ? dim : 0, 0);
+    const Moments moments = row_moments(x + at, dim, epsilon, d_bias != NULL);
     Vec sum = splat(0), along = splat(0);
     for (Size i = 0, left = dim; left > 0; i += LANES, left -= LANES) {
       const Vec normal = (load(x + at + i, left) - moments.mean) * moments.scale, upstream = load(dy + at + i, left);
@@ -58,9 +59,9 @@ KERNEL(layer_norm_gradient) {
       sum += weighted;
       along += weighted * normal;
       store(d_weight + i, left, load(d_weight + i, left) + upstream * normal);
-      store(d_bias + i, left, load(d_bias + i, left) + upstream);
+      if (d_bias) store(d_bias + i, left, load(d_bias + i, left) + upstream);
     }
-    const float mean = sum_lanes(sum) * per_value, mean_along = sum_lanes(along) * per_value;
+    const float mean = d_bias ? sum_lanes(sum) * per_value : 0, mean_along = sum_lanes(along) * per_value;
     for (Size i = 0, left = dim; left > 0; i += LANES, left -= LANES) {
       const Vec normal = (load(x + at + i, left) - moments.mean) * moments.scale;
       const Vec weighted = load(dy + at + i, left) * load(weight + i, left);

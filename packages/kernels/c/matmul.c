@@ -1,6 +1,7 @@
 // Matrix products: panels of B are packed, a few rows of A are copied, and a tile of C is summed in registers.
 #include "blocks.h"
 #include "call.h"
+#include "few-rows.h"
 
 enum {
   TILE_ROWS = LANES == 16 ? 12 : LANES == 8 ? 6 : 4, // With two vectors a row, this fills the registers.
@@ -142,6 +143,7 @@ KERNEL(matmul) {
   float *memory = scratch(call, BLOCK_DEPTH * BLOCK_COLUMNS + LANES * ROW_STRIDE);
   if (!memory) return;
 
+  const int few_rows = rows <= MOST_FEW_ROWS && !a_transposed && b_transposed && columns * depth >= LEAST_LARGE_MATRIX;
   Range products = {0, count}, my_rows = {0, rows}, my_columns = {0, columns};
   if (count >= call->parts) products = share(call, count, 1);
   else if (rows > columns) my_rows = share(call, rows, TILE_ROWS);
@@ -150,6 +152,8 @@ KERNEL(matmul) {
     const Matrix left = {a + (pairs ? pairs[2 * p] : p) * rows * depth, a_transposed ? rows : depth, a_transposed};
     const Matrix right = {
         b + (pairs ? pairs[2 * p + 1] : p) * depth * columns, b_transposed ? depth : columns, b_transposed};
-    multiply(out + p * rows * columns, columns, left, right, bias, my_rows, my_columns, depth, memory);
+    float *result = out + p * rows * columns;
+    if (few_rows) multiply_few_rows(result, columns, left.values, right.values, bias, my_rows, my_columns, depth);
+    else multiply(result, columns, left, right, bias, my_rows, my_columns, depth, memory);
   }
 }

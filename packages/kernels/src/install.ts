@@ -4,13 +4,14 @@ import { attention } from './fused/attention.js';
 import { characteristic } from './fused/characteristic.js';
 import { depthwiseConv1d } from './fused/convolution.js';
 import type { Fused } from './fused/definition.js';
-import { activation, dropout } from './fused/elementwise.js';
+import { activation, dropout, gatedSilu } from './fused/elementwise.js';
 import { embedding } from './fused/embedding.js';
-import { layerNorm } from './fused/layer-norm.js';
+import { layerNorm, rmsNorm } from './fused/layer-norm.js';
 import { linear } from './fused/linear.js';
 import { lstm } from './fused/lstm.js';
 import { adamw, sumOfSquares } from './fused/optimizer.js';
 import { registerBackward, registerFused } from './fused/register.js';
+import { rotary } from './fused/rotary.js';
 import { crossEntropy, softmax } from './fused/softmax.js';
 import { spanMax } from './fused/span-max.js';
 import { guardHeap } from './runtime/heap.js';
@@ -43,7 +44,7 @@ export type NativeChoice = Host | string;
 
 const FUSED = [
   ...[activation, adamw, attention, characteristic, crossEntropy, depthwiseConv1d, dropout],
-  ...[embedding, layerNorm, linear, lstm, softmax, spanMax, sumOfSquares],
+  ...[embedding, gatedSilu, layerNorm, linear, lstm, rmsNorm, rotary, softmax, spanMax, sumOfSquares],
 ];
 
 let installed: Promise<{ launcher: Launcher; wasmHost: Host }> | undefined;

@@ -20,6 +20,10 @@ describe('each fused kernel agrees with its portable form', () => {
     [517, 3, 5],
     [3, 5, 517],
     [25, 257, 259],
+    [1, 333, 307],
+    [7, 333, 307],
+    [12, 50_001, 2],
+    [13, 333, 307],
   ])('linear across the edges of its blocks: %i x %i x %i', (T, In, Out) =>
     expectAgreement({ shapes: [[T, In], [Out, In], [Out]], op: linear, seed: T }),
   );
@@ -167,6 +171,40 @@ describe('each fused kernel agrees with its portable form', () => {
         scale,
         op: ([x]) => vtg.characteristicFunction(x, knots, 0.3),
       }),
+    ));
+
+  test('RMS norm, the gated SiLU and rotary positions', () =>
+    forAll({ N: upTo(100), heads: upTo(3), half: upTo(20) }, ({ N, heads, half }) => ({
+      shapes: [[N, 2 * heads * half], [N, 2 * heads * half], [2 * heads * half]],
+      op: ([x, gate, weight]) => [
+        vtg.rmsNorm(x, weight, 0.1),
+        vtg.gatedSilu(gate, x),
+        vtg.rotary(
+          x,
+          vtg.rotaryTurns(
+            Array.from({ length: N }, (_, at) => 3 * at),
+            2 * half,
+          ),
+        ),
+      ],
+    })));
+
+  test('attention with a run of viewers for each key', () =>
+    forAll(
+      { B: upTo(2), T: upTo(80), S: upTo(150), reach: upTo(40), kind: maskKind },
+      ({ B, T, S, reach, kind, seed }) => {
+        const firsts = Array.from({ length: S }, (_, key) => Math.floor((key * T) / S));
+        const viewers = firsts.map((first, key) => ({ first, last: Math.min(first + ((key * seed) % reach), T - 1) }));
+        return {
+          shapes: [
+            [B, T, 6],
+            [B, S, 6],
+            [B, S, 4],
+          ],
+          op: ([query, key, value]) =>
+            vtg.attention({ query, key, value, heads: 2, viewers, keyMask: maskOf(kind, B, S, seed) }),
+        };
+      },
     ));
 
   test('embedding', () =>

@@ -4,7 +4,7 @@ import type { Rng } from '../ops/rng.js';
 import { padSequences } from '../ops/sequence.js';
 import { type StepSpan, toSteps } from '../spans/time-base.js';
 import type { PlannedBatch, TrainingData } from '../train/contracts.js';
-import type { Example, Sources, VideoExample } from './examples.js';
+import { type Example, byVideo as groupByVideo, type Sources, type VideoExample } from './examples.js';
 import { type Preprocessing, preprocess } from './preprocess.js';
 import { type DataSettings, dataSettings } from './settings.js';
 import { similarity } from './similarity.js';
@@ -52,7 +52,7 @@ function assembleVideos(draws: readonly Draw[], stored: readonly Features[], pre
 
 async function assemblePairs(
   draws: readonly Draw<Example>[],
-  { features, text, preprocessing }: GroundingDataOptions,
+  { features, text, preprocessing, byVideo }: GroundingDataOptions,
 ): Promise<Batch> {
   const [texts, stored] = await Promise.all([
     text.encode(
@@ -66,7 +66,12 @@ async function assemblePairs(
       ? { ...query, similarity: similarity(stored[row], query, preprocessing, draws[row].run) }
       : query,
   );
-  return { ...assembleVideos(draws, stored, preprocessing), query: padTokens(queries) };
+  return {
+    ...assembleVideos(draws, stored, preprocessing),
+    query: padTokens(queries),
+    texts: draws.map(({ example: { query, answer } }) => ({ query, answer })),
+    ...(byVideo && { firstRows: draws.map(({ run }) => draws.findIndex((other) => other.run === run)) }),
+  };
 }
 
 export interface VideoDataOptions<E extends VideoExample = VideoExample>
@@ -78,10 +83,30 @@ export interface VideoDataOptions<E extends VideoExample = VideoExample>
 }
 
 /** Each example needs a span. */
-export interface GroundingDataOptions extends VideoDataOptions<Example>, Sources {}
+export interface GroundingDataOptions
+  extends VideoDataOptions<Example>,
+    Sources,
+    Partial<Pick<DataSettings, 'byVideo'>> {}
+
+/** One crop for some examples of one video. */
+function drawTogether<E extends VideoExample>(group: readonly E[], crop: number, rng: Rng): Draw<E>[] {
+  const video = { ...group[0], spans: group.flatMap(({ spans }) => spans) };
+  const run = rng.uniform() < crop ? randomRun(video, rng) : { first: 0, last: video.time.steps - 1 };
+  return group.map((example) => ({ example, run, spans: rng.shuffled(example.spans) }));
+}
+
+/** Deals whole videos to the batches, back and forth from those with most examples, so that all get about as many. */
+function dealt<E extends VideoExample>(groups: readonly Draw<E>[][], count: number): Draw<E>[][] {
+  const batches = Array.from({ length: count }, (): Draw<E>[] => []);
+  for (const [at, group] of groups.toSorted((a, b) => b.length - a.length).entries()) {
+    const turn = at % (2 * count);
+    batches[Math.min(turn, 2 * count - 1 - turn)].push(...group);
+  }
+  return batches;
+}
 
 function bucketed<E extends VideoExample, B>(
-  options: VideoDataOptions<E>,
+  options: VideoDataOptions<E> & Partial<Pick<DataSettings, 'byVideo'>>,
   plan: (draws: readonly Draw<E>[]) => PlannedBatch<B>,
 ): TrainingData<B> {
   const { examples, preprocessing } = options;
@@ -92,14 +117,17 @@ function bucketed<E extends VideoExample, B>(
   if (unsound) throw new RangeError(`${unsound.origin}: training needs each span inside the video.`);
 
   const length = ({ run }: Draw): number => Math.min(run.last - run.first + 1, preprocessing.maxSteps);
+  const batchesPerEpoch = Math.ceil(examples.length / batchSize);
   return {
-    batchesPerEpoch: Math.ceil(examples.length / batchSize),
+    batchesPerEpoch,
     epoch(rng) {
-      const draws = rng.shuffled(examples).map((example) => ({
-        example,
-        run: rng.uniform() < crop ? randomRun(example, rng) : { first: 0, last: example.time.steps - 1 },
-        spans: rng.shuffled(example.spans),
-      }));
+      const shuffled = rng.shuffled(examples);
+      const groups = options.byVideo
+        ? groupByVideo(shuffled).flatMap((group) => chunks(group, batchSize))
+        : chunks(shuffled, 1);
+      const drawn = groups.map((group) => drawTogether(group, crop, rng));
+      if (options.byVideo) return rng.shuffled(dealt(drawn, batchesPerEpoch)).map(plan);
+      const draws = drawn.flat();
       const pools = chunks(draws, POOLED_BATCHES * batchSize).map((pool) => pool.sort((a, b) => length(a) - length(b)));
       return rng.shuffled(pools.flatMap((pool) => chunks(pool, batchSize))).map(plan);
     },

@@ -120,5 +120,5 @@ export async function encodeQuery(
   if (encoded.steps > maxTokens) {
     throw new RangeError(`the query has ${encoded.steps} tokens, and the limit (maxTokens) is ${maxTokens}.`);
   }
-  return encoded;
+  return { ...encoded, text: query };
 }

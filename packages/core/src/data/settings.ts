@@ -24,6 +24,8 @@ export interface DataSettings {
   readonly crop: number;
   /** Default 16. */
   readonly batchSize: number;
+  /** Keeps a video's queries in one batch and under one crop, so that a model can share work. Default false. */
+  readonly byVideo: boolean;
 }
 
 export const dataSchema = z.strictObject({
@@ -34,6 +36,7 @@ export const dataSchema = z.strictObject({
   similarity: z.literal(['auto', true, false]).default('auto'),
   crop: z.number().min(0).max(1).default(0.5),
   batchSize: z.int().min(1).default(16),
+  byVideo: z.boolean().default(false),
 });
 
 /** Checks the settings that are given, and fills in the rest. */

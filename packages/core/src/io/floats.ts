@@ -21,7 +21,11 @@ export function decodeFloats(stored: Uint8Array, type: FloatType, bigEndian = fa
   if (type === 'float32') return new Float32Array(bytes.buffer);
   if (type === 'float64') return new Float32Array(new Float64Array(bytes.buffer));
   const bits = new Uint16Array(bytes.buffer);
-  if (type === 'bfloat16') return new Float32Array(Uint32Array.from(bits, (high) => high << 16).buffer);
+  if (type === 'bfloat16') {
+    const widened = new Uint32Array(bits.length);
+    for (let i = 0; i < bits.length; i++) widened[i] = bits[i] << 16;
+    return new Float32Array(widened.buffer);
+  }
   halves ??= halfTable();
   const table = halves;
   const values = new Float32Array(bits.length);

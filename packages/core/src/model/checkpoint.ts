@@ -61,7 +61,7 @@ const FORMAT = {
       array: name,
     }),
     preprocessing: dataSchema
-      .omit({ crop: true, batchSize: true })
+      .omit({ crop: true, batchSize: true, byVideo: true })
       .extend({ similarity: z.boolean().optional(), mean: channels, scale: channels }),
   }),
 };

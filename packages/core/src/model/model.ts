@@ -59,6 +59,8 @@ export async function createModel<M extends Moment>({
     videoDim: card.video.dim,
     textDim: card.text.dim,
     similarity: card.preprocessing.similarity,
+    text,
+    maxTokens: card.preprocessing.maxTokens,
     seed,
   });
   if (!isModule(network) || typeof network.loss !== 'function' || typeof network.index !== 'function') {

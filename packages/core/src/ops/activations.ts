@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { expectShapes } from './expect.js';
 import { runFused } from './fused.js';
 
 /** The name of an activation function. */
@@ -29,6 +30,13 @@ export const sigmoid = <T extends tf.Tensor>(x: T): T => activate(x, 'sigmoid');
 
 /** `x σ(x)`. */
 export const silu = <T extends tf.Tensor>(x: T): T => activate(x, 'silu');
+
+/** `silu(gate) ⊙ x`, the heart of a gated MLP. Both have one shape. */
+export function gatedSilu<T extends tf.Tensor>(gate: T, x: T): T {
+  const axes = gate.shape.map((_, axis) => `D${axis}`).join(' ');
+  expectShapes('gatedSilu', { gate: [gate, axes], x: [x, axes] });
+  return runFused('VtgGatedSilu', { gate, x }, {}, () => tf.mul<T>(portable.silu(gate), x));
+}
 
 /** The hyperbolic tangent. */
 export const tanh = <T extends tf.Tensor>(x: T): T => activate(x, 'tanh');

@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
+import type { StepSpan } from '../spans/time-base.js';
 import type { Context } from './context.js';
 import { applyDraw, drawDropout } from './dropout.js';
-import { expectHeads, expectShapes } from './expect.js';
+import { expectHeads, expectIndices, expectShapes } from './expect.js';
 import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
 import { keepFlags, portableSoftmax } from './softmax.js';
@@ -21,6 +22,8 @@ export interface AttentionInputs {
   readonly scale?: number;
   /** Lets query `t` see only keys up to `t + S - T`: the queries are the last `T` of the `S` positions. */
   readonly causal?: boolean;
+  /** For each key, the run of queries that may see it, in every row. Packed sequences and shared prefixes need it. */
+  readonly viewers?: readonly StepSpan[];
   /** The dropout rate of the attention weights in training. Default 0. */
   readonly dropout?: number;
 }
@@ -31,13 +34,21 @@ export interface AttentionInputs {
  * @returns `[B, T, E]`. A query that may see no key gives zeros.
  */
 export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
-  const { query, key, value, keyMask, heads = 1, causal = false, dropout = 0 } = inputs;
+  const { query, key, value, keyMask, heads = 1, causal = false, viewers, dropout = 0 } = inputs;
   const { B, T, S, D, E } = expectShapes('attention', {
     query: [query, 'B T D'],
     key: [key, 'B S D'],
     value: [value, 'B S E'],
     keyMask: [keyMask, 'B S'],
+    viewers: [viewers && { shape: [viewers.length] }, 'S'],
   });
+  if (viewers)
+    expectIndices(
+      'attention',
+      'viewers',
+      viewers.flatMap(({ first, last }) => [first, last]),
+      T,
+    );
   expectHeads('attention', D, heads);
   expectHeads('attention', E, heads);
   const scale = inputs.scale ?? Math.sqrt(heads / D);
@@ -47,11 +58,12 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
   const [result, ...forGradient] = runFused(
     'VtgAttention',
     { query, key, value },
-    { mask: keyMask, heads, scale, causal, draw },
+    { mask: keyMask, heads, scale, causal, viewers, draw },
     (): tf.Tensor3D[] => {
       const flags = keepFlags(keyMask);
       let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);
       if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
+      if (viewers) keep = tf.mul(keep ?? 1, viewerFlags(T, viewers));
       const scores = tf.mul(tf.matMul(byHead(query), byHead(key), false, true), scale); // [B, H, T, S]
       const weights = portableSoftmax(scores, keep, false);
       const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(value)); // [B, H, T, E / H]
@@ -68,4 +80,12 @@ function pastFlags(queries: number, keys: number): tf.Tensor2D {
     new Float32Array(queries * keys).map((_, i) => Number(sees(i))),
     [queries, keys],
   );
+}
+
+function viewerFlags(queries: number, viewers: readonly StepSpan[]): tf.Tensor2D {
+  const flags = new Float32Array(queries * viewers.length);
+  for (const [key, { first, last }] of viewers.entries()) {
+    for (let query = first; query <= last; query++) flags[query * viewers.length + key] = 1;
+  }
+  return tf.tensor2d(flags, [queries, viewers.length]);
 }

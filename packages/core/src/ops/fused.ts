@@ -33,17 +33,27 @@ export interface FusedKernels {
   VtgAttention: {
     inputs: 'query' | 'key' | 'value';
     optional: never;
-    attrs: { mask?: Mask; heads: number; scale: number; causal: boolean; draw?: DropoutDraw };
+    attrs: {
+      mask?: Mask;
+      heads: number;
+      scale: number;
+      causal: boolean;
+      viewers?: readonly StepSpan[];
+      draw?: DropoutDraw;
+    };
   };
   VtgCharacteristic: { inputs: 'x'; optional: never; attrs: { knots: number; spacing: number } };
   VtgCrossEntropy: { inputs: 'logits'; optional: never; attrs: { labels: readonly number[]; mask?: Mask } };
   VtgDepthwiseConv1d: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: { mask: Mask; dilation: number } };
   VtgDropout: { inputs: 'x'; optional: 'residual'; attrs: DropoutDraw };
   VtgEmbedding: { inputs: 'table'; optional: never; attrs: { ids: readonly number[] } };
+  VtgGatedSilu: { inputs: 'gate' | 'x'; optional: never; attrs: None };
   VtgLayerNorm: { inputs: 'x' | 'weight' | 'bias'; optional: never; attrs: { epsilon: number } };
   VtgLinear: { inputs: 'x' | 'weight'; optional: 'bias'; attrs: None };
   /** `gates` is the inputs' share of each gate. Gives a list, as `VtgAttention` does. */
   VtgLstm: { inputs: 'gates' | 'weight'; optional: never; attrs: { mask: Mask; reverse: boolean } };
+  VtgRmsNorm: { inputs: 'x' | 'weight'; optional: never; attrs: { epsilon: number } };
+  VtgRotary: { inputs: 'x' | 'turns'; optional: never; attrs: None };
   VtgSoftmax: { inputs: 'x'; optional: never; attrs: { mask?: Mask; log: boolean } };
   /** Gives a list, as `VtgAttention` does. */
   VtgSpanMax: { inputs: 'x'; optional: never; attrs: { mask: Mask; spans: readonly StepSpan[] } };

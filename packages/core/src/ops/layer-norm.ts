@@ -17,3 +17,16 @@ export function layerNorm<T extends tf.Tensor>(x: T, weight: tf.Tensor, bias: tf
     return tf.add<T>(tf.mul(tf.mul(centred, scale), weight), bias);
   });
 }
+
+/**
+ * `x / √(mean(x²) + ε) ⊙ weight`, over the last axis.
+ *
+ * @param x - `[..., D]`.
+ * @param weight - `[D]`.
+ */
+export function rmsNorm<T extends tf.Tensor>(x: T, weight: tf.Tensor, epsilon = 1e-6): T {
+  expectShapes('rmsNorm', { weight: [weight, 'D'], x: [x, '... D'] });
+  return runFused('VtgRmsNorm', { x, weight }, { epsilon }, () =>
+    tf.mul<T>(tf.mul(x, tf.rsqrt(tf.add(tf.mean(tf.square(x), -1, true), epsilon))), weight),
+  );
+}

@@ -1,4 +1,13 @@
-import { decodeVersioned, encodeVersioned, type HostArray, type TimeBase } from '@vtg/core';
+import * as tf from '@tensorflow/tfjs';
+import {
+  decodeVersioned,
+  encodeVersioned,
+  type HostArray,
+  padSequences,
+  type Sequence,
+  type TimeBase,
+  type Vectors,
+} from '@vtg/core';
 import type { Moment } from '@vtg/metrics';
 import { z } from 'zod';
 
@@ -52,9 +61,10 @@ export function decodePool(bytes: Uint8Array): StoredPool {
   return { pool: { ...rest, ...(tokens && { tokens }) }, source };
 }
 
-/** SHA-256 of some arrays and settings, in hexadecimal. */
-export async function digestOf(settings: unknown, arrays: readonly Float32Array[]): Promise<string> {
-  const bytes = await new Blob([JSON.stringify(settings), ...(arrays as Float32Array<ArrayBuffer>[])]).arrayBuffer();
-  const digest = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes));
-  return Array.from(digest, (byte) => byte.toString(16).padStart(2, '0')).join('');
+/** A video and its evidence tokens as a batch of one. The caller disposes the tensors. */
+export function toTensors(video: Vectors, { tokens }: EvidencePool): { video: Sequence; evidence?: tf.Tensor4D } {
+  return {
+    video: padSequences([video]),
+    evidence: tokens && tf.tensor(tokens.values.slice(), [1, ...tokens.shape] as [number, number, number, number]),
+  };
 }

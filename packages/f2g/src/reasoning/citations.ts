@@ -1,7 +1,8 @@
 import { expectCounts, expectShares, type FindOptions } from '@vtg/core';
 import { iou, type Moment, type Span } from '@vtg/metrics';
 import type { EvidencePool } from '../evidence/pool.js';
-import type { Identification } from './reasoner.js';
+import type { Identification, Measurement } from './reasoner.js';
+import { choose } from './sampling.js';
 
 /** The unit of the evidence pool that an answer rests on, with its coarse span in seconds. */
 export interface Citation extends Span {
@@ -12,7 +13,7 @@ export interface Citation extends Span {
 }
 
 /** A span that was measured given its citation. Its score is the citation's probability. */
-export interface CitedMoment extends Moment {
+export interface CitedMoment extends Moment, Measurement {
   readonly citation: Citation;
 }
 
@@ -24,12 +25,12 @@ export function citationTarget(units: readonly Span[], truth: Span): number {
 
 /**
  * One moment for the likeliest citation, one for the next best, and so on: each time the best measurement that does not
- * repeat an earlier moment. A reasoner is often a user's code, so its answers are checked.
+ * repeat an earlier moment. Sampling gives one moment. A reasoner is often a user's code, so its answers are checked.
  */
 export async function citedMoments(
   identification: Identification,
   { units, time }: EvidencePool,
-  { limit = 1, overlap = 0.5 }: FindOptions = {},
+  { limit = 1, overlap = 0.5, sampling }: FindOptions = {},
 ): Promise<CitedMoment[]> {
   expectCounts('find', { limit });
   expectShares('find', { overlap });
@@ -41,7 +42,10 @@ export async function citedMoments(
   }
   const citations = units.map(({ start, end }, id) => ({ id, start, end, probability: probabilities[id] }));
   const moments: CitedMoment[] = [];
-  for (const citation of citations.sort((a, b) => b.probability - a.probability)) {
+  const tried = sampling
+    ? [citations[choose(probabilities.map(Math.log), sampling)]]
+    : citations.sort((a, b) => b.probability - a.probability);
+  for (const citation of tried) {
     const spans = await identification.measure(citation.id, { limit: moments.length + 1, overlap });
     if (!spans?.length || spans.some(({ start, end }) => !(start >= 0 && start < end && end <= time.duration))) {
       throw new RangeError(
@@ -49,8 +53,7 @@ export async function citedMoments(
       );
     }
     const span = spans.find((one) => moments.every((better) => iou(better, one) <= overlap && iou(better, one) < 1));
-    if (span && moments.push({ start: span.start, end: span.end, score: citation.probability, citation }) === limit)
-      break;
+    if (span && moments.push({ ...span, score: citation.probability, citation }) === limit) break;
   }
   return moments;
 }

@@ -12,6 +12,11 @@ export interface ReasonerBatch extends Batch {
   readonly cited: readonly number[];
 }
 
+/** A span in seconds, with any free text that followed it. */
+export interface Measurement extends Span {
+  readonly answer?: string;
+}
+
 /** The two factors of Eq. 1, for one query. */
 export interface Identification extends Pick<Found, 'saliency'> {
   /** Identify: `p(z | V, Q, S)` for each unit of the pool. */
@@ -20,13 +25,13 @@ export interface Identification extends Pick<Found, 'saliency'> {
    * Measure: the boundaries in seconds, given that this unit is cited. One span is enough. Runners-up, as `options` asks
    * for them, are used if it repeats the moment of a better citation.
    */
-  measure(id: number, options: Required<Omit<FindOptions, 'id'>>): Promise<readonly Span[]>;
+  measure(id: number, options: Required<Pick<FindOptions, 'limit' | 'overlap'>>): Promise<readonly Measurement[]>;
   dispose?(): void;
 }
 
 /** A reasoner that has read a video and its pool. */
 export interface Reading {
-  identify(query: EncodedText): Promise<Identification>;
+  identify(query: EncodedText, options?: FindOptions): Promise<Identification>;
   dispose?(): void;
 }
 

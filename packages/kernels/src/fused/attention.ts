@@ -1,6 +1,6 @@
 import type { FusedKernels } from '@vtg/core';
 import { axesOf, type Operand, type Tensor, wholeNumber } from '../runtime/launch.js';
-import { drawNumbers, type Fused, maskOperand } from './definition.js';
+import { drawNumbers, type Fused, indexOperand, maskOperand } from './definition.js';
 
 /** What both passes share. Each shape comes with its size. */
 interface Layout {
@@ -13,14 +13,21 @@ interface Layout {
 
 function layOut(
   { query, key, value }: Record<'query' | 'key' | 'value', Tensor>,
-  { mask, heads, scale, causal, draw }: FusedKernels['VtgAttention']['attrs'],
+  { mask, heads, scale, causal, viewers, draw }: FusedKernels['VtgAttention']['attrs'],
 ): Layout {
   const [B, T, D] = axesOf('The query', query, 3);
   const [, S, E] = axesOf('The value', value, 3);
   wholeNumber('The number of heads', heads, 1);
   const dims = [D, E].map((width) => wholeNumber("A head's width", width / heads, 1, 2 ** 20));
+  const runs: Operand = viewers
+    ? indexOperand(
+        viewers.flatMap(({ first, last }) => [first, last + 1]),
+        2 * S,
+        T + 1,
+      )
+    : [undefined, 0];
   return {
-    inputs: [[query, B * T * D], [key, B * S * D], [value, B * S * E], maskOperand(mask, B * S)],
+    inputs: [[query, B * T * D], [key, B * S * D], [value, B * S * E], maskOperand(mask, B * S), runs],
     numbers: [B, heads, T, S, ...dims, Number(Boolean(causal)), scale, ...drawNumbers(draw)],
     work: B * T * (S + 16) * (heads + (D + E) / 16),
     result: [[B, T, E], B * T * E],

@@ -7,7 +7,7 @@ const ACTIVATIONS: readonly Activation[] = ['relu', 'gelu', 'sigmoid', 'silu', '
 
 function elementwise(
   launcher: Launcher,
-  kernel: 'activation' | 'dropout',
+  kernel: 'activation' | 'dropout' | 'gated_silu',
   x: Tensor,
   other: Tensor | undefined,
   numbers: number[],
@@ -29,6 +29,25 @@ export const activation: Fused<'VtgActivation'> = {
   forward: (launcher, { x }, { kind }) => activate(launcher, kind, x),
   saves: ['x'],
   backward: (launcher, { dy, x }, { kind }) => ({ x: () => activate(launcher, kind, x, dy) }),
+};
+
+export const gatedSilu: Fused<'VtgGatedSilu'> = {
+  name: 'VtgGatedSilu',
+  forward: (launcher, { gate, x }) => elementwise(launcher, 'gated_silu', gate, x, []),
+  saves: ['gate', 'x'],
+  backward: (launcher, { dy, gate, x }) => ({
+    'gate x'() {
+      const size = sizeOf(x.shape);
+      const gradients = [gate, x].map(({ shape }) => launcher.allocate(shape));
+      launcher.run(
+        'gated_silu_gradient',
+        2 * size,
+        [...gradients, dy, gate, x].map((tensor) => [tensor, size] as const),
+        [size],
+      );
+      return gradients;
+    },
+  }),
 };
 
 const drop = (launcher: Launcher, draw: FusedKernels['VtgDropout']['attrs'], x: Tensor, residual?: Tensor): Tensor =>

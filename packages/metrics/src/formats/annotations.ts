@@ -107,25 +107,28 @@ export function parseAnnotations(text: string, options: ParseAnnotationsOptions 
 
   const hasIds = drafts.some((draft) => draft.id !== undefined);
   const queriesSoFar = new Map<string, number>();
-  const annotations = drafts.map(({ id, video, query, duration, spans, absent, highlights, origin }): Annotation => {
-    if (hasIds && id === undefined) throw new Error(`${origin}: qid is missing, though other queries have one.`);
-    const seconds = duration ?? durations?.get(video);
-    if (durations && seconds === undefined) {
-      throw new Error(`${origin}: video ${quote(video)} is not among the durations.`);
-    }
-    const n = queriesSoFar.get(video) ?? 0;
-    queriesSoFar.set(video, n + 1);
-    return withoutBlanks({
-      id: id ?? `${video}#${n}`,
-      video,
-      query: ignoreQueries ? '' : query,
-      duration: seconds,
-      spans,
-      absent,
-      highlights,
-      origin,
-    });
-  });
+  const annotations = drafts.map(
+    ({ id, video, query, answer, duration, spans, absent, highlights, origin }): Annotation => {
+      if (hasIds && id === undefined) throw new Error(`${origin}: qid is missing, though other queries have one.`);
+      const seconds = duration ?? durations?.get(video);
+      if (durations && seconds === undefined) {
+        throw new Error(`${origin}: video ${quote(video)} is not among the durations.`);
+      }
+      const n = queriesSoFar.get(video) ?? 0;
+      queriesSoFar.set(video, n + 1);
+      return withoutBlanks({
+        id: id ?? `${video}#${n}`,
+        video,
+        query: ignoreQueries ? '' : query,
+        answer,
+        duration: seconds,
+        spans,
+        absent,
+        highlights,
+        origin,
+      });
+    },
+  );
   expectUnique(annotations);
   return {
     format,

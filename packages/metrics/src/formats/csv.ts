@@ -13,6 +13,7 @@ const HEADINGS: Record<string, RegExp> = {
   qid: /^(?:qid|queryid)$/,
   video: /^(?:video|vid|videoid|videoname)$/,
   query: /^(?:query|sentence|description)$/,
+  answer: /^answer$/,
   start: /^start(?:time)?(?:s|sec|secs|seconds)?$/,
   end: /^end(?:time)?(?:s|sec|secs|seconds)?$/,
   duration: /^(?:video)?(?:duration|length)(?:s|sec|secs|seconds)?$/,

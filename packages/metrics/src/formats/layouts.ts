@@ -29,6 +29,8 @@ const qvhighlightsRecord = object({
   qid: queryId.nullish(),
   vid: videoId,
   query: text,
+  // Files of questions also use this key for the number of a choice.
+  answer: text.optional().catch(undefined),
   duration: positive.nullish(),
   relevant_windows: list(timePair).nullish(),
   relevant_clip_ids: indices.nullish(),
@@ -53,6 +55,7 @@ export function fromQvhighlights({ value, origin }: Located<unknown>): Draft {
     id: record.qid ?? undefined,
     video: record.vid,
     query: record.query,
+    answer: record.answer,
     duration: record.duration ?? undefined,
     spans: spans ?? [],
     absent: spans?.length === 0 || undefined,
@@ -167,7 +170,7 @@ export function fromRows(rows: Located<Row>[]): Draft[] {
     } else {
       // A table has no types: a plain whole number is taken as one, as it would be written in JSON.
       const typedId = id && /^(?:0|[1-9]\d{0,14})$/.test(id) ? Number(id) : id;
-      const draft = { id: typedId, video, query, duration, spans, origin };
+      const draft = { id: typedId, video, query, answer: value.answer, duration, spans, origin };
       drafts.push(draft);
       if (id !== undefined) byId.set(id, draft);
     }

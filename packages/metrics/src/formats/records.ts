@@ -22,6 +22,8 @@ export interface Annotation {
   spans: readonly Span[];
   /** The file says that the video does not show the query. */
   absent?: boolean;
+  /** What a model should say after the span, if the data have that. */
+  answer?: string;
   /** The rated clips. All others count as 0. */
   highlights?: readonly ClipRatings[];
   /** Where it was read, for messages: `train.jsonl, line 12`. */

@@ -13,7 +13,7 @@ function count(text: string): number {
   return Number(text);
 }
 
-function seconds(text: string): number {
+function positive(text: string): number {
   if (!(number(text) > 0)) throw new InvalidArgumentError('It must be above 0.');
   return Number(text);
 }
@@ -72,7 +72,7 @@ export function addModelCommands(program: Command): void {
     .argument('<inputs...>', 'JSON Lines of {vid, captions}, gzipped or not')
     .requiredOption('--text <name|folder>', 'the Hugging Face model that encodes the captions')
     .requiredOption('--out <folder>', 'the folder of features')
-    .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2 for captions with times)', seconds)
+    .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2 for captions with times)', positive)
     .option('--threads <n>', 'threads of the model (default: one a core, up to 8)', count)
     .addOption(cacheOption())
     .action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));
@@ -89,6 +89,12 @@ export function addModelCommands(program: Command): void {
     .option(
       '--text <name|path>',
       "a Hugging Face model's name or folder, a GloVe text file, or a folder of token features; needed for queries",
+    )
+    .addOption(
+      new Option(
+        '--reasoner <name|folder>',
+        'for f2g, a Hugging Face language model as its reasoner; it takes the place of --text',
+      ).conflicts('text'),
     )
     .requiredOption('--out <folder>', 'the run folder')
     .option(
@@ -114,6 +120,14 @@ export function addModelCommands(program: Command): void {
     .requiredOption('--queries <file>', 'queries, in any annotation format; they need no spans')
     .option('--out <file>', 'where to write the predictions, as QVHighlights JSON Lines (default: print them)')
     .option('--text <name|path>', 'where the text encoder is now, if it has moved')
+    .option('--reasoner <name|folder>', 'where the language model is now, if it has moved')
+    .option(
+      '--seed <n>',
+      'f2g then samples one answer for each query, with this seed (default: it takes the best)',
+      number,
+    )
+    .option('--temperature <t>', 'of that sampling (default: 0.7)', positive)
+    .option('--answer-tokens <n>', 'the most tokens of free text that a language model writes after the times', count)
     .option('--model <file>', 'the module that defines the model, if it is your own')
     .addOption(
       new Option('--format <name>', "qvhighlights snaps the windows to its leaderboard's 2 s clips")

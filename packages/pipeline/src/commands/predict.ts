@@ -9,6 +9,7 @@ import {
   findAll,
   loadModel,
   type ModelCard,
+  Rng,
 } from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
 import { isModelName } from '../encoders/node/model-folder.js';
@@ -19,7 +20,7 @@ import { findDefinition } from './definitions.js';
 import { candidatesFor, type PredictionFormat, toLine } from './prediction-lines.js';
 import { expectOwnIds } from './query-ids.js';
 import { checkAndReport, openVideoFeatures, type SourceFlags } from './sources.js';
-import { locateText, openTextSource } from './text-source.js';
+import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from './text-source.js';
 import { naming, RunFolder, readCheckpoint } from './training/run-folder.js';
 
 export interface PredictFlags extends SourceFlags, BackendFlags {
@@ -29,12 +30,15 @@ export interface PredictFlags extends SourceFlags, BackendFlags {
   format?: PredictionFormat;
   top: number;
   overlap: number;
+  seed?: number;
+  temperature?: number;
+  answerTokens?: number;
 }
 
-function trainedLocation({ text: { id, location } }: ModelCard): string {
+function trainedLocation({ text: { id, location }, options }: ModelCard): string {
   if (location !== undefined && (isModelName(location) || existsSync(location))) return location;
   throw new Error(
-    `The model's text encoder, ${id}, is not ${location ? `at ${location} any more` : 'named by its checkpoint'}. Give its place with --text.`,
+    `The model's text encoder, ${id}, is not ${location ? `at ${location} any more` : 'named by its checkpoint'}. Give its place with ${takesLanguageModel(options) ? '--reasoner' : '--text'}.`,
   );
 }
 
@@ -61,21 +65,32 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
     ]);
   if (!(flags.overlap >= 0 && flags.overlap <= 1))
     throw new Error(`--overlap must be from 0 to 1, but is ${flags.overlap}.`);
+  if (flags.temperature !== undefined && flags.seed === undefined)
+    throw new Error('--temperature is for sampling, which needs --seed.');
   await startBackend(flags);
   const models = flags.model === undefined ? builtInModels : [await findDefinition(flags.model)];
   if (!models.some(({ kind }) => kind === card.kind)) {
     throw new Error(`${path} holds a model of the kind "${card.kind}". Give the file that defines it with --model.`);
   }
   const annotations = await readAnnotations(flags.queries, flags);
-  const location = flags.text === undefined ? trainedLocation(card) : locateText(flags.text);
-  const text = await openTextSource(location, flags.textArray ?? card.text.array, flags);
+  const moved = textFlag(flags, card.options);
+  const location = moved === undefined ? trainedLocation(card) : locateText(moved);
+  const text = await openTextSource(location, flags.textArray ?? card.text.array, flags, card.options);
+  using _text = holding(text);
   if (location === card.text.location) expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));
   const { features } = await openVideoFeatures(flags, card.video);
   await naming(features.location, () => expectVideoEncoder(card, features));
   const examples = await checkAndReport(flags.queries, annotations, { features, text }, card.preprocessing.maxTokens);
   await text.unload?.();
-  const answers = await findAll(model, examples, features, { limit: candidatesFor(flags), overlap: flags.overlap });
+  const { overlap, answerTokens, seed, temperature } = flags;
+  const sampling = seed === undefined ? undefined : { rng: new Rng(seed), temperature };
+  const answers = await findAll(model, examples, features, {
+    limit: candidatesFor(flags),
+    overlap,
+    answerTokens,
+    sampling,
+  });
   return examples.map((example, at) => ({ example, found: answers[at] }));
 }
 

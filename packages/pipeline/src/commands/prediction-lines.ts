@@ -66,6 +66,7 @@ export function toLine({ id, query, video, duration }: Example, found: Found, { 
     vid: video,
     pred_relevant_windows: moments.map(window),
     pred_saliency_scores: found.saliency && clipSaliency(found.saliency, duration).map(tidy),
+    answer: (moments[0] as Partial<CitedMoment> | undefined)?.answer,
     pred_pool: found.pool?.map(window),
     pred_cited: cited?.id,
     pred_citations: cited && citations.map((citation) => (citation ? [citation.id, tidy(citation.probability)] : null)),

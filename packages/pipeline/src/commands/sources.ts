@@ -9,6 +9,7 @@ export interface SourceFlags extends AnnotationOptions, TextFlags {
   step?: number[];
   array?: string[];
   text?: string;
+  reasoner?: string;
   textArray?: string;
 }
 

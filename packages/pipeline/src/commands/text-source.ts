@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { TextEncoder } from '@vtg/core';
 import { openText } from '@vtg/core/node';
+import { openLanguageModel } from '../encoders/node/language-model.js';
 import { isModelFolder, isModelName } from '../encoders/node/model-folder.js';
 import { openTextModel, type TextModel } from '../encoders/node/text-model.js';
 
@@ -18,13 +19,36 @@ export function locateText(text: string): string {
   throw new Error(`${text}: no such file or folder.${hint}`);
 }
 
-/** Opens a model, a GloVe file or token features at a place that {@link locateText} gave. */
+/** Whether a model's options ask for a language model, which then stands in for the text encoder. */
+export const takesLanguageModel = (options: Readonly<Record<string, unknown>>): boolean =>
+  options.reasoner === 'language';
+
+/** `--reasoner` for a model that takes a language model, and `--text` for any other. */
+export function textFlag(
+  { text, reasoner }: { text?: string; reasoner?: string },
+  options: Readonly<Record<string, unknown>>,
+): string | undefined {
+  if (takesLanguageModel(options) && text !== undefined)
+    throw new Error('A language model reads the queries itself: give --reasoner, and no --text.');
+  if (!takesLanguageModel(options) && reasoner !== undefined)
+    throw new Error('This model has no language model as its reasoner, so it takes no --reasoner.');
+  return text ?? reasoner;
+}
+
+export type TextSource = TextEncoder & Partial<Pick<TextModel, 'unload'> & Disposable>;
+
+/** Opens a language model, a text model, a GloVe file or token features at a place that {@link locateText} gave. */
 export function openTextSource(
   location: string,
   array: string | undefined,
   flags: TextFlags,
-): Promise<TextEncoder & Partial<Pick<TextModel, 'unload'>>> {
+  options: Readonly<Record<string, unknown>>,
+): Promise<TextSource> {
+  if (takesLanguageModel(options)) return openLanguageModel(location, flags);
   return isModelName(location) || isModelFolder(location)
     ? openTextModel(location, flags)
     : openText(location, { array });
 }
+
+/** For `using`: frees a source that holds tensors. */
+export const holding = (source?: TextSource): Disposable => ({ [Symbol.dispose]: () => source?.[Symbol.dispose]?.() });

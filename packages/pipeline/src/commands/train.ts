@@ -13,7 +13,7 @@ import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
 import { textDigests } from './query-ids.js';
 import { openVideoFeatures, type SourceFlags } from './sources.js';
-import { locateText, openTextSource } from './text-source.js';
+import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from './text-source.js';
 import { loadInitial, newCard } from './training/initial.js';
 import { type Plan, planRun, type StartFlags } from './training/plan.js';
 import { listScores, ProgressReport } from './training/progress.js';
@@ -31,9 +31,16 @@ export interface TrainFlags extends StartFlags, SourceFlags, BackendFlags {
 /** Enough to notice a file whose IDs start again from the same number. */
 const REMEMBERED_QUERIES = 200;
 
-function expectInputs({ train, text }: TrainFlags, { needs }: Plan): void {
-  if (needs !== 'videos' && train === undefined) throw new Error(`--train <file> is needed, to train on ${needs}.`);
-  if (needs === 'queries' && text === undefined) throw new Error('--text <name|path> is needed, to train on queries.');
+/** Checks that the flags name all that the stages need, and gives the place of the text encoder if they need one. */
+function checkInputs(flags: TrainFlags, { needs, settings }: Plan): string | undefined {
+  if (needs !== 'videos' && flags.train === undefined)
+    throw new Error(`--train <file> is needed, to train on ${needs}.`);
+  if (needs !== 'queries') return undefined;
+  const text = textFlag(flags, settings.model);
+  if (text !== undefined) return locateText(text);
+  throw new Error(
+    `${takesLanguageModel(settings.model) ? '--reasoner' : '--text'} <name|path> is needed, to train on queries.`,
+  );
 }
 
 /** Trains each stage in turn, from its saved state if it has one. Gives the last one's state. */
@@ -79,13 +86,13 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   const definition = await findDefinition(flags.model);
   const plan = await planRun(folder, flags, definition);
   const { settings, record, init, needs } = plan;
-  expectInputs(flags, plan);
+  const location = checkInputs(flags, plan);
 
   const earlier = record?.card ?? init?.card;
   const textArray = flags.textArray ?? earlier?.text.array;
   const { features, describeParts } = await openVideoFeatures(flags, earlier?.video);
-  const location = needs === 'queries' ? locateText(flags.text as string) : undefined;
-  const text = location === undefined ? undefined : await openTextSource(location, textArray, flags);
+  const text = location === undefined ? undefined : await openTextSource(location, textArray, flags, settings.model);
+  using _text = holding(text);
   const sources = { features, text: text ?? NO_TEXT };
   // Every query is cached once it has been checked, so training needs no text model in memory.
   const splits = await readSplits(flags, sources, settings, needs).finally(() => text?.unload?.());

@@ -16,7 +16,6 @@ import {
   type ModelInputs,
   Module,
   type Pair,
-  padSequences,
   padTokens,
   Rng,
   type StepSpan,
@@ -29,7 +28,7 @@ import {
   withDefaults,
 } from '@vtg/core';
 import { iou } from '@vtg/metrics';
-import type { EvidencePool } from '../../evidence/pool.js';
+import { type EvidencePool, toTensors } from '../../evidence/pool.js';
 import type { Identification, Reading, Reasoner, ReasonerBatch } from '../reasoner.js';
 import { CitationHead, type CitationInputs, type CitationLogits } from './citation-head.js';
 import { StepEncoder } from './step-encoder.js';
@@ -45,7 +44,7 @@ export interface CompactReasonerOptions extends ContentOptions {
   readonly reasonerLayers?: number;
   /** False is the paper's "w/o Identify": no ID loss, and one measurement from the whole pool. Default true. */
   readonly cite?: boolean;
-  /** The citation's target is `softmax(IoU / softness)` over the pool. 0 gives the paper's `z*` alone. Default 0.15. */
+  /** The citation's target is `softmax(IoU / softness)` over the pool. 0 gives the paper's `z*` alone. Default 0.25. */
   readonly citationSoftness?: number;
   /** `α` and `β` of Eq. 18. Default 1. */
   readonly idWeight?: number;
@@ -62,7 +61,7 @@ export const COMPACT_DEFAULTS: Required<CompactReasonerOptions> = {
   dropout: 0.2,
   reasonerLayers: 1,
   cite: true,
-  citationSoftness: 0.15,
+  citationSoftness: 0.25,
   idWeight: 1,
   timeWeight: 1,
   highlightWeight: 5,
@@ -144,12 +143,13 @@ export class CompactReasoner extends Module implements Reasoner {
     });
   }
 
-  async read(features: Features, { units, tokens, time }: EvidencePool): Promise<Reading> {
+  async read(features: Features, pool: EvidencePool): Promise<Reading> {
+    const { units, time } = pool;
     const runs = [units.map((unit) => toSteps(unit, time))];
-    const held = tidy(() => ({
-      video: this.steps.encodeVideo(padSequences([features])),
-      evidence: tokens && tf.expandDims<tf.Tensor4D>(tf.tensor(tokens.values.slice(), [...tokens.shape])),
-    }));
+    const held = tidy(() => {
+      const { video, evidence } = toTensors(features, pool);
+      return { video: this.steps.encodeVideo(video), evidence };
+    });
     const identify = async (text: EncodedText): Promise<Identification> => {
       const tensors = tidy(() => {
         const { identity, start, end, saliency } = this.reason({ ...held, runs, query: padTokens([text]) });

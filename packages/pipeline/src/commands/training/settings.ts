@@ -36,6 +36,7 @@ export const stageSettings = (settings: Settings, stage?: number): TrainerSettin
   stage === undefined ? settings.trainer : settings[`stage${stage}`];
 
 export interface SettingFlags {
+  reasoner?: string;
   preset?: string;
   config?: string;
   set?: string[];
@@ -112,7 +113,7 @@ export function readConfig(path: string, definition: ModelDefinition): Promise<P
   return parseFile(path, (text) => within(path, () => checked(definition, parseConfig(text, defaults))));
 }
 
-/** The layers that flags give, from the weakest: the preset, the config file, each `--set`, the short flags. */
+/** The layers that flags give, from the weakest: what `--reasoner` implies, the preset, the config file, each `--set`, the short flags. */
 export async function flagLayers(flags: SettingFlags, definition: ModelDefinition): Promise<Preset[]> {
   const { preset, config, set = [], epochs, seed, videoBlind } = flags;
   const { presets = {} } = definition;
@@ -121,6 +122,8 @@ export async function flagLayers(flags: SettingFlags, definition: ModelDefinitio
       `The model ${definition.kind} has no preset "${preset}". It has: ${Object.keys(presets).join(', ') || 'none'}.`,
     );
   }
+  if (flags.reasoner !== undefined && !presets.language)
+    throw new Error(`The model ${definition.kind} takes no --reasoner.`);
   const defaults = resolveSettings(definition, []);
   const assignment = (text: string): Preset => {
     const [, key, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(text) ?? [];
@@ -129,6 +132,7 @@ export async function flagLayers(flags: SettingFlags, definition: ModelDefinitio
   };
   const short = Object.entries({ 'trainer.epochs': epochs, 'trainer.seed': seed, 'data.videoBlind': videoBlind });
   return [
+    ...(flags.reasoner === undefined ? [] : [presets.language]),
     ...(preset === undefined ? [] : [presets[preset]]),
     ...(config === undefined ? [] : await readConfig(config, definition)),
     ...set.flatMap((text) => within(`--set ${text}`, () => checked(definition, [assignment(text)]))),

@@ -125,8 +125,8 @@ export async function readSplits(
 export async function digest({ training, validation }: Splits, { features, text }: Sources): Promise<string> {
   const hash = createHash('sha256');
   for (const examples of [training, validation]) {
-    for (const { id, video, query, spans, time } of examples)
-      hash.update(JSON.stringify([id, video, query, spans, time]));
+    for (const { id, video, query, spans, time, answer } of examples)
+      hash.update(JSON.stringify([id, video, query, spans, time, ...(answer ? [answer] : [])]));
     hash.update('\n');
   }
   for (const { id, video, query, duration } of new Rng(0).shuffled(training).slice(0, DIGESTED_EXAMPLES)) {

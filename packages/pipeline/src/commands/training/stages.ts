@@ -85,7 +85,7 @@ function stageOnVideos(stage: Stage, number: number, context: Context): StageRun
 }
 
 function stageOnQueries(number: number | undefined, { model, sources, splits, settings }: Context): StageRun {
-  const { batchSize, crop } = settings.data;
+  const { batchSize, crop, byVideo } = settings.data;
   const { preprocessing } = model.card;
   return {
     number,
@@ -93,7 +93,7 @@ function stageOnQueries(number: number | undefined, { model, sources, splits, se
     summary: `grounding, on ${splits.training.length} queries`,
     model: model.network,
     settings: stageSettings(settings, number),
-    data: groundingData({ ...sources, examples: splits.training, preprocessing, batchSize, crop }),
+    data: groundingData({ ...sources, examples: splits.training, preprocessing, batchSize, crop, byVideo }),
     validate: () => scoreModel(model, splits.validation, sources.features),
     networkWeights: (weights) => weights,
   };

@@ -45,6 +45,13 @@ export function cacheFolder({ cache }: OpenTextModelOptions): string {
   return resolve(cache || VTG_CACHE || join(XDG_CACHE_HOME || join(homedir(), '.cache'), 'vtg'));
 }
 
+/** The folder that `model` is, or else the one on a shelf of the cache that a model of that name is downloaded to. */
+export function modelFolder(model: string, shelf: string, options: OpenTextModelOptions): string {
+  if (existsSync(model)) return resolve(model);
+  if (!isModelName(model)) throw new Error(`${model}: no such folder, and a model's name has the form owner/model.`);
+  return join(cacheFolder(options), shelf, model);
+}
+
 async function readJson(folder: string, name: string): Promise<unknown> {
   if (!existsSync(join(folder, name))) throw new Error(`a model needs a ${name}, and there is none.`);
   try {
@@ -82,15 +89,11 @@ async function describe(folder: string, threads: number): Promise<ModelFolder> {
 /** Finds a model by its folder, or by its name on the Hugging Face hub. A name is downloaded once. */
 export async function findModel(model: string, options: OpenTextModelOptions): Promise<ModelFolder> {
   const { threads = Math.min(availableParallelism(), 8) } = options;
-  let folder = resolve(model);
+  const folder = modelFolder(model, 'models', options);
   const explain = (cause: Error): never => {
     throw new Error(`${folder}: ${cause.message}`, { cause });
   };
-  if (!existsSync(folder)) {
-    if (!isModelName(model)) throw new Error(`${model}: no such folder, and a model's name has the form owner/model.`);
-    folder = join(cacheFolder(options), 'models', model);
-    if (!existsSync(folder)) await download(model, folder);
-  }
+  if (!existsSync(folder)) await download(model, folder);
   const found = await describe(folder, threads).catch(explain);
   return { ...found, load: () => found.load().catch(explain) };
 }

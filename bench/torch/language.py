@@ -1,0 +1,49 @@
+"""A language model in Hugging Face Transformers, in float32, with PEFT's LoRA."""
+
+import peft
+import torch
+import torch.nn.functional as F
+import transformers
+from torch import nn
+
+PROJECTIONS = ["q_proj", "k_proj", "v_proj", "o_proj", "gate_proj", "up_proj", "down_proj"]
+
+transformers.logging.disable_progress_bar()
+
+
+def load(model):
+    return transformers.AutoModelForCausalLM.from_pretrained(model, dtype=torch.float32, attn_implementation="sdpa")
+
+
+class Tuned(nn.Module):
+    def __init__(self, model, rank, alpha, answer, **_):
+        super().__init__()
+        self.model = peft.get_peft_model(load(model), peft.LoraConfig(r=rank, lora_alpha=alpha, target_modules=PROJECTIONS))
+        self.answer = answer
+
+    @torch.no_grad()
+    def load_state_dict(self, ours):
+        for name, weight in self.model.named_parameters():
+            if weight.requires_grad:
+                layer, _, projection, factor = name.split(".")[4:8]
+                weight.copy_(ours[f"adapter.layers.{layer}.{projection}.{factor}"])
+
+    def loss(self, tokens):
+        logits = self.model(tokens[:, :-1], logits_to_keep=self.answer, use_cache=False).logits
+        return F.cross_entropy(logits.flatten(0, 1), tokens[:, -self.answer :].flatten())
+
+
+def writer(prompt, model, written, **_):
+    """A plain loop on the key-value cache, which is quicker than `generate`."""
+    network = load(model)
+
+    @torch.inference_mode()
+    def write():
+        tokens, cache, chosen = prompt, None, []
+        for _ in range(written):
+            result = network(tokens, past_key_values=cache, logits_to_keep=1)
+            tokens, cache = result.logits.argmax(2), result.past_key_values
+            chosen.append(tokens.item())
+        return chosen
+
+    return write

@@ -1,0 +1,55 @@
+import { encodeSafetensors, Rng } from '@vtg/core';
+import { parseDecoderConfig, weightShapes } from '../src/language/model/config.js';
+
+const FILES = import.meta.glob('./fixtures/tiny/**/*.{json,safetensors}', { eager: true, import: 'default' });
+
+export const ARCHITECTURES = ['llama', 'qwen2', 'qwen3'];
+
+/** A tiny model's files by name: bytes, or the value of a JSON file. All have the same tokenizer. */
+export function tinyFiles(architecture) {
+  const own = new RegExp(`tiny/(?:${architecture}/)?([^/]+)$`);
+  return Object.fromEntries(
+    Object.entries(FILES).flatMap(([path, contents]) => (own.test(path) ? [[own.exec(path)[1], contents]] : [])),
+  );
+}
+
+/** The files of a random model that is wide enough to be taught any token. Those of the fixtures are not. */
+export function teachableFiles() {
+  const files = tinyFiles('qwen3');
+  const config = { ...files['config.json'], hidden_size: 48, head_dim: 12 };
+  const rng = new Rng(0);
+  const weights = [...weightShapes(parseDecoderConfig(config))].map(([name, shape]) => {
+    const values = new Float32Array(shape[0] * (shape[1] ?? 1)).map(() =>
+      shape[1] ? (name.includes('head') ? 0.3 : 0.1) * rng.normal() : 1,
+    );
+    return [name, { shape, values }];
+  });
+  return { ...files, 'config.json': config, 'model.safetensors': encodeSafetensors(Object.fromEntries(weights)) };
+}
+
+export const toBytes = (contents) =>
+  contents instanceof Uint8Array
+    ? contents
+    : new TextEncoder().encode(typeof contents === 'string' ? contents : JSON.stringify(contents));
+
+export function sourceOf(files) {
+  const bytes = async (name) => (files[name] ? toBytes(files[name]) : Promise.reject(new Error('no such file.')));
+  return {
+    locate: (name) => name,
+    size: async (name) => (await bytes(name)).length,
+    read: async (name, range) => (await bytes(name)).subarray(range?.start, range?.end),
+  };
+}
+
+/** The tokens that a decoder writes after some, when it always takes the best. It goes through the key-value cache. */
+export async function greedy(decoder, tokens, count) {
+  const written = [];
+  let past = null;
+  for (let next = tokens; written.length < count; next = written.slice(-1)) {
+    const { hidden, cache } = decoder.forward({ embeddings: decoder.embed(next), past });
+    const logits = await decoder.logits(hidden.slice(next.length - 1)).data();
+    written.push(logits.indexOf(logits.reduce((a, b) => Math.max(a, b))));
+    past = cache;
+  }
+  return written;
+}
