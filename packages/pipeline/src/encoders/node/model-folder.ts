@@ -5,6 +5,7 @@ import { availableParallelism, homedir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
 import { POOLING_FILE, parsePooling } from '../pooling.js';
+import type { Pretrained } from '../pretrained.js';
 import { TextNetwork } from '../text-network.js';
 import { download } from './download.js';
 
@@ -15,15 +16,6 @@ export interface OpenTextModelOptions {
   readonly cache?: string;
   /** Default: one a core, up to 8. */
   readonly threads?: number;
-}
-
-/** A model on disk. */
-export interface ModelFolder {
-  /** Its name and the start of its digest, wherever it lies and however it was found. */
-  readonly id: string;
-  /** Of all that decides its vectors: the weights, the tokenizer and the pooling. */
-  readonly digest: string;
-  load(): Promise<TextNetwork>;
 }
 
 /** Whether text has the form `owner/model`, and does not end as a file of vectors does. */
@@ -63,7 +55,7 @@ async function readJson(folder: string, name: string): Promise<unknown> {
 
 const names = z.object({ _name_or_path: z.string().catch(''), model_type: z.string().catch('model') });
 
-async function describe(folder: string, threads: number): Promise<ModelFolder> {
+async function describe(folder: string, threads: number): Promise<Pretrained> {
   const subfolder = ['onnx', ''].find((name) => existsSync(join(folder, name, WEIGHTS)));
   if (subfolder === undefined)
     throw new Error(`it has no onnx/${WEIGHTS}. The model must be exported to ONNX, in float32.`);
@@ -87,7 +79,7 @@ async function describe(folder: string, threads: number): Promise<ModelFolder> {
 }
 
 /** Finds a model by its folder, or by its name on the Hugging Face hub. A name is downloaded once. */
-export async function findModel(model: string, options: OpenTextModelOptions): Promise<ModelFolder> {
+export async function findModel(model: string, options: OpenTextModelOptions): Promise<Pretrained> {
   const { threads = Math.min(availableParallelism(), 8) } = options;
   const folder = modelFolder(model, 'models', options);
   const explain = (cause: Error): never => {
