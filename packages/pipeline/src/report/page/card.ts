@@ -1,0 +1,32 @@
+import { printable } from '../printable.js';
+import { html, type Markup } from './html.js';
+import type { ReportedMoment } from './report.js';
+import { clockSpan } from './times.js';
+
+function picture(moment: ReportedMoment): Markup | undefined {
+  const { rank, thumbnail, clip } = moment;
+  if (!clip) return thumbnail ? html`<div class="screen"><img src="${thumbnail}" alt=""></div>` : undefined;
+  const poster = thumbnail && html` poster="${thumbnail}"`;
+  return html`<div class="screen"><video preload="none" playsinline${poster} src="${clip}"></video>
+<button class="play" type="button" aria-label="Play moment ${rank}, ${clockSpan(moment)}"></button>
+<p class="failure" role="alert" hidden>This browser cannot play the clip.</p></div>`;
+}
+
+function citationLine(citation: NonNullable<ReportedMoment['citation']>): Markup {
+  return html`<p class="citation note">Cites <b>unit ${citation.id}</b>, <span>${clockSpan(citation)}</span>,
+with probability ${citation.probability.toFixed(2)}</p>`;
+}
+
+/** A moment as an item of the ranking. `name` is its file's, where there are several. */
+export function momentCard(moment: ReportedMoment, name?: string): Markup {
+  const { rank, start, end, score, words, answer, citation } = moment;
+  return html`<li class="moment" id="moment-${rank}" tabindex="-1">
+${picture(moment)}
+<header><span class="rank">${rank}</span><h3 class="span">${clockSpan(moment)}</h3></header>
+<p class="note">Score <b class="score">${score.toFixed(2)}</b> · ${(end - start).toFixed(1)} s long</p>
+${name && html`<p class="name note" dir="auto">${printable(name)}</p>`}
+${words && html`<blockquote class="words" dir="auto">${words}</blockquote>`}
+${answer && html`<p class="answer" dir="auto">${answer}</p>`}
+${citation && citationLine(citation)}
+</li>`;
+}
