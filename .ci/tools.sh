@@ -1,6 +1,6 @@
-# Sourced by .ci/run: compilers, Chromium, Python for the PyTorch twins, and a software Vulkan driver for Dawn.
+# Sourced by .ci/run: compilers, Chromium, ffmpeg, Python for the PyTorch twins, and a software Vulkan driver for Dawn.
 
-packages=(gcc libc6-dev clang-16 lld-16 chromium libvulkan1 python3-venv git)
+packages=(gcc libc6-dev clang-16 lld-16 chromium ffmpeg libvulkan1 python3-venv git)
 if ! dpkg -s "${packages[@]}" >/dev/null 2>&1; then
   as_root=$([ "$(id -u)" = 0 ] || echo sudo)
   $as_root apt-get update -qq
