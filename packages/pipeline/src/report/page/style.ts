@@ -66,7 +66,7 @@ code { white-space: nowrap; }
 .unit { height: 5px; border-radius: 3px; background: var(--faint); opacity: calc(.25 + .6 * var(--score)); }
 .cited {
   --least: 1.7rem; height: auto; opacity: 1; background: var(--cited); color: var(--card);
-  font-size: .72rem; font-weight: 700;
+  font-size: .68rem; font-weight: 600;
 }
 
 .moments { display: grid; gap: 1rem; padding: 0; list-style: none; }
@@ -77,7 +77,7 @@ code { white-space: nowrap; }
 .moment header { display: flex; align-items: center; gap: .6rem; margin-bottom: .3rem; }
 .rank { min-width: var(--least); padding: 0 .3rem; }
 .score { color: var(--ink); }
-.words, .answer, .citation { margin-top: .5rem; max-width: 46rem; }
+.words, .answer, .citation { width: fit-content; max-width: min(46rem, 100%); margin-top: .5rem; }
 .words { padding-inline-start: .75rem; border-inline-start: 3px solid var(--rule); }
 .citation b { color: var(--cited); }
 .citation span { white-space: nowrap; }

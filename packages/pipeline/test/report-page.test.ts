@@ -1,0 +1,170 @@
+import { createHash } from 'node:crypto';
+import fc from 'fast-check';
+import { unescape as unescapeText } from 'html-escaper';
+import { expect, test } from 'vitest';
+import { lanesOf } from '../src/report/page/lanes.js';
+import { reportPage } from '../src/report/page/page.js';
+import { clock, ticks } from '../src/report/page/times.js';
+import { printable } from '../src/report/printable.js';
+
+const JPEG = 'data:image/jpeg;base64,AAAA';
+const CLIP = 'data:video/mp4;base64,BBBB';
+
+const moment = (more = {}) => ({ rank: 1, start: 20, end: 30, score: 0.9, ...more });
+const video = (more = {}) => ({ name: 'a.mp4', duration: 100, strip: [], moments: [moment()], ...more });
+const pageOf = (videos, more = {}) => reportPage({ query: 'a door opens', minScore: 0.35, videos, ...more });
+const captured = (page, pattern) => [...page.matchAll(pattern)].map((match) => match[1]);
+const tagsOf = (page) => captured(page, /<([^\s>]*)/g);
+const textsOf = (page, name) => captured(page, new RegExp(`class="${name}\\b[^>]*>([^<]*)<`, 'g')).map(unescapeText);
+const pointsOf = (page) =>
+  captured(page, /<polyline points="([^"]*)"/g)[0]
+    .split(' ')
+    .map((point) => point.split(',').map(Number));
+
+function expectToStayText(text) {
+  const pageSaying = (said) => {
+    const videos = [1, 2].map((rank) => video({ name: said, moments: [moment({ rank, words: said, answer: said })] }));
+    return pageOf(videos, { query: said });
+  };
+  const page = pageSaying(text);
+  expect(tagsOf(page)).toEqual(tagsOf(pageSaying('plain')));
+  expect(textsOf(page, 'query')).toEqual([text]);
+  expect(textsOf(page, 'words')).toEqual([text, text]);
+  expect(textsOf(page, 'answer')).toEqual([text, text]);
+  expect(textsOf(page, 'name')).toEqual(Array(4).fill(printable(text)));
+}
+
+test.each([
+  ['markup', '<img src=x onerror=alert(1)><!--'],
+  ['closing tags', '</title></style></script><script>alert(1)</script>'],
+  ['quotes', `" onfocus="alert(1)" '`],
+  ['entities', '&lt;b&gt; &amp; &#60;'],
+  ['replacement patterns', "$& $' $1"],
+  ['direction marks', 'a\u202e4pm.exe\u2069 \u200fשלום'],
+  ['a very long word', 'w'.repeat(10_000)],
+])('queries, captions, answers and names stay text with %s', (_, text) => expectToStayText(text));
+
+test('any string stays text', () => {
+  fc.assert(fc.property(fc.string({ minLength: 1 }), expectToStayText));
+});
+
+test("users' text has blocks of its own, so that its direction affects nothing else", () => {
+  const page = pageOf([video({ moments: [moment({ words: 'USER', answer: 'USER' })], name: 'USER' })], {
+    query: 'USER',
+  });
+  expect(captured(page, /<(\w+)[^>]* dir="auto">USER<\/\1>/g)).toEqual(['h1', 'h3', 'blockquote', 'p']);
+});
+
+test('a URL cannot leave its attribute', () => {
+  const url = '" onerror="alert(1)';
+  const page = pageOf([video({ strip: [url], moments: [moment({ thumbnail: url, clip: url })] })]);
+  expect(page).not.toContain('onerror="');
+});
+
+test('the policy allows no request, and only the script of the page', () => {
+  const page = pageOf([video({ strip: [JPEG], moments: [moment({ thumbnail: JPEG, clip: CLIP })] })]);
+  const [policy] = captured(page, /http-equiv="Content-Security-Policy" content="([^"]*)"/g);
+  const [script] = captured(page, /<script>(.*)<\/script>/gs);
+  const hash = createHash('sha256').update(script).digest('base64');
+  expect(policy).toContain("default-src 'none'");
+  expect(policy).toContain(`script-src 'sha256-${hash}';`);
+  expect(captured(page, / (?:src|href|poster)="([^"]*)"/g)).toEqual(['data:,', JPEG, '#moment-1', JPEG, CLIP]);
+});
+
+test('a mark lies over its moment, and offers to play only a clip', () => {
+  const page = pageOf([video({ moments: [moment({ clip: CLIP }), moment({ rank: 2, start: 25, end: 45 })] })]);
+  expect(captured(page, /<a [^>]*style="([^"]*)"/g)).toEqual([
+    '--middle:25%;--length:10%;--lane:1',
+    '--middle:35%;--length:20%;--lane:2',
+  ]);
+  expect(captured(page, /<a [^>]*aria-label="([^"]*)"/g)).toEqual([
+    'Play moment 1, 0:00:20 – 0:00:30',
+    'Moment 2, 0:00:25 – 0:00:45',
+  ]);
+});
+
+test("a folder's cards are ranked over all videos, and name their files", () => {
+  const page = pageOf([
+    video({ moments: [moment(), moment({ rank: 3 })] }),
+    video({ name: 'b.mp4', moments: [moment({ rank: 2 })] }),
+    video({ name: 'c.mp4', moments: [] }),
+  ]);
+  expect(textsOf(page, 'rank')).toEqual(['1', '2', '3']);
+  expect(textsOf(page, 'name note')).toEqual(['a.mp4', 'b.mp4', 'a.mp4']);
+  expect(textsOf(page, 'summary')).toEqual(['3 moments in 2 files, with a score of 0.35 or more']);
+});
+
+test('a transcript has words and no pictures', () => {
+  const page = pageOf([video({ moments: [moment({ words: 'Knead it.' })] })]);
+  expect(textsOf(page, 'words')).toEqual(['Knead it.']);
+  expect(page).not.toMatch(/<(img|video|button)|undefined|NaN/);
+});
+
+test('the pool is shown whole, with the ID of each cited unit', () => {
+  const pool = Array.from({ length: 300 }, (_, id) => ({ start: id / 4, end: id / 4 + 1, score: 0.5 }));
+  const moments = [0, 217, 217].map((id, at) =>
+    moment({ rank: at + 1, citation: { ...pool[id], id, probability: 1 } }),
+  );
+  const page = pageOf([video({ pool, moments })]);
+  expect(textsOf(page, 'bar unit')).toHaveLength(300);
+  expect(textsOf(page, 'bar unit cited')).toEqual(['0', '217']);
+  expect(captured(page, /Cites <b>unit (\d+)/g)).toEqual(['0', '217', '217']);
+});
+
+test.each([[[]], [[video({ moments: [] })]]])('nowhere is an answer, with the threshold and a hint', (videos) => {
+  expect(pageOf(videos)).toMatch(/Nowhere.*0\.35.*--min-score 0/);
+  expect(pageOf(videos, { minScore: 0 })).toContain('Nowhere');
+  expect(pageOf(videos, { minScore: 0 })).not.toContain('--min-score');
+});
+
+test('a score lies at the middle of its step', () => {
+  expect(pointsOf(pageOf([video({ saliency: { step: 50, scores: [0.25, 1] } })]))).toEqual([
+    [0, 75],
+    [250, 75],
+    [750, 0],
+    [1000, 0],
+  ]);
+});
+
+test('a long curve is thinned, and keeps peaks of one step in their places', () => {
+  const scores = Array(100_000).fill(0.1);
+  Object.assign(scores, { 0: 0.7, 61803: 1, 99999: 0.8 });
+  const points = pointsOf(pageOf([video({ saliency: { step: 0.001, scores } })]));
+  expect(points.length).toBeLessThan(500);
+  expect(points.slice(1, -1).filter(([, y]) => y < 90)).toEqual([
+    [0, 30],
+    [618, 0],
+    [1000, 20],
+  ]);
+});
+
+test.each([[[]], [[Number.NaN]], [[-1, 2, Number.NaN]]])('the scores %j draw nothing off the plot', (scores) => {
+  const page = pageOf([video({ saliency: { step: 40, scores } })]);
+  for (const points of captured(page, /points="([^"]*)"/g)) expect(points).toMatch(/^[\d., ]+$/);
+  expect(page).not.toMatch(/undefined|NaN/);
+});
+
+test.each([
+  [0, '0:00:00'],
+  [59.6, '0:01:00'],
+  [3599.5, '1:00:00'],
+  [90_061, '25:01:01'],
+])('%s s is written %s', (seconds, written) => expect(clock(seconds)).toBe(written));
+
+test.each([
+  [0.4, [0]],
+  [31, [0, 5, 10, 15, 20, 25, 30]],
+  [7200, [0, 900, 1800, 2700, 3600, 4500, 5400, 6300]],
+  [36_000, [0, 7200, 14_400, 21_600, 28_800]],
+])('an axis of %s s has round ticks', (duration, expected) => expect(ticks(duration)).toEqual(expected));
+
+test('spans share a lane unless they overlap as drawn', () => {
+  const spans = [
+    { start: 0.1, end: 0.7 },
+    { start: 0.7, end: 1.3 },
+    { start: 8, end: 9 },
+    { start: 50, end: 60 },
+  ];
+  expect(lanesOf(spans, 100)).toEqual([1, 1, 1, 1]);
+  expect(lanesOf(spans, 100, 0.1)).toEqual([1, 2, 3, 1]);
+});
