@@ -23,3 +23,11 @@ export interface Pretrained {
   /** Only a CLIP model has it. */
   loadFrames?(): Promise<FrameNetwork>;
 }
+
+/** Loads a model's vision tower, and refuses a model that reads only text. */
+export async function loadFramesOf(model: Pretrained): Promise<FrameNetwork> {
+  if (model.loadFrames) return model.loadFrames();
+  throw new Error(
+    `${model.id} is a sentence model, which cannot read frames. They need a CLIP model, such as Xenova/clip-vit-base-patch32.`,
+  );
+}

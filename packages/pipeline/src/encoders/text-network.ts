@@ -1,6 +1,8 @@
-import type { PreTrainedModel, PreTrainedTokenizer, Tensor } from '@huggingface/transformers';
+import type { PreTrainedModel, PreTrainedTokenizer } from '@huggingface/transformers';
 import type { Vectors } from '@vtg/core';
+import { longestBeginning } from './fitting.js';
 import { type Pooling, pool, unitLength } from './pooling.js';
+import { rowOf, Session } from './session.js';
 import { importTransformers, type Transformers } from './transformers.js';
 
 /** Larger batches leave the processor's cache, and are slower. */
@@ -12,12 +14,14 @@ export interface Embedded extends Vectors {
 }
 
 export interface TextNetworkOptions {
-  /** Where transformers.js finds the model, and the folder in it that has `model.onnx`. */
-  readonly location: string;
-  readonly subfolder: string;
-  /** For a model that gives no `sentence_embedding` of its own. */
-  readonly pooling: Pooling;
-  readonly threads?: number;
+  /** The contents of `tokenizer.json` and `tokenizer_config.json`. */
+  readonly tokenizer: object;
+  readonly tokenizerConfig: { readonly tokenizer_class?: string };
+  /** The most tokens that the model has positions for. */
+  readonly positions: number;
+  /** For a model that gives no `sentence_embedding` of its own. CLIP's `projection` stands for the tokens too. */
+  readonly pooling: Pooling | 'projection';
+  open(library: Transformers): Promise<PreTrainedModel>;
 }
 
 /** The indices of `texts` in batches of one length. Nothing is padded, so no work is wasted and no mask is trusted. */
@@ -39,31 +43,35 @@ export class TextNetwork {
   private constructor(
     private readonly library: Transformers,
     private readonly tokenizer: PreTrainedTokenizer,
-    private readonly model: PreTrainedModel,
-    private readonly pooling: Pooling,
+    private readonly session: Session,
+    private readonly pooling: TextNetworkOptions['pooling'],
+    private readonly limit: number,
   ) {}
 
-  static async load({ location, subfolder, pooling, threads }: TextNetworkOptions): Promise<TextNetwork> {
+  static async load(options: TextNetworkOptions): Promise<TextNetwork> {
     const library = await importTransformers();
-    const tokenizer = await library.AutoTokenizer.from_pretrained(location);
-    const model = await library.AutoModel.from_pretrained(location, {
-      subfolder,
-      dtype: 'fp32',
-      session_options: { intraOpNumThreads: threads, interOpNumThreads: 1 },
-    });
-    return new TextNetwork(library, tokenizer, model, pooling);
+    // AutoTokenizer chooses the class in this way, but would fetch the files again.
+    const name = options.tokenizerConfig.tokenizer_class?.replace(/Fast$/, '') ?? '';
+    const Tokenizer: typeof PreTrainedTokenizer = Reflect.get(library, name) ?? library.PreTrainedTokenizer;
+    const tokenizer = new Tokenizer(options.tokenizer, options.tokenizerConfig);
+    const limit = Math.min(tokenizer.model_max_length, options.positions);
+    return new TextNetwork(library, tokenizer, new Session(await options.open(library)), options.pooling, limit);
   }
 
   /** A text's token IDs. Throws if the model cannot take them all. */
   tokenize(text: string): number[] {
     const ids = this.tokenizer.encode(text);
-    const limit = Math.min(this.tokenizer.model_max_length, this.model.config.max_position_embeddings ?? Infinity);
-    if (ids.length > limit)
-      throw new RangeError(`the text has ${ids.length} tokens, and the text model takes at most ${limit}.`);
+    if (ids.length > this.limit)
+      throw new RangeError(`the text has ${ids.length} tokens, and the text model takes at most ${this.limit}.`);
     return ids;
   }
 
-  /** Gives each text's index and vectors, the shortest first. */
+  /** The text itself if the model can take all its tokens, or else its longest beginning of which that is true. */
+  fit(text: string): string {
+    return longestBeginning(text, (start) => this.tokenizer.encode(start).length <= this.limit, this.limit * 8);
+  }
+
+  /** Gives each text's index and vectors, the shortest first. The event loop turns between batches. */
   async *embed(texts: readonly (readonly number[])[]): AsyncGenerator<[number, Embedded]> {
     for (const batch of batchesOf(texts)) {
       const results = await this.run(batch.map((at) => texts[at]));
@@ -74,22 +82,30 @@ export class TextNetwork {
   private async run(batch: readonly (readonly number[])[]): Promise<Embedded[]> {
     const { Tensor, ones } = this.library;
     const shape = [batch.length, batch[0].length];
-    const outputs: Record<string, Tensor | undefined> = await this.model({
+    const outputs = await this.session.run({
       input_ids: new Tensor('int64', BigInt64Array.from(batch.flat(), BigInt), shape),
       attention_mask: ones(shape),
     });
+    const { pooling } = this;
+    if (pooling === 'projection') {
+      const projected = outputs.text_embeds; // [B, D]
+      if (projected?.type !== 'float32')
+        throw new Error('the text tower gives no float32 text_embeds. It must be exported with its projection.');
+      return batch.map((_, row) => {
+        const sentence = unitLength(rowOf(projected, row));
+        return { values: sentence.slice(), steps: 1, dim: sentence.length, sentence };
+      });
+    }
     const tokens = outputs.last_hidden_state ?? outputs.token_embeddings; // [B, L, D]
     if (tokens?.type !== 'float32') throw new Error('the text model gives no float32 vector for each token.');
-    const rowOf = ({ data, size }: Tensor, row: number): Float32Array =>
-      (data as Float32Array).slice((row * size) / batch.length, ((row + 1) * size) / batch.length);
     const own = outputs.sentence_embedding;
     return batch.map((_, row) => {
       const vectors = { values: rowOf(tokens, row), steps: tokens.dims[1], dim: tokens.dims[2] };
-      return { ...vectors, sentence: own ? unitLength(rowOf(own, row)) : pool(vectors, this.pooling) };
+      return { ...vectors, sentence: own ? unitLength(rowOf(own, row)) : pool(vectors, pooling) };
     });
   }
 
   async dispose(): Promise<void> {
-    await this.model.dispose();
+    await this.session.dispose();
   }
 }

@@ -1,29 +1,38 @@
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { type Graph, parseLayout } from '../layout.js';
 import { POOLING_FILE } from '../pooling.js';
+import { PREPROCESSOR_FILE } from '../preprocessing.js';
 import { importTransformers } from '../transformers.js';
 import { fetchFile } from './hub.js';
 import { createWhole } from './whole-folder.js';
 
 /** Downloads an ONNX model from the hub, or from `HF_ENDPOINT`, into `folder`. That appears whole or not at all. */
 export async function download(name: string, folder: string): Promise<void> {
-  const { env, AutoModel, AutoTokenizer } = await importTransformers();
-  const usualHost = env.remoteHost;
-  env.remoteHost = (process.env.HF_ENDPOINT || usualHost).replace(/\/*$/, '/');
+  const { env } = await importTransformers();
+  const address = (process.env.HF_ENDPOINT || env.remoteHost).replace(/\/*$/, '/');
   try {
+    if (!env.allowRemoteModels) throw new Error("transformers.js's env.allowRemoteModels is false");
     await createWhole(folder, async (scratch) => {
-      const model = await AutoModel.from_pretrained(name, { cache_dir: scratch, dtype: 'fp32' });
-      await model.dispose();
-      await AutoTokenizer.from_pretrained(name, { cache_dir: scratch });
-      // transformers.js does not read this file, which many models lack.
-      await fetchFile(name, POOLING_FILE, join(scratch, name), env.remoteHost);
-      return join(scratch, name);
+      // The scratch folder is private to its owner, which the model should not be.
+      const files = join(scratch, 'model');
+      const need = async (file: string): Promise<void> => {
+        if (!(await fetchFile(name, file, files, address))) throw new Error(`there is no ${file}`);
+      };
+      await need('config.json');
+      const { isClip, filesOf } = parseLayout(JSON.parse(await readFile(join(files, 'config.json'), 'utf8')));
+      await need('tokenizer.json');
+      await need('tokenizer_config.json');
+      // Many sentence models lack a pooling file.
+      await (isClip ? need(PREPROCESSOR_FILE) : fetchFile(name, POOLING_FILE, files, address));
+      const graphs: Graph[] = isClip ? ['text_model', 'vision_model'] : ['model'];
+      for (const file of graphs.flatMap(filesOf)) await need(`onnx/${file}`);
+      return files;
     });
   } catch (cause) {
     throw new Error(
-      `${name}: no such file or folder, and no ONNX model of that name could be had from ${env.remoteHost} (${(cause as Error).message}).`,
+      `${name}: no such file or folder, and no ONNX model of that name could be had from ${address} (${(cause as Error).message}).`,
       { cause },
     );
-  } finally {
-    env.remoteHost = usualHost;
   }
 }

@@ -1,5 +1,6 @@
 import type { TextEncoder } from '@vtg/core';
 import type { Embedded, TextNetwork } from '../text-network.js';
+import { takingTurns } from '../turns.js';
 import { cacheFolder, findModel, type OpenTextModelOptions } from './model-folder.js';
 import { VectorCache } from './vector-cache.js';
 
@@ -15,7 +16,7 @@ export interface TextModel extends TextEncoder {
 
 /**
  * Opens a pretrained text encoder through transformers.js. It gives a vector for each token and one for the sentence,
- * and caches both.
+ * and caches both. With CLIP, the sentence's vector is also the only token's.
  *
  * @param model - A name on the Hugging Face hub, such as `Xenova/all-MiniLM-L6-v2`, or a folder with such a model.
  */
@@ -25,12 +26,7 @@ export async function openTextModel(model: string, options: OpenTextModelOptions
   let network: TextNetwork | undefined;
 
   // Calls take turns, so that none finds the network half loaded, or loses it while it runs.
-  let turn: Promise<unknown> = Promise.resolve();
-  function inTurn<T>(work: () => Promise<T>): Promise<T> {
-    const result = turn.then(work);
-    turn = result.catch(() => undefined);
-    return result;
-  }
+  const inTurn = takingTurns();
 
   async function encode(texts: readonly string[]): Promise<Embedded[]> {
     const found = new Map<string, Embedded | undefined>();

@@ -1,0 +1,55 @@
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+import { longestBeginning } from '../src/encoders/fitting.js';
+import { findModel } from '../src/encoders/node/model-folder.js';
+import { clipJson, clipWith, TINY_CLIP } from './tiny-clip.js';
+import { TOY } from './toy-text-model.js';
+
+async function load(model) {
+  const network = await (await findModel(model, { threads: 1 })).load();
+  onTestFinished(() => network.dispose());
+  return network;
+}
+
+test('a text is kept, or cut to its longest beginning that the model takes', async () => {
+  const config = JSON.stringify({ ...clipJson('tokenizer_config.json'), model_max_length: 12 });
+  const network = await load(clipWith({ 'tokenizer_config.json': config }));
+  const fits = (text) => {
+    try {
+      return network.tokenize(text).length > 0;
+    } catch {
+      return false;
+    }
+  };
+  const pieces = fc.constantFrom('something ', 'purple', 'a ', 'door', ' ', '\n', 'é', '😀', '42', '!', 'zq');
+  fc.assert(
+    fc.property(fc.array(pieces, { maxLength: 20, size: 'max' }), (parts) => {
+      const letters = [...parts.join('')];
+      const beginnings = ['', ...letters.map((_, at) => letters.slice(0, at + 1).join(''))];
+      expect(network.fit(parts.join(''))).toBe(beginnings.findLast(fits));
+    }),
+  );
+});
+
+test('a megabyte is cut, as words or as one word', async () => {
+  const [clip, toy] = [await load(TINY_CLIP), await load(TOY)];
+  const [words, word] = ['door '.repeat(200_000), 'z'.repeat(1_000_000)];
+  expect(clip.fit(words)).toBe('door '.repeat(75));
+  expect(clip.fit(word)).toBe('z'.repeat(75));
+  expect(toy.fit(words)).toBe('door '.repeat(14));
+  // To WordPiece it is one unknown token.
+  expect(toy.fit(word)).toBe(word);
+});
+
+test('the work does not grow with what is cut off', () => {
+  const work = (text) => {
+    let read = 0;
+    const fits = ({ length }) => {
+      read += length;
+      return length <= 300;
+    };
+    expect(longestBeginning(text, fits, 64)).toHaveLength(300);
+    return read;
+  };
+  for (const piece of ['door ', 'z']) expect(work(piece.repeat(1_000_000))).toBe(work(piece.repeat(2000)));
+});
