@@ -45,11 +45,15 @@ async function finishRun(dataSet, system, seed, splits) {
     });
     writeFileSync(costFile, JSON.stringify({ seconds, peakMbByEpoch: peaks, resumed: resume }));
   }
-  for (const split of splits) {
-    const file = join(out, `${split}.jsonl`);
-    if (!existsSync(file))
-      await vtg(['predict', out], { ...dataSet.predict, queries: dataSet.queries[split], out: file, threads: 1 });
-  }
+  for (const split of splits) await answer(dataSet, out, split);
+}
+
+/** Has a run answer a split, unless it has, and gives the file. */
+export async function answer(dataSet, run, split, { name = split, ...flags } = {}) {
+  const out = join(run, `${name}.jsonl`);
+  if (!existsSync(out))
+    await vtg(['predict', run], { ...dataSet.predict, ...flags, queries: dataSet.queries[split], out, threads: 1 });
+  return out;
 }
 
 /** Trains each system with each of its seeds, and has it answer the splits. */

@@ -105,3 +105,27 @@ test('a faulty example is named by its line', async () => {
   const unlabelled = { ...sources, examples: [{ ...examples[0], spans: [] }], preprocessing: raw };
   expect(() => groundingData(unlabelled)).toThrow('toy, line 1: training needs at least one span');
 });
+
+test.each([1, 3, 8])(
+  "batches of %i by video hold each query once, and a video's queries under one crop",
+  async (batchSize) => {
+    const { examples: videos, ...sources } = await toyData(9, 30);
+    const examples = videos.flatMap((example, at) =>
+      Array.from({ length: 1 + (at % 3) }, (_, copy) => ({ ...example, query: `${at} ${copy}` })),
+    );
+    const preprocessing = { normalize: 'none', maxSteps: 99 };
+    const data = groundingData({ ...sources, examples, preprocessing, batchSize, crop: 1, byVideo: true });
+    const batches = await Promise.all(data.epoch(new Rng(0)).map((planned) => planned.load()));
+    expect(batches).toHaveLength(data.batchesPerEpoch);
+    expect(batches.flatMap(({ texts }) => texts.map(({ query }) => query)).sort()).toEqual(
+      examples.map(({ query }) => query),
+    );
+    for (const { video, firstRows } of batches) {
+      const rows = await video.values.array();
+      expect(firstRows.map((row) => rows[row])).toEqual(rows);
+    }
+    expect(batches.flatMap(({ firstRows }) => [...new Set(firstRows)])).toHaveLength(
+      batchSize === 1 ? examples.length : videos.length,
+    );
+  },
+);

@@ -21,8 +21,15 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
   presets: {
     language: {
       model: { reasoner: 'language' },
-      data: { batchSize: 8, byVideo: true, similarity: false },
-      stage3: { epochs: 2, rate: 5e-4 },
+      data: { batchSize: 8, byVideo: true, similarity: false, crop: 0 },
+      stage3: {
+        epochs: 2,
+        rate: 2e-3,
+        groups: [
+          { paths: ['reasoner.adapter', 'reasoner.tokens'], rateScale: 0.25 },
+          { paths: ['temporal', 'proposals'], rateScale: 0.025 },
+        ],
+      },
     },
     paper: {
       model: {
@@ -40,7 +47,7 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
       trainer: { rate: 1e-4, schedule: 'constant', warmup: 0 },
       stage1: { epochs: 5 },
       stage2: { epochs: 2, clip: 0 },
-      stage3: { epochs: 1, accumulate: 8, schedule: 'cosine', warmup: 0.05 },
+      stage3: { epochs: 1, accumulate: 8, schedule: 'cosine', warmup: 0.05, groups: slower('temporal', 'proposals') },
     },
   },
   stages: [

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { encodeSafetensors, padSequences, Rng, train } from '@vtg/core';
+import { encodeSafetensors, padSequences, Rng, toSteps, train } from '@vtg/core';
 import { buildPrompt, checkAnswer, F2G, LanguageReasoner, loadLanguageModel, promptMessages } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import fc from 'fast-check';
@@ -135,6 +135,7 @@ describe('training', () => {
     times: rows.map(({ video }) => videos[video]),
     units: rows.map(() => units),
     spans: rows.map(({ span }) => [span]),
+    targets: rows.map(({ span, video }) => [toSteps(span, videos[video])]),
     cited: rows.map(({ cited }) => cited),
     texts: rows,
     ...more,
@@ -150,25 +151,23 @@ describe('training', () => {
     expectClose(await Promise.all(shared.map(scalar)), await Promise.all(apart.map(scalar)));
     const [many, few] = passes.mock.calls.map(([{ parents }]) => parents.length);
     expect(many - few).toBe('Video, 18 s:vv\nCandidates:\ni00-05\ni04-11\nEvent:'.length);
-    expect(logits.mock.calls[0][0].shape[0]).toBe('i02-14 ok$i10-12$i00-06$'.length);
+    expect(logits.mock.calls[0][0].shape[0]).toBe('02-14 ok$10-12$00-06$'.length);
   });
 
-  test('Eq. 18: the losses are cross-entropies of all answer tokens, of the ID, and of the digits', async () => {
+  test("Eq. 18: the losses are cross-entropies of the answer's text, of the ID, and of the digits", async () => {
     using reasoner = create({ idWeight: 2, timeWeight: 3 });
+    reasoner.pointer.gain.assign(tf.zeros([1]));
     const logits = vi
       .spyOn(text.decoder, 'logits')
       .mockImplementation(({ shape: [count] }) => tf.tile(tf.expandDims(tf.div(tf.range(0, 264), 100)), [count, 1]));
     const { language, id, time } = reasoner.loss(batchOf([ROWS[1]]));
     logits.mockRestore();
-    // The span IDs start with logits of 0.
-    const total = Math.log(
-      Array.from({ length: 264 }, (_, token) => Math.exp(token / 100)).reduce((a, b) => a + b) + TINY.poolSize,
-    );
+    const total = Math.log(Array.from({ length: 264 }, (_, token) => Math.exp(token / 100)).reduce((a, b) => a + b));
     const costs = (tokens) => tokens.map((token) => total - token / 100);
-    const all = [total, ...costs([...text.chat.encode('10-12'), text.chat.end])];
+    const all = costs([...text.chat.encode('10-12'), text.chat.end]);
     expectClose(await Promise.all([language, id, time].map(scalar)), [
       mean(all),
-      2 * total,
+      2 * Math.log(units.length),
       3 * mean(costs(text.chat.encode('1012'))),
     ]);
   });
@@ -176,7 +175,7 @@ describe('training', () => {
   test.each([{}, { showPool: false }])(
     'with %j, decoding gives back what was taught, and reads the video once',
     async (options) => {
-      using reasoner = create({ ...options, rank: 8 });
+      using reasoner = create({ ...options, rank: 8, citationSoftness: 0 });
       const planned = { describe: () => 'all', load: async () => batchOf(ROWS, { firstRows: [0, 1, 0] }) };
       const data = { batchesPerEpoch: 200, epoch: () => new Array(200).fill(planned) };
       await train({ model: reasoner, data, settings: { epochs: 1, rate: 0.005, weightDecay: 0 } });

@@ -49,10 +49,9 @@ export class Continuation {
     return (this.#state?.cache[0].key.shape[0] ?? 0) + this.#waiting.length;
   }
 
-  /** The logits of what comes next, of the span IDs or of some or all of the vocabulary. */
-  async logits(of?: 'ids' | readonly number[]): Promise<number[]> {
-    const { last } = this.read();
-    const logits = of === 'ids' ? this.speaker.tokens.idLogits(last) : this.speaker.decoder.logits(last, of);
+  /** The logits of what comes next, of some or all of the vocabulary. */
+  async logits(of?: readonly number[]): Promise<number[]> {
+    const logits = this.speaker.decoder.logits(this.read().last, of);
     return Array.from(await logits.data().finally(() => logits.dispose()));
   }
 

@@ -8,17 +8,22 @@ import {
   expectWeights,
   type Features,
   type FindOptions,
+  highlightLoss,
   type Losses,
   type ModelInputs,
   Module,
   Rng,
+  type Sequence,
+  sigmoid,
   tidy,
+  toSteps,
   withDefaults,
 } from '@vtg/core';
 import { type EvidencePool, toTensors } from '../evidence/pool.js';
-import { citationTarget } from '../reasoning/citations.js';
+import { citationShares, citationTarget } from '../reasoning/citations.js';
 import type { Identification, Measurement, Reading, Reasoner, ReasonerBatch } from '../reasoning/reasoner.js';
 import { toProbabilities } from '../reasoning/sampling.js';
+import { CitationPointer } from './citation-pointer.js';
 import { Clock } from './clock.js';
 import { writeFreely, writeSpan } from './constrained.js';
 import { Continuation } from './continuation.js';
@@ -26,7 +31,7 @@ import type { LanguageModel } from './model/language-model.js';
 import { LORA_DEFAULTS, LoraAdapter, type LoraOptions } from './model/lora.js';
 import { buildPrompt, type PromptOptions } from './prompt.js';
 import { TokenSpace } from './token-space.js';
-import { type Role, Scribe } from './transcript.js';
+import { Scribe } from './transcript.js';
 
 export interface LanguageOptions extends LoraOptions, PromptOptions {
   /** A video is shown as the means of this many equal stretches. Default 16. */
@@ -48,6 +53,8 @@ export interface LanguageReasonerOptions
   readonly evidenceTokens?: number;
   readonly poolSize?: number;
   readonly dropout?: number;
+  readonly citationSoftness?: number;
+  readonly highlightWeight?: number;
   readonly idWeight?: number;
   readonly timeWeight?: number;
 }
@@ -58,6 +65,8 @@ const DEFAULTS = {
   evidenceTokens: 4,
   poolSize: 8,
   dropout: 0.2,
+  citationSoftness: 0.25,
+  highlightWeight: 5,
   idWeight: 1,
   timeWeight: 1,
   maxTokens: 0,
@@ -66,22 +75,11 @@ const DEFAULTS = {
 /** The check of the context length allows for a video of this many seconds. */
 const LONG_VIDEO = 9999;
 
-/** The chance that each step lies in the cited unit. */
-function saliencyOf({ units, time }: EvidencePool, probabilities: readonly number[]): Identification['saliency'] {
-  const scores = Array.from({ length: time.steps }, (_, at) => {
-    const middle = Math.min((at + 0.5) * time.step, time.duration);
-    return units.reduce(
-      (sum, { start, end }, id) => sum + (start <= middle && middle <= end ? probabilities[id] : 0),
-      0,
-    );
-  });
-  return { step: time.step, scores };
-}
-
 /** A {@link Reasoner} on a pretrained language model: it writes one span ID, then the times, then any free text. */
 export class LanguageReasoner extends Module implements Reasoner {
   readonly adapter: LoraAdapter;
   readonly tokens: TokenSpace;
+  readonly pointer?: CitationPointer;
   private readonly model: LanguageModel;
   private readonly scribe: Scribe;
   private readonly options: typeof DEFAULTS;
@@ -89,12 +87,12 @@ export class LanguageReasoner extends Module implements Reasoner {
   constructor(given: LanguageReasonerOptions) {
     super();
     const options = withDefaults(DEFAULTS, given);
-    const { videoTokens, poolSize, idWeight, timeWeight } = options;
+    const { videoTokens, poolSize, idWeight, timeWeight, citationSoftness, highlightWeight } = options;
     const model = given.text as LanguageModel | undefined;
     if (!model?.decoder)
       throw new TypeError(`This reasoner needs a language model, but the text encoder is ${model?.id ?? 'missing'}.`);
     expectCounts('LanguageReasoner', { videoTokens, poolSize });
-    expectWeights('LanguageReasoner', { idWeight, timeWeight });
+    expectWeights('LanguageReasoner', { idWeight, timeWeight, citationSoftness, highlightWeight });
     this.model = model;
     this.options = options;
     const rng = new Rng(options.seed);
@@ -108,41 +106,31 @@ export class LanguageReasoner extends Module implements Reasoner {
       this.scribe = new Scribe(model.chat, this.tokens, options);
       this.expectRoom();
       this.adapter = new LoraAdapter({ ...options, config: model.decoder.config, seed: rng.seed() });
+      if (options.cite && options.showPool)
+        this.pointer = new CitationPointer({ ...options, stateDim: model.decoder.config.dim, seed: rng.seed() });
     } catch (error) {
       this.dispose();
       throw error;
     }
   }
 
-  /** Eq. 18: `L_LM` over all answer tokens, `α L_id` and `β L_time`. Only the answers' positions get logits. */
+  /** Eq. 18: `L_LM` over the answer's text, `α L_id` and `β L_time`. Only the answers' positions get logits. */
   loss(batch: ReasonerBatch, ctx?: Context): Losses {
     const { decoder } = this.model;
-    const { tokens, parents, labels } = this.scribe.transcribe(batch);
+    const { tokens, parents, asked, labels } = this.scribe.transcribe(batch);
+    const written = labels.filter(({ role }) => role !== 'id');
+    const places = written.map(({ place }) => place);
+    const wanted = written.map(({ token }) => token);
+    const times = written.flatMap(({ role }, row) => (role === 'time' ? row : []));
+    const digits = times.map((row) => wanted[row]);
     return tidy(() => {
       const embeddings = this.tokens.embed(tokens, { video: batch.video, evidence: batch.evidence?.values }, ctx);
       const { hidden } = decoder.forward({ embeddings, parents, adapter: this.adapter }, ctx);
-      const states = embedding(
-        hidden,
-        labels.map(({ place }) => place),
-      );
-      const logits = tf.concat([decoder.logits(states), this.tokens.idLogits(states)], 1); // [A, vocabulary + K]
-      const entropy = (role: Role, weight: number): tf.Scalar => {
-        const rows = labels.flatMap((label, row) => (label.role === role ? row : []));
-        return tf.mul(
-          crossEntropy(
-            embedding(logits, rows),
-            rows.map((row) => labels[row].token),
-          ),
-          weight,
-        );
-      };
+      const logits = decoder.logits(embedding(hidden, places)); // [A, vocabulary]
       return {
-        language: crossEntropy(
-          logits,
-          labels.map(({ token }) => token),
-        ),
-        ...(this.cites && { id: entropy('id', this.options.idWeight) }),
-        time: entropy('time', this.options.timeWeight),
+        language: crossEntropy(logits, wanted),
+        ...(this.pointer && this.citationLosses(this.pointer, embedding(hidden, asked), batch, ctx)),
+        time: tf.mul(crossEntropy(embedding(logits, times), digits), this.options.timeWeight),
       };
     });
   }
@@ -152,20 +140,44 @@ export class LanguageReasoner extends Module implements Reasoner {
     const { scribe, adapter, tokens, model } = this;
     const prefix = new Continuation({ decoder: model.decoder, adapter, tokens });
     prefix.append([...scribe.before, ...scribe.context(buildPrompt(pool, '', this.options), 0)]);
-    tidy(() => prefix.read(toTensors(video, pool)));
+    const { steps } = tidy(() => {
+      const shown = toTensors(video, pool);
+      return { state: prefix.read(shown), steps: this.pointer?.encodeVideo(shown.video) };
+    });
     return {
-      identify: (query, options) => this.identify(prefix, pool, query, options),
-      dispose: () => prefix.dispose(),
+      identify: (query, options) => this.identify({ prefix, pool, steps }, query, options),
+      dispose: () => {
+        prefix.dispose();
+        steps?.values.dispose();
+      },
     };
   }
 
-  private get cites(): boolean {
-    return this.options.cite && this.options.showPool;
+  private meanWords(queries: readonly string[]): tf.Tensor2D {
+    const { decoder, chat } = this.model;
+    return tf.stack(queries.map((query) => tf.mean(decoder.embed(chat.encode(` ${query.trim()}`)), 0))) as tf.Tensor2D;
+  }
+
+  private citationLosses(pointer: CitationPointer, states: tf.Tensor2D, batch: ReasonerBatch, ctx?: Context): Losses {
+    const { video, units, times, targets } = batch;
+    const { citationSoftness, idWeight, highlightWeight } = this.options;
+    const runs = units.map((pool, row) => pool.map((unit) => toSteps(unit, times[row])));
+    const words = this.meanWords((batch.texts ?? []).map(({ query }) => query));
+    const { identity, mask, saliency } = pointer.forward({
+      states,
+      words,
+      steps: pointer.encodeVideo(video, ctx),
+      runs,
+    });
+    const shares = tf.tensor2d(citationShares(batch, mask.shape[1], citationSoftness));
+    return {
+      id: tf.mul(crossEntropy(identity, shares, mask), idWeight),
+      highlight: tf.mul(highlightLoss(saliency, video.mask, targets), highlightWeight),
+    };
   }
 
   private async identify(
-    prefix: Continuation,
-    pool: EvidencePool,
+    { prefix, pool, steps }: { prefix: Continuation; pool: EvidencePool; steps?: Sequence },
     { text }: EncodedText,
     options: FindOptions = {},
   ): Promise<Identification> {
@@ -174,7 +186,7 @@ export class LanguageReasoner extends Module implements Reasoner {
     const asked = prefix.fork().append(this.scribe.question(buildPrompt(pool, text, this.options)));
     const dispose = (): void => asked.dispose();
     try {
-      if (!this.cites) {
+      if (!this.pointer || !steps) {
         // With no citation to make, the answer is put down to the unit that overlaps it most.
         const measured = await this.measure(asked, pool, options);
         const cited = citationTarget(pool.units, measured);
@@ -184,12 +196,23 @@ export class LanguageReasoner extends Module implements Reasoner {
           dispose,
         };
       }
-      const probabilities = toProbabilities((await asked.logits('ids')).slice(0, pool.units.length));
+      const runs = [pool.units.map((unit) => toSteps(unit, pool.time))];
+      const [states, { pointer }] = [asked.read().last, this];
+      const tensors = tidy(() => {
+        const { identity, saliency } = pointer.forward({ states, words: this.meanWords([text]), steps, runs });
+        return [identity, sigmoid(saliency)];
+      });
+      const [logits, scores] = await Promise.all(tensors.map((one) => one.data())).finally(() => tf.dispose(tensors));
       const measure = async (id: number): Promise<Measurement[]> => {
         const answer = asked.fork().append([this.tokens.idToken(id)]);
         return [await this.measure(answer, pool, options).finally(() => answer.dispose())];
       };
-      return { probabilities, saliency: saliencyOf(pool, probabilities), measure, dispose };
+      return {
+        probabilities: toProbabilities(Array.from(logits)),
+        saliency: { step: pool.time.step, scores: Array.from(scores) },
+        measure,
+        dispose,
+      };
     } catch (error) {
       dispose();
       throw error;

@@ -4,7 +4,6 @@ import {
   dropout,
   embedding,
   Linear,
-  linear,
   Module,
   parameter,
   Rng,
@@ -53,12 +52,11 @@ function stretchWeights({ mask }: Sequence, count: number): tf.Tensor3D {
 }
 
 /**
- * A language model's tokens, and ours after them: the K span IDs, each with a trainable input row and output row; then for
+ * A language model's tokens, and ours after them: the K span IDs, each with a trainable embedding; then for
  * each video its own tokens and those of its evidence. No text can be turned into a number past the vocabulary.
  */
 export class TokenSpace extends Module {
   readonly idInputs: tf.Variable;
-  readonly idOutputs: tf.Variable;
   readonly video: Linear;
   readonly evidence?: Linear;
   private readonly options: TokenSpaceOptions;
@@ -68,7 +66,6 @@ export class TokenSpace extends Module {
     const { dim } = options.decoder.config;
     const rng = new Rng(options.seed);
     this.idInputs = parameter([options.poolSize, dim], () => EMBEDDING_SCALE * rng.normal());
-    this.idOutputs = parameter([options.poolSize, dim], 0);
     this.video = new Linear({ inputDim: options.videoDim, outputDim: dim, seed: rng.seed() });
     if (options.evidenceTokens > 0)
       this.evidence = new Linear({ inputDim: options.dim, outputDim: dim, seed: rng.seed() });
@@ -101,11 +98,6 @@ export class TokenSpace extends Module {
         rows,
       ),
     );
-  }
-
-  /** `[N, width]` states to `[N, K]` logits of the span IDs. */
-  idLogits(hidden: tf.Tensor2D): tf.Tensor2D {
-    return linear(hidden, this.idOutputs);
   }
 
   private rowTokens(row: number, offset: number, count: number): number[] {

@@ -11,6 +11,8 @@ export type Role = 'id' | 'time' | 'text';
 export interface Transcript {
   readonly tokens: number[];
   readonly parents: number[];
+  /** For each row, the token after which it answers. */
+  readonly asked: number[];
   /** Each is predicted from the token at `place`. */
   readonly labels: { readonly place: number; readonly token: number; readonly role: Role }[];
 }
@@ -48,7 +50,7 @@ export class Scribe {
   transcribe(batch: ReasonerBatch): Transcript {
     const { texts, units, times, firstRows = units.map((_, row) => row) } = batch;
     if (!texts) throw new TypeError("LanguageReasoner: the batch has no texts. groundingData's batches do.");
-    const transcript: Transcript = { tokens: [], parents: [], labels: [] };
+    const transcript: Transcript = { tokens: [], parents: [], asked: [], labels: [] };
     const grow = (from: number, tokens: readonly number[]): number =>
       tokens.reduce((parent, token) => {
         transcript.parents.push(parent);
@@ -63,6 +65,7 @@ export class Scribe {
       for (const row of firstRows.keys()) {
         if (firstRows[row] !== first) continue;
         let place = grow(video, this.question(promptOf(row)));
+        transcript.asked[row] = place;
         const answer = this.answer(batch, row);
         for (const [at, label] of answer.entries()) {
           transcript.labels.push({ ...label, place });

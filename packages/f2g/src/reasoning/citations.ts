@@ -1,7 +1,7 @@
 import { expectCounts, expectShares, type FindOptions } from '@vtg/core';
 import { iou, type Moment, type Span } from '@vtg/metrics';
 import type { EvidencePool } from '../evidence/pool.js';
-import type { Identification, Measurement } from './reasoner.js';
+import type { Identification, Measurement, ReasonerBatch } from './reasoner.js';
 import { choose } from './sampling.js';
 
 /** The unit of the evidence pool that an answer rests on, with its coarse span in seconds. */
@@ -21,6 +21,18 @@ export interface CitedMoment extends Moment, Measurement {
 export function citationTarget(units: readonly Span[], truth: Span): number {
   const overlaps = units.map((unit) => iou(unit, truth));
   return overlaps.indexOf(Math.max(...overlaps));
+}
+
+/** For each row, the share of the citation that each of K units deserves. */
+export function citationShares({ units, spans, cited }: ReasonerBatch, K: number, softness: number): number[][] {
+  return units.map((pool, row) => {
+    const overlaps = pool.map((unit) => iou(unit, spans[row][0]));
+    const weights = overlaps.map((overlap, id) =>
+      softness > 0 ? Math.exp((overlap - overlaps[cited[row]]) / softness) : Number(id === cited[row]),
+    );
+    const total = weights.reduce((sum, weight) => sum + weight);
+    return Array.from({ length: K }, (_, id) => (weights[id] ?? 0) / total);
+  });
 }
 
 /**

@@ -232,3 +232,9 @@ it.each([
   const { annotations } = parseAnnotations(text, { ignoreQueries: true });
   expect(annotations).toMatchObject([{ video: 'a', query: '', spans: [{ start: 1, end: 2 }] }]);
 });
+
+it.each([
+  ['{"vid": "a", "query": "x", "answer": " Twice. "}', 'Twice.'],
+  ['{"vid": "a", "query": "x", "answer": 2}', undefined],
+  ['video,query,Answer\na,x,Twice.', 'Twice.'],
+])('%j has the answer %j', (text, answer) => expect(parseAnnotations(text).annotations[0].answer).toBe(answer));

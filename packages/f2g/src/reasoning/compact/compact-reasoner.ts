@@ -27,8 +27,8 @@ import {
   toSteps,
   withDefaults,
 } from '@vtg/core';
-import { iou } from '@vtg/metrics';
 import { type EvidencePool, toTensors } from '../../evidence/pool.js';
+import { citationShares } from '../citations.js';
 import type { Identification, Reading, Reasoner, ReasonerBatch } from '../reasoner.js';
 import { CitationHead, type CitationInputs, type CitationLogits } from './citation-head.js';
 import { StepEncoder } from './step-encoder.js';
@@ -76,18 +76,6 @@ export type CompactInputs = Pair<Tokens> & Pick<CitationInputs, 'runs' | 'eviden
 export interface CompactLogits extends CitationLogits {
   /** `[B, T]`. */
   readonly saliency: tf.Tensor2D;
-}
-
-/** For each row, the share of the citation that each of K units deserves. */
-function citationShares({ units, spans, cited }: ReasonerBatch, K: number, softness: number): number[][] {
-  return units.map((pool, row) => {
-    const overlaps = pool.map((unit) => iou(unit, spans[row][0]));
-    const weights = overlaps.map((overlap, id) =>
-      softness > 0 ? Math.exp((overlap - overlaps[cited[row]]) / softness) : Number(id === cited[row]),
-    );
-    const total = weights.reduce((sum, weight) => sum + weight);
-    return Array.from({ length: K }, (_, id) => (weights[id] ?? 0) / total);
-  });
 }
 
 /** A small {@link Reasoner} that trains in minutes. It measures by scoring each step as the start and as the end. */

@@ -1,0 +1,125 @@
+import { once } from 'node:events';
+import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
+import { join } from 'node:path';
+import { decodeCheckpoint } from '@vtg/core';
+import { useFastBackend } from '@vtg/kernels';
+import { openLanguageModel } from '@vtg/pipeline/node';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { folderWith } from '../../../test/scratch.js';
+import { teachableFiles, tinyFiles, toBytes } from '../../f2g/test/tiny-models.js';
+import { generatedCase } from './generated-case.js';
+import { parseLines, readLines, toLines, vtg } from './run-vtg.js';
+
+const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'poolSize=3', 'videoTokens=4', 'rank=4'];
+const folderOf = (files) =>
+  folderWith(Object.fromEntries(Object.entries(files).map(([name, contents]) => [name, toBytes(contents)])));
+
+async function languageCase(files = tinyFiles('qwen2')) {
+  const made = await generatedCase();
+  const reasoner = folderOf(files);
+  const train = (flags) => vtg(made.train({ model: 'f2g', text: null, reasoner, set: TINY, ...flags }));
+  return { ...made, reasoner, train, answers: async (flags) => parseLines(await vtg(made.predict(flags))) };
+}
+
+test('--reasoner needs no --text, and its checkpoint holds the adapter and names the model', async () => {
+  const { train, answers, file, reasoner } = await languageCase();
+  expect(await train()).toMatch(/Stage 3: .*loss: language .*, id .*, highlight .*, time .*, proposal/s);
+  const { card, weights } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
+  expect(card).toMatchObject({
+    options: { reasoner: 'language' },
+    text: { id: expect.stringMatching(/^qwen2@/), location: reasoner },
+  });
+  expect(Object.keys(weights).filter((path) => /^reasoner\.(?!adapter\..*lora_[AB]$|tokens\.|pointer\.)/.test(path))).toEqual([]);
+
+  const found = await answers();
+  expect(found.every(({ pred_cited, pred_pool }) => pred_pool[pred_cited])).toBe(true);
+  expect(await answers({ reasoner: folderOf(tinyFiles('qwen2')) })).toEqual(found);
+  await expect(answers({ reasoner: folderOf(tinyFiles('qwen3')) })).rejects.toThrow(
+    `trained with the text encoder ${card.text.id}`,
+  );
+  await expect(answers({ text: file('glove.txt') })).rejects.toThrow('give --reasoner, and no --text');
+  await expect(answers({ temperature: 1 })).rejects.toThrow('needs --seed');
+
+  const sampled = await answers({ seed: 1 });
+  expect(await answers({ seed: 1 })).toEqual(sampled);
+  expect(await answers({ seed: 2 })).not.toEqual(sampled);
+});
+
+test('a run goes on to the same bits, and learns the answers in words that its data have', async () => {
+  const { train, answers, file } = await languageCase(teachableFiles());
+  writeFileSync(
+    file('train.jsonl'),
+    toLines(readLines(file('train.jsonl')).map((record) => ({ ...record, answer: 'Yes' }))),
+  );
+  const flags = { stages: 3, set: [...TINY, 'rate=0.02', 'schedule=constant', 'warmup=0', 'batchSize=3'] };
+  await train({ ...flags, epochs: 8, out: file('whole') });
+  await train({ ...flags, epochs: 7 });
+  await train({ ...flags, epochs: 8, resume: true });
+  expect(readFileSync(file('run/model.safetensors')).equals(readFileSync(file('whole/model.safetensors')))).toBe(true);
+  expect((await answers({ 'answer-tokens': 9, top: 1 }))[0].answer).toBe('Yes');
+  expect((await answers({ top: 1 }))[0].answer).toBeUndefined();
+});
+
+test.each([
+  [{ model: 'hero', set: null }, 'The model hero takes no --reasoner'],
+  [{ reasoner: null, preset: 'language' }, '--reasoner <name|path> is needed'],
+  [{ reasoner: 'smollm' }, "smollm: no such file or folder. A model's name has the form owner/model"],
+  [{ set: 'maxTokens=1000' }, "the model's context length is 1024"],
+])('%j is refused before anything is written', async (flags, message) => {
+  const { train, file } = await languageCase();
+  await expect(train(flags)).rejects.toThrow(message);
+  expect(readdirSync(file('.'))).not.toContain('run');
+});
+
+describe('a model by name', () => {
+  /** A hub with one model. The file that `state.cut` names breaks off half way. */
+  async function serve(files, state = {}) {
+    await useFastBackend({ threads: 1 });
+    const requests = [];
+    const server = createServer(({ url }, response) => {
+      const name = url.replace('/owner/tiny/resolve/main/', '');
+      requests.push(name);
+      if (!files[name]) return response.writeHead(404).end();
+      const bytes = toBytes(files[name]);
+      response.writeHead(200, { 'content-length': bytes.length });
+      return name === state.cut
+        ? response.write(bytes.subarray(0, 100), () => response.destroy())
+        : response.end(bytes);
+    }).listen(0, '127.0.0.1');
+    await once(server, 'listening');
+    vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}`);
+    onTestFinished(() => {
+      vi.unstubAllEnvs();
+      server.close();
+    });
+    const cache = folderWith();
+    return {
+      requests,
+      open: () => openLanguageModel('owner/tiny', { cache }),
+      cached: () => readdirSync(join(cache, 'language-models/owner')),
+    };
+  }
+
+  test('is downloaded once, with all its shards, and a broken download leaves nothing behind', async () => {
+    const state = { cut: 'model-00002-of-00002.safetensors' };
+    const { open, requests, cached } = await serve(tinyFiles('qwen2'), state);
+    await expect(open()).rejects.toThrow(`its ${state.cut} could not be had`);
+    expect(cached()).toEqual([]);
+    state.cut = undefined;
+    const { id } = await open();
+    requests.length = 0;
+    expect([(await open()).id, requests, cached()]).toEqual([id, [], ['tiny']]);
+    expect((await openLanguageModel(folderOf(tinyFiles('qwen2')))).id).toBe(id);
+  });
+
+  test('is refused by its configuration alone, if it is too large', async () => {
+    const files = tinyFiles('llama');
+    const { open, requests, cached } = await serve({
+      ...files,
+      'config.json': { ...files['config.json'], vocab_size: 1e8 },
+    });
+    await expect(open()).rejects.toThrow(/^owner\/tiny: the model has 2,400 million parameters, and the limit/);
+    expect([requests, cached()]).toEqual([['config.json'], []]);
+  });
+});
