@@ -13,18 +13,26 @@ export interface Features extends Vectors, TimeBase {
   readonly encoder?: string;
 }
 
+/** How to make more features of one kind. */
+export interface FeatureSource {
+  /** A pretrained model's name or folder. */
+  readonly model: string;
+  readonly reads: 'frames' | 'words';
+}
+
 /** Features by video name, read on demand. */
 export interface FeatureStore {
   /** Where they are, for messages. */
   readonly location: string;
   readonly encoder?: string;
+  readonly source?: FeatureSource;
   /** Seconds from one row to the next. Without it, a video's rows spread evenly over its duration. */
   readonly step?: number;
   /** The names of its videos, if it can list them. */
   readonly videos?: readonly string[];
   /** The stores that it joins, if it does. */
   readonly parts?: readonly FeatureStore[];
-  /** The caller must not change the values. Without `duration`, the video ends with its last row. */
+  /** The caller must not change the values. Without `duration`, the video has the stored one, or ends with its last row. */
   read(video: string, duration?: number): Promise<Features>;
 }
 
@@ -141,6 +149,8 @@ export interface VideoIndex<M extends Moment = Moment, Query = string> extends D
 export interface IndexOptions {
   /** What `save` gave for the same model and features. It is used in place of computing it again. */
   readonly saved?: Uint8Array;
+  /** Stops the indexing of a long video. */
+  readonly signal?: AbortSignal;
 }
 
 /** Index once, ask many times. */

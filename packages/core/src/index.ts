@@ -1,6 +1,7 @@
 export type {
   Batch,
   EncodedText,
+  FeatureSource,
   FeatureStore,
   Features,
   FileSource,
@@ -122,6 +123,9 @@ export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { tidy } from './ops/tidy.js';
+export type { Calibration, Channel } from './search/evidence.js';
+export { scoredBySimilarity, similarityGrounder } from './search/similarity-grounder.js';
+export { type WindowOptions, windowed } from './search/windowed.js';
 export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
 export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';

@@ -43,3 +43,5 @@ export const dataSchema = z.strictObject({
 export function dataSettings(given: Partial<DataSettings> = {}): DataSettings {
   return validate('The data settings are wrong', dataSchema, given);
 }
+
+export const featureSourceSchema = z.strictObject({ model: z.string().min(1), reads: z.enum(['frames', 'words']) });

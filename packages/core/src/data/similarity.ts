@@ -10,7 +10,7 @@ export const SIMILARITY_DIM = 4;
 /** How strongly the best steps outweigh the rest, for each standard deviation of their lead. */
 const FEEDBACK_SHARPNESS = 2;
 
-function dot(a: Float32Array, b: Float32Array): number {
+export function dot(a: Float32Array, b: Float32Array): number {
   let sum = 0;
   for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
   return sum;

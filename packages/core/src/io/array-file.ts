@@ -8,6 +8,7 @@ import { headerEnd, parseHeader } from './safetensors.js';
 /** A file of named arrays, each read on demand. A name may have parts: `video/array`. */
 export interface ArrayFile {
   readonly names: readonly string[];
+  readonly metadata?: Readonly<Record<string, string>>;
   /** Gives `undefined` for an array of anything but floats. */
   read(name: string): Promise<HostArray | undefined>;
   close?(): void;
@@ -20,9 +21,10 @@ export async function openNpy(source: FileSource, file: string): Promise<ArrayFi
 export async function openSafetensors(source: FileSource, file: string): Promise<ArrayFile> {
   const size = await source.size(file);
   const end = headerEnd(await source.read(file, { start: 0, end: 9 }), size);
-  const { entries } = parseHeader(await source.read(file, { start: 0, end }), size);
+  const { entries, metadata } = parseHeader(await source.read(file, { start: 0, end }), size);
   return {
     names: [...entries.keys()],
+    metadata,
     async read(name) {
       const entry = entries.get(name);
       return entry?.type && { shape: entry.shape, values: decodeFloats(await source.read(file, entry), entry.type) };

@@ -39,6 +39,13 @@ function frequentWords(annotations: readonly Annotation[]): string[] {
     .map(([word]) => word);
 }
 
+/** The length that 95% of the videos do not pass, if the annotations give lengths. */
+function usualDuration(examples: readonly Annotation[]): number | undefined {
+  const durations = [...new Map(examples.map(({ video, duration }) => [video, duration])).values()];
+  const known = durations.filter((duration) => duration !== undefined).sort((a, b) => a - b);
+  return known[Math.ceil(0.95 * known.length) - 1];
+}
+
 export interface FitCardOptions extends Sources {
   readonly definition: ModelDefinition;
   readonly options?: object;
@@ -68,7 +75,13 @@ export async function fitModelCard({
     kind: definition.kind,
     version: definition.version,
     options: modelOptions(definition, options),
-    video: { dim: video.dim, encoder: features.encoder, step: features.step },
+    video: {
+      dim: video.dim,
+      encoder: features.encoder,
+      step: features.step,
+      source: features.source,
+      duration: usualDuration(examples),
+    },
     text: { id: text.id, dim: text.dim, fingerprint: await text.fingerprint?.(frequentWords(examples)) },
     preprocessing: { ...(await fitPreprocessing(videosOf(examples, features), data)), similarity: similar },
   };

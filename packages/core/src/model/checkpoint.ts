@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import type { FeatureSource } from '../contracts.js';
 import type { Preprocessing } from '../data/preprocess.js';
-import { dataSchema } from '../data/settings.js';
+import { dataSchema, featureSourceSchema } from '../data/settings.js';
 import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
 import type { Weights } from '../train/contracts.js';
 
@@ -17,6 +18,10 @@ export interface ModelCard {
     readonly dim: number;
     readonly encoder?: string;
     readonly step?: number;
+    /** The pretrained model that made them, by name or folder, and whether from a video's frames or its words. */
+    readonly source?: FeatureSource;
+    /** Seconds that all but the longest twentieth of the training videos fit in. */
+    readonly duration?: number;
     /** How each of the joined kinds of features was opened. */
     readonly parts?: readonly { readonly dim: number; readonly step?: number; readonly array?: string }[];
   };
@@ -51,7 +56,14 @@ const FORMAT = {
     version: z.number(),
     options: z.record(z.string(), z.json()),
     stage: z.int().min(1).optional(),
-    video: z.object({ dim, encoder: name, step, parts: z.array(z.object({ dim, step, array: name })).optional() }),
+    video: z.object({
+      dim,
+      encoder: name,
+      step,
+      source: featureSourceSchema.optional(),
+      duration: step,
+      parts: z.array(z.object({ dim, step, array: name })).optional(),
+    }),
     text: z.object({
       id: z.string(),
       dim,

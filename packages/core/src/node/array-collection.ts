@@ -22,6 +22,9 @@ const FORMATS = [...OPENERS.keys()].join(', ');
 
 const openerOf = (file: string): Opener | undefined => OPENERS.get(parse(file).ext.toLowerCase());
 
+/** A safetensors file of its own can give a video's length in seconds, in its metadata. */
+export type StoredVectors = Vectors & { readonly duration?: number };
+
 /** One sequence of vectors for each key: a folder with a file for each, or one file that holds them all. */
 export interface ArrayCollection {
   readonly manifest: Manifest;
@@ -29,7 +32,7 @@ export interface ArrayCollection {
   has(key: string): boolean;
   /** The file that holds a key, for messages. */
   locate(key: string): string;
-  read(key: string): Promise<Vectors>;
+  read(key: string): Promise<StoredVectors>;
 }
 
 function groupBy(names: readonly string[], keyOf: (name: string) => string): Map<string, string[]> {
@@ -86,7 +89,9 @@ export async function openCollection(path: string, array?: string): Promise<Arra
         if (rival) throw new Error(`${rival} has the same name. Keep one of them.`);
         const file = await (openerOf(name) as Opener)(source, name);
         try {
-          return await readVectors(file, choose(file.names, '', chosen));
+          const vectors = await readVectors(file, choose(file.names, '', chosen));
+          const duration = Number(file.metadata?.duration);
+          return duration > 0 && Number.isFinite(duration) ? { ...vectors, duration } : vectors;
         } finally {
           file.close?.();
         }

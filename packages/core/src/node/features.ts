@@ -1,7 +1,9 @@
 import { LRUCache } from 'lru-cache';
 import type { FeatureStore } from '../contracts.js';
-import type { Vectors } from '../ops/sequence.js';
-import { missing, openCollection } from './array-collection.js';
+import { missing, openCollection, type StoredVectors } from './array-collection.js';
+
+/** Annotations often name a video by its file. */
+const VIDEO_EXTENSION = /\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv|m2?ts|ts|3gp|ogv|srt|vtt)$/i;
 
 export interface OpenFeaturesOptions {
   /** Seconds from one row to the next, if no `features.json` says so. */
@@ -25,14 +27,14 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
     throw new RangeError(`${path}: the step must be a positive number of seconds, but is ${options.step}.`);
   }
   const collection = await openCollection(path, options.array);
-  const { encoder, step = options.step } = collection.manifest;
-  const cache = new LRUCache<string, Vectors>({
+  const { encoder, source, step = options.step } = collection.manifest;
+  const cache = new LRUCache<string, StoredVectors>({
     maxSize: Math.max(options.cacheBytes ?? 2 ** 28, 1),
     sizeCalculation: ({ values }) => values.byteLength,
   });
   let width = options.dim === undefined ? undefined : { dim: options.dim, source: 'the model needs' };
 
-  async function load(video: string): Promise<Vectors> {
+  async function load(video: string): Promise<StoredVectors> {
     if (!collection.has(video)) throw missing(path, `video "${video}"`, collection);
     const vectors = await collection.read(video);
     width ??= { dim: vectors.dim, source: `${collection.locate(video)} has` };
@@ -46,10 +48,14 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
   return {
     location: path,
     encoder,
+    source,
     step,
     videos: collection.keys,
-    async read(video, duration) {
+    async read(name, given) {
+      const stem = name.replace(VIDEO_EXTENSION, '');
+      const video = !collection.has(name) && collection.has(stem) ? stem : name;
       const vectors = cache.get(video) ?? (await load(video));
+      const duration = given ?? vectors.duration;
       if (step !== undefined) return { ...vectors, encoder, step, duration: duration ?? vectors.steps * step };
       if (duration !== undefined) return { ...vectors, encoder, step: duration / vectors.steps, duration };
       throw new Error(`video "${video}" has no duration, and ${path} has no step in seconds. One of them is needed.`);

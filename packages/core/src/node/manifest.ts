@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import type { FileSource } from '../contracts.js';
+import { featureSourceSchema } from '../data/settings.js';
 import { at, validate } from '../validate.js';
 
 export const MANIFEST_FILE = 'features.json';
@@ -9,6 +10,7 @@ const MANIFEST_VERSION = 1;
 const schema = z.strictObject({
   version: z.literal(MANIFEST_VERSION, `must be the number ${MANIFEST_VERSION}; a higher one needs a newer vtg`),
   encoder: z.string().min(1).optional(),
+  source: featureSourceSchema.optional(),
   step: z.number().positive().optional(),
   array: z.string().optional(),
 });

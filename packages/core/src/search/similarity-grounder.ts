@@ -1,0 +1,77 @@
+import type { Moment } from '@vtg/metrics';
+import type { Features, FindOptions, Found, Grounder } from '../contracts.js';
+import { expectFeatures } from '../data/preprocess.js';
+import { trim } from '../data/timeline.js';
+import { expectCounts } from '../ops/expect.js';
+import { toSeconds } from '../spans/time-base.js';
+import { type Channel, ChannelRows, toChance } from './evidence.js';
+import { peakRuns, smooth } from './peaks.js';
+
+/** At least this many peaks are scored, so that asking for fewer moments gives the same first ones. */
+const CANDIDATES = 32;
+
+function rowsOf(features: Features, channels: readonly Channel[]): ChannelRows {
+  expectFeatures(features);
+  for (const { midpoint, slope } of channels) {
+    if (!(Number.isFinite(midpoint) && slope > 0 && Number.isFinite(slope)))
+      throw new RangeError(`A channel needs a midpoint and a slope above 0, but has ${midpoint} and ${slope}.`);
+  }
+  const encoder = channels.map(({ text }) => text.id).join(' + ');
+  if (features.encoder && features.encoder !== encoder)
+    throw new RangeError(
+      `The similarity needs one space, but clips are from ${features.encoder} and queries from ${encoder}.`,
+    );
+  return new ChannelRows(trim(features), channels);
+}
+
+/**
+ * A grounder that needs no training and no tensors, for videos of any length. It finds the peaks of the cosine between the
+ * query and each step, and their boundaries. Moments never overlap, and a score is the chance of a match at even odds.
+ *
+ * @param channels - The kinds of features that lie side by side in each row, each in the space of its text encoder.
+ * @example
+ * const index = await similarityGrounder([{ text, midpoint: 0.4, slope: 20 }]).index(captionFeatures);
+ */
+export function similarityGrounder(channels: readonly Channel[]): Grounder {
+  return {
+    async index(features) {
+      const rows = rowsOf(features, channels);
+      async function find(query: string, options: FindOptions = {}): Promise<Found> {
+        const { limit = 1 } = options;
+        expectCounts('find', { limit });
+        const evidence = await rows.weigh(query, options);
+        const moments = peakRuns(evidence, rows.time, Math.max(limit, CANDIDATES))
+          .map((run) => toSeconds(run, rows.time))
+          .map((span) => ({ ...span, score: evidence.chanceOf(span) }))
+          .sort((a, b) => b.score - a.score);
+        const scores = Array.from(smooth(evidence.logOdds, 1), toChance);
+        return { moments: moments.slice(0, limit), saliency: { step: rows.time.step, scores } };
+      }
+      const dispose = (): void => undefined;
+      return { find, dispose, [Symbol.dispose]: dispose };
+    },
+  };
+}
+
+/**
+ * Gives a trained grounder the scores of {@link similarityGrounder}. Its own assume that the event is there, and so cannot
+ * compare windows or videos. Its best moment gets the chance of a match, and the rest keep their proportion to it.
+ */
+export function scoredBySimilarity<M extends Moment>(grounder: Grounder<M>, channels: readonly Channel[]): Grounder<M> {
+  return {
+    async index(features, indexOptions) {
+      const rows = rowsOf(features, channels);
+      const inner = await grounder.index(features, indexOptions);
+      async function find(query: string, options?: FindOptions): Promise<Found<M>> {
+        const found = await inner.find(query, options);
+        const [best] = found.moments;
+        if (!best) return found;
+        const chance = (await rows.weigh(query, options)).chanceOf(best);
+        const share = ({ score }: Moment): number => (best.score > 0 ? score / best.score : 1);
+        return { ...found, moments: found.moments.map((moment) => ({ ...moment, score: chance * share(moment) })) };
+      }
+      const dispose = (): void => inner.dispose();
+      return { find, save: inner.save?.bind(inner), dispose, [Symbol.dispose]: dispose };
+    },
+  };
+}
