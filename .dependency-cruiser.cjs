@@ -8,7 +8,8 @@ const below = {
   pipeline: ['f2g', 'hero', 'kernels', 'core', 'metrics'],
 };
 const entries = '(index|node|testing|webgpu)\\.ts$';
-const nodeOnly = '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands|node|encoders/node))';
+const nodeOnly =
+  '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands|index|node|(encoders|finder|video)/node))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { hasFfmpeg } from './test/report-left-out.js';
 
 const source = (path: string) => fileURLToPath(new URL(`packages/${path}`, import.meta.url));
 
@@ -16,6 +17,9 @@ const filesAsBytes = {
 
 /** Suites named `*.data.test.ts` read the real data sets in `VTG_DATA`. */
 const dataSuites = 'packages/*/test/**/*.data.test.ts';
+
+/** Suites named `*.ffmpeg.*` need ffmpeg on the PATH. */
+const ffmpegSuites = 'packages/*/test/**/*.ffmpeg.*';
 
 /** Suites named `*.backends.test.ts` run once on each backend, and those named `*.webgpu.test.ts` on WebGPU only. */
 const backendSuites = 'packages/*/test/**/*.backends.test.ts';
@@ -57,7 +61,12 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['packages/*/test/**/*.test.ts'],
-          exclude: [backendSuites, webgpuSuites, ...(process.env.VTG_DATA ? [] : [dataSuites])],
+          exclude: [
+            backendSuites,
+            webgpuSuites,
+            ...(process.env.VTG_DATA ? [] : [dataSuites]),
+            ...(hasFfmpeg() ? [] : [ffmpegSuites]),
+          ],
           setupFiles: ['test/seed-properties.ts'],
           testTimeout: 120_000,
           hookTimeout: 120_000,

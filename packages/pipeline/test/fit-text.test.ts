@@ -37,6 +37,7 @@ test('a megabyte is cut, as words or as one word', async () => {
   expect(clip.fit(words)).toBe('door '.repeat(75));
   expect(clip.fit(word)).toBe('z'.repeat(75));
   expect(toy.fit(words)).toBe('door '.repeat(14));
+  expect(clip.fit(`${'purple'.repeat(1000)} door`)).toSatisfy((start) => clip.tokenize(start).length === 77);
   // To WordPiece it is one unknown token.
   expect(toy.fit(word)).toBe(word);
 });
@@ -48,8 +49,23 @@ test('the work does not grow with what is cut off', () => {
       read += length;
       return length <= 300;
     };
-    expect(longestBeginning(text, fits, 64)).toHaveLength(300);
+    expect(longestBeginning(text, fits, 512)).toHaveLength(300);
     return read;
   };
-  for (const piece of ['door ', 'z']) expect(work(piece.repeat(1_000_000))).toBe(work(piece.repeat(2000)));
+  for (const piece of ['door ', 'z']) expect(work(piece.repeat(1_000_000))).toBe(work(piece.repeat(5000)));
+});
+
+test('a huge gap that takes no tokens is read once', () => {
+  const gap = ' '.repeat(100_000);
+  let reads = 0;
+  const fits = (start) => {
+    if (start.length > gap.length / 2) reads++;
+    return start.trim().length <= 9;
+  };
+  expect(longestBeginning(`${gap}door door door`, fits, 64)).toBe(`${gap}door door `);
+  expect(reads).toBe(1);
+});
+
+test('a word that fits only when it is shortened is still cut', () => {
+  expect(longestBeginning('z'.repeat(5000), ({ length }) => length <= 300, 64)).toHaveLength(300);
 });

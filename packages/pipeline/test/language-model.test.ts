@@ -30,7 +30,9 @@ test('--reasoner needs no --text, and its checkpoint holds the adapter and names
     options: { reasoner: 'language' },
     text: { id: expect.stringMatching(/^qwen2@/), location: reasoner },
   });
-  expect(Object.keys(weights).filter((path) => /^reasoner\.(?!adapter\..*lora_[AB]$|tokens\.|pointer\.)/.test(path))).toEqual([]);
+  expect(
+    Object.keys(weights).filter((path) => /^reasoner\.(?!adapter\..*lora_[AB]$|tokens\.|pointer\.)/.test(path)),
+  ).toEqual([]);
 
   const found = await answers();
   expect(found.every(({ pred_cited, pred_pool }) => pred_pool[pred_cited])).toBe(true);

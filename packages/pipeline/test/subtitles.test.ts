@@ -93,7 +93,7 @@ describe('SRT and WebVTT', () => {
     ]);
   });
 
-  test.each(['', ' \n', 'WEBVTT\n\nNOTE silence\n'])('%j has no cues', (text) => {
+  test.each(['WEBVTT', 'WEBVTT\n\nNOTE silence\n'])('%j has no cues', (text) => {
     expect(parseSubtitles(text)).toEqual([]);
   });
 
@@ -103,6 +103,7 @@ describe('SRT and WebVTT', () => {
     [SRT.replace('345 --> ', '345 '), /^line 7: .* must be two times/],
     [SRT.replace('04,000\n', '04,000 '), /^line 7: .* on a line of their own/],
     [SRT.slice(0, SRT.indexOf('01:00:00') + 4), /^line 11: "01:0"/],
+    [' \n', /the file is empty/],
     ['Just some notes.', /no line has times/],
     ['WEBVTT\n\nwords with no time', /no line has times/],
     [Buffer.from(SRT, 'latin1'), /Save the subtitles as UTF-8/],

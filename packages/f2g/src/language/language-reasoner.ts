@@ -186,7 +186,8 @@ export class LanguageReasoner extends Module implements Reasoner {
     const asked = prefix.fork().append(this.scribe.question(buildPrompt(pool, text, this.options)));
     const dispose = (): void => asked.dispose();
     try {
-      if (!this.pointer || !steps) {
+      const { pointer } = this;
+      if (!pointer || !steps) {
         // With no citation to make, the answer is put down to the unit that overlaps it most.
         const measured = await this.measure(asked, pool, options);
         const cited = citationTarget(pool.units, measured);
@@ -197,7 +198,7 @@ export class LanguageReasoner extends Module implements Reasoner {
         };
       }
       const runs = [pool.units.map((unit) => toSteps(unit, pool.time))];
-      const [states, { pointer }] = [asked.read().last, this];
+      const states = asked.read().last;
       const tensors = tidy(() => {
         const { identity, saliency } = pointer.forward({ states, words: this.meanWords([text]), steps, runs });
         return [identity, sigmoid(saliency)];

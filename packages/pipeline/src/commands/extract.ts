@@ -1,16 +1,20 @@
+import { statSync } from 'node:fs';
 import { findModel, isModelFolder, isModelName } from '../encoders/node/model-folder.js';
 import { printable } from '../report/printable.js';
+import { isVideoName } from '../video/node/files.js';
 import { notice } from './annotation-files.js';
 import { captionFeatures } from './extract/caption-features.js';
 import { isListed, readCaptions } from './extract/caption-file.js';
 import { type Clips, toClips } from './extract/clips.js';
 import { FeatureFolder } from './extract/feature-folder.js';
 import { ClipProgress } from './extract/progress.js';
+import { extractVideos } from './extract/videos.js';
 import { locateText, type TextFlags } from './text-source.js';
 import { naming } from './training/run-folder.js';
 
 export interface ExtractFlags extends TextFlags {
-  text: string;
+  text?: string;
+  clip?: string;
   out: string;
   step?: number;
 }
@@ -50,8 +54,9 @@ async function survey(videos: AsyncIterable<Clips>, folder: FeatureFolder) {
   return { pending, done: origins.size - pending.size, ...counts, ...doubts };
 }
 
-/** `vtg extract`. Nothing is written until every input has been read without fault. */
-export async function extractCommand(inputs: readonly string[], flags: ExtractFlags): Promise<void> {
+/** Nothing is written until every input has been read without fault. */
+async function extractCaptions(inputs: readonly string[], flags: ExtractFlags): Promise<void> {
+  if (flags.text === undefined) throw new Error('--text <name|folder> is needed, to encode captions.');
   const location = locateText(flags.text);
   if (!isModelName(location) && !isModelFolder(location))
     throw new Error(
@@ -69,7 +74,7 @@ export async function extractCommand(inputs: readonly string[], flags: ExtractFl
     for await (const video of readClips(inputs, step)) if (pending.has(video.video)) yield video;
   }
   try {
-    await folder.claim(model.id, step ?? DEFAULT_STEP);
+    await folder.claim({ encoder: model.id, source: { model: location, reads: 'words' }, step: step ?? DEFAULT_STEP });
     if (unused > 0) notice(`Captions left out, as they have no length or start after their video ends: ${unused}.`);
     if (mistimed.length > 0)
       notice(
@@ -89,4 +94,18 @@ export async function extractCommand(inputs: readonly string[], flags: ExtractFl
   console.log(
     printable(`Videos written to ${folder.path}: ${pending.size}${done > 0 ? `; already there: ${done}` : ''}.`),
   );
+}
+
+function isMedia(path: string): boolean {
+  const found = statSync(path, { throwIfNoEntry: false });
+  if (!found) throw new Error(`${path}: no such file or folder.`);
+  return found.isDirectory() || isVideoName(path) || /\.(srt|vtt)$/i.test(path);
+}
+
+/** `vtg extract`. */
+export async function extractCommand(inputs: readonly string[], flags: ExtractFlags): Promise<void> {
+  const captions = inputs.filter((path) => !isMedia(path));
+  if (captions.length === 0) return extractVideos(inputs, flags);
+  if (captions.length === inputs.length) return extractCaptions(inputs, flags);
+  throw new Error(`${captions[0]} is no video by its name, and files of captions need a command of their own.`);
 }

@@ -40,7 +40,7 @@ function backendOptions(command: Command): Command {
 }
 
 const cacheOption = (): Option =>
-  new Option('--cache <folder>', 'where text models and their vectors are kept (default: VTG_CACHE, or ~/.cache/vtg)');
+  new Option('--cache <folder>', 'where models, vectors and indexes are kept (default: VTG_CACHE, or ~/.cache/vtg)');
 
 function sourceOptions(command: Command): Command {
   command
@@ -64,16 +64,53 @@ function sourceOptions(command: Command): Command {
   return backendOptions(annotationOptions(command));
 }
 
-/** Adds `vtg extract`, `vtg train`, `vtg predict` and `vtg demo`. */
+const threadsOption = (): Option =>
+  new Option('--threads <n>', 'threads of the models (default: one a core, up to 8)').argParser(count);
+
+const clipOption = (): Option =>
+  new Option('--clip <name|folder>', 'the CLIP model that reads frames (default: Xenova/clip-vit-base-patch32)');
+
+/** Adds `vtg find`, `vtg extract`, `vtg train`, `vtg predict` and `vtg demo`. */
 export function addModelCommands(program: Command): void {
   program
+    .command('find')
+    .description('find the moments that a sentence describes')
+    .argument('<path>', "a video, subtitles (SRT, WebVTT or Whisper's JSON), or a folder of them")
+    .argument('<query>', 'the sentence')
+    .option('--top <n>', 'the most moments', count, 5)
+    .option(
+      '--min-score <score>',
+      'from 0, which always answers, to 1 (default: 0.5, and more in a long search)',
+      number,
+    )
+    .option('--json', 'print { duration, moments: [{ start, end, score }] }, in seconds')
+    .option('--html <file>', 'also write a page that shows the moments, and plays them')
+    .option('--model <run>', 'a trained model: a run folder or a checkpoint (default: none is needed)')
+    .option('--definition <file>', 'the module that defines that model, if it is your own')
+    .addOption(clipOption())
+    .option(
+      '--text <name|path>',
+      "the sentence model that reads words (default: Xenova/all-MiniLM-L6-v2), or where --model's text encoder is now",
+    )
+    .option('--no-frames', 'search only the subtitles')
+    .option('--step <seconds>', 'from one frame to the next (default: 1; 2 for words alone)', positive)
+    .addOption(threadsOption())
+    .addOption(cacheOption())
+    .action(async (path, query, flags) => (await import('./find.js')).findCommand(path, query, flags));
+
+  program
     .command('extract')
-    .description('turn timed captions into video features; repeat the command to go on after a stop')
-    .argument('<inputs...>', 'JSON Lines of {vid, captions}, gzipped or not')
-    .requiredOption('--text <name|folder>', 'the Hugging Face model that encodes the captions')
+    .description('turn videos or timed captions into features; repeat the command to go on after a stop')
+    .argument('<inputs...>', 'videos, subtitles and folders of them; or JSON Lines of {vid, captions}, gzipped or not')
+    .addOption(clipOption().conflicts('text'))
+    .option('--text <name|folder>', 'the sentence model that reads captions, or subtitles in place of frames')
     .requiredOption('--out <folder>', 'the folder of features')
-    .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2 for captions with times)', positive)
-    .option('--threads <n>', 'threads of the model (default: one a core, up to 8)', count)
+    .option(
+      '--step <seconds>',
+      'the length of a clip (default: that of --out, or 1 for frames and 2 for timed words)',
+      positive,
+    )
+    .addOption(threadsOption())
     .addOption(cacheOption())
     .action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));
 

@@ -21,12 +21,13 @@ const byTime = (a: Omit<Cue, 'text'>, b: Omit<Cue, 'text'>): number => a.start -
  * Reads SRT, WebVTT, or the JSON of openai-whisper, whisper.cpp or transformers, which are told apart by content.
  *
  * @param data - Text, or its bytes in UTF-8.
- * @returns The cues that have words, by time, each as one line of plain text. They may overlap. A blank file has none.
+ * @returns The cues that have words, by time, each as one line of plain text. They may overlap.
  * @throws If a cue cannot be read. The message names its place, and is made to follow the file's name and a colon.
  */
 export function parseSubtitles(data: Uint8Array | string): Cue[] {
   // Files that were joined have byte-order marks in the middle.
   const text = (typeof data === 'string' ? data : decode(data)).replaceAll('\uFEFF', '');
+  if (text.trim() === '') throw new Error('the file is empty.');
   if (/^\s*(\{|\[\s*[{\]])/.test(text)) return readWhisper(text).sort(byTime);
   const blocks = readBlocks(text)
     .map((block) => ({ ...block, lines: plainLines(block.lines) }))

@@ -1,8 +1,9 @@
 import type { Vectors } from '@vtg/core';
 import { LRUCache } from 'lru-cache';
 import type { TextNetwork } from '../../encoders/text-network.js';
+import { cueVectors } from '../../finder/cue-vectors.js';
 import { naming } from '../training/run-folder.js';
-import { type Clips, clipVectors } from './clips.js';
+import type { Clips } from './clips.js';
 
 /** Videos are encoded together until they have this many captions: enough to fill batches of one length. */
 const GROUP_CAPTIONS = 2048;
@@ -51,6 +52,7 @@ export async function* captionFeatures(
       vectors.set(texts[at], sentence);
       earlier.set(texts[at], sentence);
     }
-    for (const clips of group) yield [clips, clipVectors(clips, dim, (text) => vectors.get(text) as Float32Array)];
+    for (const clips of group)
+      yield [clips, cueVectors(clips.cues, clips.count, dim, (text) => vectors.get(text) as Float32Array)];
   }
 }

@@ -4,13 +4,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
-
-/** A caption with its time in seconds. */
-export interface Cue {
-  readonly start: number;
-  readonly end: number;
-  readonly text: string;
-}
+import type { Cue } from '../../video/contracts.js';
 
 /** One line of a caption file. */
 export interface CaptionedVideo {

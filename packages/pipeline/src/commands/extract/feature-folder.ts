@@ -36,15 +36,15 @@ export class FeatureFolder {
   }
 
   /** Marks the folder as holding such features, or throws if it holds others. */
-  async claim(encoder: string, step: number): Promise<void> {
+  async claim({ encoder, source, step }: Required<Omit<Manifest, 'array'>>): Promise<void> {
     const found = await this.manifest();
     if (!found) {
-      const text = `${JSON.stringify({ version: 1, encoder, step })}\n`;
+      const text = `${JSON.stringify({ version: 1, encoder, source, step })}\n`;
       return naming(this.path, () =>
         mkdir(this.path, { recursive: true }).then(() => writeAtomically(join(this.path, MANIFEST_FILE), text)),
       );
     }
-    if (found.encoder === encoder && found.step === step) return;
+    if (found.encoder === encoder && found.step === step && (found.source ?? source).reads === source.reads) return;
     throw new Error(
       `${this.path} holds features from ${found.encoder ?? 'an unnamed encoder'} with a step of ${found.step ?? '?'} s, but these would be from ${encoder} with ${step} s. Choose another --out.`,
     );
@@ -57,9 +57,12 @@ export class FeatureFolder {
       .catch(() => undefined);
   }
 
-  write(video: string, { values, steps, dim }: Vectors, source: string): Promise<void> {
+  write(video: string, { values, steps, dim }: Vectors, source: string, duration?: number): Promise<void> {
     const file = this.file(video);
-    const bytes = encodeSafetensors({ features: { shape: [steps, dim], values } }, { source });
+    const bytes = encodeSafetensors(
+      { features: { shape: [steps, dim], values } },
+      { source, ...(duration && { duration: `${duration}` }) },
+    );
     return naming(file, () => writeAtomically(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
   }
 }

@@ -1,0 +1,36 @@
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import { mkdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import writeAtomically from 'write-file-atomic';
+import type { Memo } from '../contracts.js';
+import { Lazy } from '../encoder.js';
+
+/** Raise it when the way that tracks are computed changes. */
+const FOLDER = 'indexes-1';
+
+export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
+  const hash = createHash('sha256');
+  for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20, signal })) hash.update(chunk);
+  return hash.digest('hex');
+}
+
+/** Keeps what is made of a file by the file's content, so that a moved one is known and a changed one is not. */
+export function fileMemo(path: string, cache: string, warn: (message: string) => void, signal?: AbortSignal): Memo {
+  const content = new Lazy(() => digestOfFile(path, signal));
+  const fileOf = async (key: readonly unknown[]): Promise<string> => {
+    const name = createHash('sha256')
+      .update(JSON.stringify([await content.get(), key]))
+      .digest('hex');
+    return join(cache, FOLDER, `${name}.safetensors`);
+  };
+  return {
+    get: async (key) => readFile(await fileOf(key)),
+    async set(key, bytes) {
+      const file = await fileOf(key);
+      await mkdir(join(cache, FOLDER), { recursive: true })
+        .then(() => writeAtomically(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)))
+        .catch(({ message }: Error) => warn(`The index is not kept, as the cache cannot be written (${message}).`));
+    },
+  };
+}

@@ -1,0 +1,15 @@
+export type {
+  Finder,
+  FinderOptions,
+  FoundMoment,
+  IndexedVideo,
+  IndexingOptions,
+  IndexProgress,
+  Search,
+  SearchOptions,
+  Source,
+  Transcript,
+} from './finder/contracts.js';
+export { builtInModels } from './models.js';
+export { parseSubtitles } from './subtitles/parse.js';
+export type { Cue } from './video/contracts.js';

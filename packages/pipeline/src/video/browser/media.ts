@@ -1,0 +1,75 @@
+import type { Input, InputVideoTrack } from 'mediabunny';
+import type { FrameOptions, Media } from '../contracts.js';
+import { countFrames } from '../steps.js';
+import { decodeFrames } from './frames.js';
+
+/** In seconds. A file that ends this much before its header says is cut off. */
+const SHORTFALL = 1;
+
+/** Where a player starts on the file's clock, and how long it plays. */
+async function readTimes(input: Input): Promise<{ start: number; duration: number }> {
+  // What comes before 0 is not shown.
+  const start = Math.max(0, await input.getFirstTimestamp());
+  const end = await input.computeDuration();
+  const stated = (await input.getDurationFromMetadata()) ?? end;
+  if (end < stated - SHORTFALL) {
+    throw new Error(`the file is cut off: it ends at ${end.toFixed(1)} of ${stated.toFixed(1)} s.`);
+  }
+  if (!(end > start)) throw new Error('the file has nothing to play: it is cut off, or has neither video nor sound.');
+  return { start, duration: end - start };
+}
+
+async function checkDecoder(track: InputVideoTrack): Promise<void> {
+  if (typeof VideoDecoder === 'undefined') {
+    throw new Error('there is no WebCodecs decoder here. It needs a recent browser, and a page on https or localhost.');
+  }
+  if (await track.canDecode()) return;
+  const codec = (await track.getCodec()) ?? String(await track.getInternalCodecId());
+  throw new Error(
+    `this browser cannot decode its video (${codec}). Convert it to H.264 or VP9, or index it on a server.`,
+  );
+}
+
+/**
+ * Opens a video or sound file with the browser's own decoder, in a page or a worker. A `Blob` is read piece by piece.
+ * Subtitles inside the file are not read.
+ *
+ * @param signal - Stops the opening. `frames` takes its own.
+ */
+export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal): Promise<Media> {
+  const bunny = await import('mediabunny');
+  signal?.throwIfAborted();
+  const input = new bunny.Input({
+    source: 'size' in source ? new bunny.BlobSource(source) : new bunny.BufferSource(source),
+    // No playlists, which name other files.
+    formats: bunny.ALL_FORMATS.filter((format) => format !== bunny.HLS),
+  });
+  const dispose = () => input.dispose();
+  signal?.addEventListener('abort', dispose);
+  try {
+    if (!(await input.canRead())) {
+      throw new Error('this is not a video that can be read in a browser: MP4, MOV, WebM, MKV or MPEG-TS.');
+    }
+    const track = await input.getPrimaryVideoTrack();
+    const { start, duration } = await readTimes(input);
+    signal?.throwIfAborted();
+
+    async function* frames(options: FrameOptions): AsyncGenerator<Uint8Array> {
+      const count = countFrames(duration, options);
+      try {
+        if (!track) throw new Error('the file has sound but no video.');
+        await checkDecoder(track);
+        yield* decodeFrames(bunny, track, { ...options, start, count });
+      } catch (cause) {
+        options.signal?.throwIfAborted();
+        throw input.disposed ? new Error('the file was closed.') : cause;
+      }
+    }
+    return { duration, hasFrames: track !== null, frames, cues: async () => [], close: async () => dispose() };
+  } catch (cause) {
+    dispose();
+    throw signal?.aborted ? signal.reason : cause;
+  } finally {
+    signal?.removeEventListener('abort', dispose);
+  }
+}

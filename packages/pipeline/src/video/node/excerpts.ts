@@ -1,0 +1,90 @@
+import { readFile } from 'node:fs/promises';
+import type { Span } from '@vtg/metrics';
+import { type Probed, probe } from './probe.js';
+import { collect, inputArgs, stream } from './run.js';
+import { keepClock, keepFilters, sampleFilters } from './sampling.js';
+import { createScratch } from './scratch.js';
+
+const THUMBNAIL_SIDE = 320;
+const CLIP_SIDE = 480;
+const CLIP_RATE = 24;
+/** The most seconds of a span that an excerpt shows. */
+export const EXCERPT_SECONDS = 30;
+/** In seconds. A seek in a broadcast lands between key frames, so decoding starts this much earlier. */
+const RUN_UP = 15;
+
+/** Opens a file at the key frame before a time. That time is then `lead` on the filters' clock. */
+function seek(file: Probed, seconds: number): { input: string[]; lead: number } {
+  const lead = file.broadcast ? Math.min(seconds, RUN_UP) : 0;
+  // An accurate seek would drop the picture that is still on the screen.
+  const jump = seconds > lead ? ['-noaccurate_seek', '-ss', (seconds - lead).toFixed(6)] : [];
+  return { input: [...jump, ...keepFilters(file), ...inputArgs(file)], lead };
+}
+
+/** Square pixels, even sides, and a longer side of `side`, which is an ffmpeg expression. */
+function within(side: string): string[] {
+  const even = (share: string) => `'2*max(1,trunc(${side}*min(1,${share})/2))'`;
+  return [`scale=w=${even('dar')}:h=${even('1/dar')}:flags=bicubic`, 'setsar=1'];
+}
+
+/** What a video shows at a time, as the data URL of a JPEG whose longer side is 320 pixels. */
+export async function thumbnail(path: string, seconds: number): Promise<string> {
+  if (!(Number.isFinite(seconds) && seconds >= 0)) {
+    throw new Error(`thumbnail: the time must be 0 or more seconds, but is ${seconds}.`);
+  }
+  const file = await probe({ path });
+  if (file.video === undefined) throw new Error('the file has sound but no video.');
+  const { input, lead } = seek(file, seconds);
+  const filters = [...sampleFilters(lead, 1, seconds + 1), ...within(String(THUMBNAIL_SIDE)), 'format=yuvj420p'];
+  const args = [
+    ...input,
+    ...['-map', `0:${file.video}`, '-vf', filters.join(','), '-frames:v', '1', '-q:v', '5', '-f', 'mjpeg', 'pipe:1'],
+    ...keepClock(file),
+  ];
+  const jpeg = await collect(stream('ffmpeg', args));
+  if (jpeg.length === 0) throw new Error(`${path}: no frame could be decoded at ${seconds} s.`);
+  return `data:image/jpeg;base64,${jpeg.toString('base64')}`;
+}
+
+function clipArgs(file: Probed, start: number, length: number): string[] {
+  const { input, lead } = seek(file, start);
+  const side = `min(${CLIP_SIDE},max(iw*sar,ih))`;
+  const filters = [...sampleFilters(lead, 1 / CLIP_RATE, start + length), ...within(side), 'format=yuv420p'];
+  const picture = [
+    ...['-map', `0:${file.video}`, '-vf', filters.join(',')],
+    ...['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '30', '-maxrate', '500k', '-bufsize', '1000k'],
+  ];
+  const from = lead.toFixed(6);
+  const sound = [
+    ...['-map', `0:${file.audio}`, '-af', `atrim=start=${from},asetpts=PTS-${from}/TB`],
+    ...['-c:a', 'aac', '-b:a', '48k', '-ac', '1', '-ar', '44100'],
+  ];
+  return [
+    ...input,
+    ...(file.video === undefined ? [] : picture),
+    ...(file.audio === undefined ? [] : sound),
+    // The page may be shared, and a phone's metadata says where it was.
+    ...['-map_metadata', '-1', '-map_chapters', '-1'],
+    ...['-t', Math.max(length, 1 / CLIP_RATE).toFixed(6), '-movflags', '+faststart', '-f', 'mp4'],
+  ];
+}
+
+/**
+ * The first 30 s of a span, as the data URL of an MP4 with H.264 and AAC, whose longer side is at most 480 pixels.
+ * A sound file gives `audio/mp4`.
+ */
+export async function excerpt(path: string, { start, end }: Span): Promise<string> {
+  if (!(start >= 0 && start < end)) {
+    throw new Error(`excerpt: the span must have 0 <= start < end, but is ${start} to ${end}.`);
+  }
+  const file = await probe({ path });
+  // An MP4 that players can seek in cannot be written to a pipe.
+  const scratch = await createScratch();
+  try {
+    const args = [...clipArgs(file, start, Math.min(end - start, EXCERPT_SECONDS)), `file:${scratch.path}`];
+    await collect(stream('ffmpeg', args));
+    return `data:${file.video === undefined ? 'audio' : 'video'}/mp4;base64,${await readFile(scratch.path, 'base64')}`;
+  } finally {
+    await scratch.remove();
+  }
+}

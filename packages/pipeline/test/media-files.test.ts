@@ -1,0 +1,49 @@
+import { symlinkSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { folderWith } from '../../../test/scratch.js';
+import { listMedia, subtitlesBeside } from '../src/video/node/files.js';
+
+const filled = (names, others = {}) =>
+  folderWith({ ...Object.fromEntries(names.map((name) => [name, 'x'])), ...others });
+
+test('a folder gives its videos, and the subtitles that belong to none', async () => {
+  const listed = ['B.MOV', 'a.mp4', 'a.part2.srt', 'alone.VTT', 'sub.mkv/a.srt', 'sub.mkv/deep/c.webm'];
+  const left = ['A.srt', 'a.fr.vtt', 'b.mov.srt', 'alone.json', 'code.ts', '._a.mp4', '.trash/d.mp4', 'notes.txt'];
+  const folder = filled([...listed, ...left], { 'tv.ts': 'G@\0' });
+  expect(await listMedia(folder)).toEqual([...listed, 'tv.ts'].map((name) => join(folder, name)));
+});
+
+test('links are followed, and each folder is read once', async () => {
+  const folder = filled(['real/a.mp4']);
+  symlinkSync(folder, join(folder, 'real/loop'));
+  symlinkSync(join(folder, 'real'), join(folder, 'alias'));
+  symlinkSync(filled(['b.mp4']), join(folder, 'outside'));
+  symlinkSync(join(folder, 'self'), join(folder, 'self'));
+  symlinkSync(join(folder, 'gone'), join(folder, 'broken.mp4'));
+  expect(await listMedia(folder)).toEqual(
+    ['broken.mp4', 'outside/b.mp4', 'real/a.mp4'].map((name) => join(folder, name)),
+  );
+});
+
+test('what is no folder is refused', async () => {
+  const folder = filled(['a.mp4']);
+  await expect(listMedia(join(folder, 'gone'))).rejects.toThrow('gone: no such folder');
+  await expect(listMedia(join(folder, 'a.mp4'))).rejects.toThrow('a.mp4: this is not a folder');
+});
+
+test.each([
+  [['talk.en.srt', 'talk.vtt', 'talk.srt'], 'talk.srt'],
+  [['talk.de.srt', 'talk.en.forced.srt', 'talk.en-US.vtt'], 'talk.en-US.vtt'],
+  [['TALK.MP4.SRT'], 'TALK.MP4.SRT'],
+  [['talk.json', 'talk.de.vtt'], 'talk.de.vtt'],
+  [['talk2.srt', 'talk.part2.srt', 'talk.mkv.srt', 'talk.srt/a', 'talk.json'], undefined],
+])('among %j, the subtitles of talk.mp4 are %s', async (names, expected) => {
+  const path = await subtitlesBeside(join(filled(names), 'talk.mp4'));
+  expect(path && basename(path)).toBe(expected);
+});
+
+test('a Whisper transcript counts, and an empty file does not', async () => {
+  const folder = folderWith({ 'a (1).srt': '', 'a (1).json': '{"segments":[{"start":0,"end":1,"text":"Hi"}]}' });
+  expect(await subtitlesBeside(join(folder, 'a (1).mp4'))).toBe(join(folder, 'a (1).json'));
+});
