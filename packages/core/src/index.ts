@@ -79,6 +79,7 @@ export {
   loadModel,
   type Model,
 } from './model/model.js';
+export { type AsLayerOptions, asLayer } from './nn/as-layer.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';
 export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOptions } from './nn/convolution.js';
 export { Embedding, type EmbeddingOptions } from './nn/embedding.js';
