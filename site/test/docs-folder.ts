@@ -1,0 +1,60 @@
+import { execFile } from 'node:child_process';
+import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { promisify } from 'node:util';
+import { makeVideo } from '../../packages/pipeline/test/make-video.js';
+import { ROOT } from '../entries.mjs';
+
+const SUBTITLES = `1
+00:00:01,000 --> 00:00:08,000
+Welcome, and thank you for coming.
+
+2
+00:00:12,000 --> 00:00:18,000
+Someone opens the door.
+
+3
+00:00:22,000 --> 00:00:28,000
+Now for the results, and what it all costs.
+`;
+
+/** Runs Node in the folder, and throws with its output if it fails. */
+export function node(folder: string, ...args: string[]) {
+  const env = { ...process.env, VTG_CACHE: join(folder, '.cache') };
+  return promisify(execFile)(process.execPath, args, { cwd: folder, env, timeout: 240_000 });
+}
+
+/** Tiny models stand in for the large ones, under their names. The sentence model is real, and is downloaded once. */
+function seedCache(cache: string): void {
+  const models = join(ROOT, '.cache/docs-models');
+  const copy = (from: string, to: string): void => cpSync(join(ROOT, 'packages', from), to, { recursive: true });
+  copy('pipeline/test/fixtures/tiny-clip', join(models, 'Xenova/clip-vit-base-patch32'));
+  for (const part of ['tiny', 'tiny/llama'])
+    copy(`f2g/test/fixtures/${part}`, join(cache, 'language-models/HuggingFaceTB/SmolLM2-135M-Instruct'));
+  symlinkSync(models, join(cache, 'models'));
+}
+
+/** Fills a folder with the files that the programs name. */
+export async function furnish(folder: string): Promise<void> {
+  const at = (name: string): string => join(folder, name);
+  const vtg = (line: string) => node(folder, join(ROOT, 'packages/pipeline/bin/vtg.js'), ...line.split(' '));
+  symlinkSync(join(ROOT, 'node_modules'), at('node_modules'));
+  writeFileSync(at('package.json'), '{ "type": "module" }');
+  mkdirSync(at('.cache'));
+  seedCache(at('.cache'));
+
+  writeFileSync(at('talk.srt'), SUBTITLES);
+  makeVideo(
+    at('talk.mp4'),
+    ['red', 'green', 'blue'].map((colour) => [colour, 10]),
+  );
+
+  await vtg('demo --out demo');
+  for (const name of ['glove.txt', 'train.jsonl', 'val.jsonl', 'test.jsonl']) symlinkSync(`demo/${name}`, at(name));
+  symlinkSync('demo/features', at('DIR'));
+  cpSync(at('DIR/test-0.safetensors'), at('DIR/kitchen.safetensors'));
+  const data = '--train val.jsonl --val test.jsonl --features DIR --text glove.txt --epochs 1 --set model.dim=16';
+  await vtg(`train --model hero --out RUN ${data}`);
+  await vtg(`train --model f2g --out F2G_RUN ${data}`);
+  await vtg('predict RUN --queries test.jsonl --features DIR --out preds.jsonl');
+}
