@@ -48,6 +48,7 @@ export interface EncodedText extends Vectors {
   readonly similarity?: Vectors;
 }
 
+/** Turns texts into vectors on the host: `[L, dim]` for the tokens of each, and perhaps one for the sentence. */
 export interface TextEncoder {
   /** Checkpoints store it, and refuse an encoder with another. */
   readonly id: string;
@@ -114,6 +115,7 @@ export interface Sampling {
   readonly temperature?: number;
 }
 
+/** Options of {@link VideoIndex.find}. */
 export interface FindOptions {
   /** The most moments to return. Default 1. */
   readonly limit?: number;
@@ -127,6 +129,7 @@ export interface FindOptions {
   readonly answerTokens?: number;
 }
 
+/** The answer to one query, in seconds. */
 export interface Found<M extends Moment = Moment> {
   /** Best first. */
   readonly moments: M[];
@@ -146,6 +149,7 @@ export interface VideoIndex<M extends Moment = Moment, Query = string> extends D
   dispose(): void;
 }
 
+/** Options of {@link Grounder.index}. */
 export interface IndexOptions {
   /** What `save` gave for the same model and features. It is used in place of computing it again. */
   readonly saved?: Uint8Array;

@@ -63,8 +63,18 @@ function toUnit({ start, end, score }: Proposal, { duration }: TimeBase): Moment
 }
 
 /**
- * Foresee-to-Ground: perception builds a pool of a video's events without a query, and a reasoner cites one of them and
- * then measures its boundaries. Its `loss` is that of Stage 3. `f2g.defaults` holds the default options.
+ * Foresee-to-Ground: perception builds a pool `S` of a video's events without a query, and a reasoner cites one of
+ * them, `z`, and then measures its boundaries `T` (Eq. 1). Its `loss` is that of Stage 3. `f2g.defaults` holds the
+ * default options.
+ *
+ * ```math
+ * p(z, T \mid V, Q, S) = p(z \mid V, Q, S) \; p(T \mid z, V, Q, S)
+ * ```
+ *
+ * @example
+ * const model = new F2G({ videoDim: 16, textDim: 8 });
+ * const index = await model.index({ values: new Float32Array(30 * 16), steps: 30, dim: 16, step: 1, duration: 30 });
+ * const { moments, pool } = await index.find({ values: new Float32Array(5 * 8), steps: 5, dim: 8 });
  */
 export class F2G extends Module implements GroundingModel<CitedMoment> {
   readonly temporal: TemporalModule;

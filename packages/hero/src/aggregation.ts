@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { expectCounts, Linear, Module, parameter, Rng, relu, type Seeded, softmax, tidy } from '@vtg/core';
 import { mapTensors } from './rows.js';
 
+/** Options of {@link LevelAggregation}. */
 export interface LevelAggregationOptions extends Seeded {
   readonly dim: number;
   readonly levels: number;
@@ -10,7 +11,17 @@ export interface LevelAggregationOptions extends Seeded {
 /** Small, so that the levels start with nearly equal weights. */
 const INITIAL_DEVIATION = 0.1;
 
-/** HERO's learned aggregation (Eq. 15-17): `O = Σ Wᵢ Oᵢ`, where `W = softmax(MLP(Tᵢ))` for learned vectors `Tᵢ`. */
+/**
+ * HERO's learned aggregation (Eq. 15-17): a weighted sum of the levels' outputs `Oᵢ`, by learned vectors `Tᵢ`.
+ *
+ * ```math
+ * O = \sum_i W_i O_i, \qquad W_i = \mathrm{softmax}_i(\mathrm{MLP}(T_i))
+ * ```
+ *
+ * @example
+ * const logits = { start: tf.zeros([4 * 2, 9]) };
+ * new LevelAggregation({ dim: 16, levels: 4 }).forward(logits).start.shape; // [2, 9]
+ */
 export class LevelAggregation extends Module {
   /** The `Tᵢ`, `[levels, dim]`. */
   readonly tokens: tf.Variable;

@@ -50,6 +50,7 @@ const BASES: Record<'emb' | 'vslnet', BaseModel> = {
   }),
 };
 
+/** Options of {@link Hero}. */
 export interface HeroOptions
   extends EmbOptions,
     FilteringAndRefinementEngineOptions,
@@ -80,6 +81,18 @@ const DEFAULTS: Required<HeroOptions> = {
 /**
  * HERO (Han et al.): HEM, CFRE and a learned aggregation around any fuser and span predictor. Its `highlight`, and so
  * its saliency, is the relevance score. `hero.defaults` holds the default options.
+ *
+ * ```math
+ * \begin{aligned}
+ * F_i &= \mathrm{Fuser}(\mathrm{SGVF}(V, Q_i), Q_i), \qquad Q_i = \mathrm{HEM}(Q)_i \\
+ * (s, e) &= \sum_i W_i \, \mathrm{Predictor}(F_i), \qquad \mathit{RS} = \sum_i W_i \, \mathrm{MLP}(F_i) \\
+ * L &= L_\text{base} + \lambda_1 L_\text{RS} + \lambda_2 L_\text{CL}
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const model = new Hero({ videoDim: 16, textDim: 16, dim: 8, base: 'vslnet' });
+ * model.forward({ video, query }).start.shape; // [2, 9]
  */
 export class Hero extends SpanModel {
   readonly inputs: Inputs;

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { type Context, expectCounts, Module, Rng, type Sequence, tidy } from '@vtg/core';
 import { EmbLayer, type EmbLayerOptions } from './emb/layer.js';
 
+/** Options of {@link HierarchicalEmbedding}. */
 export interface HierarchicalEmbeddingOptions extends EmbLayerOptions {
   /** How many views of the query it gives, the input among them. Default 4. */
   readonly levels?: number;
@@ -10,8 +11,16 @@ export interface HierarchicalEmbeddingOptions extends EmbLayerOptions {
 }
 
 /**
- * HEM, the Hierarchical Embedding Module (HERO, Eq. 3-5): a query from its words up to its meaning.
- * `Q₀ = Q`, and `Qᵢ = Encoderᵢ(Qᵢ₋₁)`. It adds no positions.
+ * HEM, the Hierarchical Embedding Module (HERO, Eq. 3-5): a query from its words up to its meaning. It adds no
+ * positions.
+ *
+ * ```math
+ * Q_0 = Q, \qquad Q_i = \mathrm{Encoder}_i(Q_{i-1})
+ * ```
+ *
+ * @example
+ * const levels = new HierarchicalEmbedding({ dim: 16, levels: 4 }).forward(query);
+ * levels[3].values.shape; // [2, 5, 16]
  */
 export class HierarchicalEmbedding extends Module {
   readonly encoders: readonly (readonly EmbLayer[])[];

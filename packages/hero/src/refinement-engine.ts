@@ -3,6 +3,7 @@ import { stackRows } from './rows.js';
 import { ContrastiveMaskedTextRefiner, type ContrastiveMaskedTextRefinerOptions } from './text-refiner.js';
 import { SemanticGuidedVisualFilter } from './visual-filter.js';
 
+/** Options of {@link FilteringAndRefinementEngine}. */
 export interface FilteringAndRefinementEngineOptions extends ContrastiveMaskedTextRefinerOptions {
   /** Whether the video is filtered. Default true. */
   readonly sgvf?: boolean;
@@ -10,7 +11,20 @@ export interface FilteringAndRefinementEngineOptions extends ContrastiveMaskedTe
   readonly cmtr?: boolean;
 }
 
-/** CFRE, the Cross-modal Filtering and Refinement Engine (HERO, 3.3.2): SGVF and CMTR for all levels, as one batch. */
+/**
+ * CFRE, the Cross-modal Filtering and Refinement Engine (HERO, 3.3.2): SGVF and CMTR for all levels, as one batch.
+ *
+ * ```math
+ * \begin{aligned}
+ * \hat V_i &= \mathrm{SGVF}(V, Q_i) \\
+ * \hat V_i^m &= \mathrm{SGVF}(V, Q_i^m), \qquad Q_i^m = \mathrm{CMTR}(Q_i)
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const levels = new HierarchicalEmbedding({ dim: 16, levels: 4 }).forward(query);
+ * new FilteringAndRefinementEngine().forward({ video, levels }).video.values.shape; // [8, 9, 16]
+ */
 export class FilteringAndRefinementEngine extends Module {
   readonly filter?: SemanticGuidedVisualFilter;
   readonly refiner?: ContrastiveMaskedTextRefiner;

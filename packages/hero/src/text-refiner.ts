@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { type Context, expectShapes, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
 
+/** Options of {@link ContrastiveMaskedTextRefiner}. */
 export interface ContrastiveMaskedTextRefinerOptions {
   /** The chance that a token is hidden. Default 0.15. */
   readonly maskRate?: number;
@@ -18,7 +19,17 @@ function drawKept(mask: Mask, rate: number, rng: Rng): number[] {
 
 /**
  * CMTR, the Contrastive Masked Text Refiner (HERO, Eq. 8). In training it hides random tokens, the same ones at every
- * level. A hidden token is a zero vector that can still be attended to. `consistencyLoss` is its other half.
+ * level, and never all. A hidden token is a zero vector that can still be attended to. {@link consistencyLoss} is its
+ * other half.
+ *
+ * ```math
+ * Q^m_{i,l} = m_l \, Q_{i,l}, \qquad m_l \sim \mathrm{Bernoulli}(1 - \mathit{maskRate})
+ * ```
+ *
+ * @example
+ * const ctx = { training: true, rng: new Rng(0), progress: 0 };
+ * const [masked] = new ContrastiveMaskedTextRefiner().forward([query], ctx);
+ * masked.values.shape; // [2, 5, 16]
  */
 export class ContrastiveMaskedTextRefiner extends Module {
   private readonly maskRate: number;

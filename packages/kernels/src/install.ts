@@ -22,6 +22,7 @@ import { arithmetic } from './stock/arithmetic.js';
 import { movement } from './stock/movement.js';
 import { registerReplacement } from './stock/register.js';
 
+/** Options of {@link useFastBackend}. */
 export interface FastBackendOptions {
   /** The kernels to use; it is an error if they cannot run here. Default: the fastest that can. */
   readonly kernels?: KernelSet;

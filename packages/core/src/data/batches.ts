@@ -74,6 +74,7 @@ async function assemblePairs(
   };
 }
 
+/** Options of {@link videoData}. */
 export interface VideoDataOptions<E extends VideoExample = VideoExample>
   extends Pick<Sources, 'features'>,
     Partial<Pick<DataSettings, 'batchSize' | 'crop'>> {

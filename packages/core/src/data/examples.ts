@@ -20,6 +20,7 @@ export interface Example extends Annotation {
 /** A video whose features have been read without fault, with any events that are known in it. */
 export type VideoExample = Pick<Example, 'video' | 'duration' | 'time' | 'spans' | 'origin'>;
 
+/** The examples that {@link checkExamples} passed, with counts of what looks wrong in them. */
 export interface CheckedExamples {
   readonly examples: Example[];
   readonly tokens: number;

@@ -9,6 +9,7 @@ import { validate } from '../validate.js';
  */
 export type Normalization = 'video' | 'channel' | 'unit' | 'none';
 
+/** How features and queries become batches. */
 export interface DataSettings {
   /** Default `'video'`. On raw CLIP features, a model learns to ignore the video. */
   readonly normalize: Normalization;

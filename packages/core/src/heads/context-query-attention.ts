@@ -11,6 +11,7 @@ import type { Sequence } from '../ops/sequence.js';
 import { softmax } from '../ops/softmax.js';
 import { tidy } from '../ops/tidy.js';
 
+/** Options of {@link ContextQueryAttention}. */
 export interface ContextQueryAttentionOptions extends Seeded {
   readonly dim: number;
   /** The dropout rate of both inputs, for the scores only. Default 0. */
@@ -18,9 +19,19 @@ export interface ContextQueryAttentionOptions extends Seeded {
 }
 
 /**
- * Lets each step of a context read a query, and the other steps through the query (QANet; VSLNet).
- * With `Sᵢⱼ = w_c·Cᵢ + w_q·Qⱼ + (Cᵢ ⊙ w_m)·Qⱼ`, `A = softmaxⱼ(S) Q` and `B = softmaxⱼ(S) softmaxᵢ(S)ᵀ C`, it gives
- * `Linear([C; A; C ⊙ A; C ⊙ B])`.
+ * Lets each step of a context `C` read a query `Q`, and the other steps through the query (QANet; VSLNet).
+ *
+ * ```math
+ * \begin{aligned}
+ * S_{ij} &= w_c \cdot C_i + w_q \cdot Q_j + (C_i \odot w_m) \cdot Q_j \\
+ * A &= \mathrm{softmax}_j(S) \, Q \\
+ * B &= \mathrm{softmax}_j(S) \, \mathrm{softmax}_i(S)^\top C \\
+ * Y &= \mathrm{Linear}([C; A; C \odot A; C \odot B])
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new ContextQueryAttention({ dim: 16 }).forward({ context: video, query }).values.shape; // [2, 9, 16]
  */
 export class ContextQueryAttention extends Module {
   /** `w_c`, `w_q` and `w_m`, each `[1, dim]`. */

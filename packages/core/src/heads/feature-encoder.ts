@@ -16,6 +16,7 @@ import { tidy } from '../ops/tidy.js';
 /** The epsilon of VSLNet's layer norms. */
 export const NORM_EPSILON = 1e-6;
 
+/** Options of {@link FeatureEncoder}. */
 export interface FeatureEncoderOptions extends Seeded {
   readonly dim: number;
   /** Default 8. */
@@ -30,7 +31,21 @@ export interface FeatureEncoderOptions extends Seeded {
   readonly dropout?: number;
 }
 
-/** VSLNet's encoder, after QANet: positions, separable convolutions, self-attention and a linear layer, each residual. */
+/**
+ * VSLNet's encoder, after QANet: positions, separable convolutions, self-attention and a linear layer, each residual.
+ *
+ * ```math
+ * \begin{aligned}
+ * H &\gets X + P \\
+ * H &\gets H + \mathrm{ReLU}(\mathrm{Linear}(\mathrm{Depthwise}(\mathrm{LN}(H)))) \quad \text{(repeated)} \\
+ * H &\gets H + \mathrm{Attention}(\mathrm{LN}(H)) \\
+ * Y &= H + \mathrm{Linear}(\mathrm{LN}(H))
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new FeatureEncoder({ dim: 16, convolutions: 2 }).forward(video).values.shape; // [2, 9, 16]
+ */
 export class FeatureEncoder extends Module {
   readonly positions: PositionalEncoding;
   readonly convolutions: readonly { norm: LayerNorm; depthwise: DepthwiseConv1d; pointwise: Linear }[];

@@ -9,6 +9,7 @@ import { expectCounts, expectDropout, expectShapes } from '../ops/expect.js';
 import type { Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
 
+/** Options of {@link InputProjection}. */
 export interface InputProjectionOptions extends Seeded {
   readonly inputDim: number;
   readonly dim: number;
@@ -18,7 +19,16 @@ export interface InputProjectionOptions extends Seeded {
   readonly learnUnknown?: boolean;
 }
 
-/** Brings frozen features or word vectors to a model's width: `Linear(dropout(x))`. */
+/**
+ * Brings frozen features or word vectors to a model's width. With `learnUnknown`, unknown tokens gain a vector `u`.
+ *
+ * ```math
+ * y_t = \mathrm{Linear}(\mathrm{dropout}(x_t + [t \text{ is unknown}] \, u))
+ * ```
+ *
+ * @example
+ * new InputProjection({ inputDim: 16, dim: 8 }).forward(video).values.shape; // [2, 9, 8]
+ */
 export class InputProjection extends Module {
   readonly linear: Linear;
   readonly unknown?: tf.Variable;

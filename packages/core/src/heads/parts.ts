@@ -38,6 +38,7 @@ export interface Fusion extends FuserLogits {
   readonly features: Sequence;
 }
 
+/** What a {@link Fuser} reads. */
 export interface FuserInputs extends Pair {
   /** Only this many rows, from the first, need proposals. A fuser may give more. Default: all. */
   readonly proposalRows?: number;

@@ -10,7 +10,17 @@ import { tidy } from '../ops/tidy.js';
 import { ContextQueryAttention, type ContextQueryAttentionOptions } from './context-query-attention.js';
 import type { Pair } from './parts.js';
 
-/** How VSLNet and EMB join a query to a video: context-query attention, then `Linear([step; the pooled query])`. */
+/**
+ * How VSLNet and EMB join a query to a video: {@link ContextQueryAttention}, and then the {@link AttentionPool} of the
+ * query beside each step.
+ *
+ * ```math
+ * y_t = \mathrm{Linear}([\mathrm{CQA}(V, Q)_t; \mathrm{Pool}(Q)])
+ * ```
+ *
+ * @example
+ * new QueryFusion({ dim: 16 }).forward({ video, query }).values.shape; // [2, 9, 16]
+ */
 export class QueryFusion extends Module {
   readonly attention: ContextQueryAttention;
   readonly sentence: AttentionPool;

@@ -18,11 +18,24 @@ export interface ContentOptions {
 
 export const CONTENT_DEFAULTS: Required<ContentOptions> = { contentScale: 0.1, contentDropout: 0.5 };
 
+/** Options of {@link SimilarityInput}. */
 export interface SimilarityInputOptions extends ContentOptions, Seeded {
   readonly dim: number;
 }
 
-/** Adds a convolution of the query-clip similarity to the video, and turns down the video and the query themselves. */
+/**
+ * Adds a convolution of the query-clip similarity `S` to the video, and turns down the video and the query themselves.
+ *
+ * ```math
+ * V' = c V + \mathrm{Conv}(S), \qquad Q' = c Q
+ * ```
+ *
+ * `c` is `contentScale`, or 0 in the training samples that `contentDropout` picks.
+ *
+ * @example
+ * const similarity: Sequence = { values: tf.randomUniform([2, 9, 4]), mask: video.mask };
+ * new SimilarityInput({ dim: 16 }).forward({ video, query, similarity }).video.values.shape; // [2, 9, 16]
+ */
 export class SimilarityInput extends Module {
   readonly convolution: Conv1d;
   private readonly scale: number;

@@ -44,7 +44,26 @@ export interface SpanModelOptions {
   readonly gapPenalty?: number;
 }
 
-/** A model that scores each step as the start and as the end of the span. Write `locate`; it then trains and answers. */
+/**
+ * A model that scores each step as the start and as the end of the span. Write `locate`; it then trains and answers.
+ * For logits `s` and `e`, and a true span from step `a` to step `b`, its loss is:
+ *
+ * ```math
+ * L = -\log \mathrm{softmax}(s)_a - \log \mathrm{softmax}(e)_b
+ * ```
+ *
+ * @example
+ * class Gated extends SpanModel {
+ *   edges = new Linear({ inputDim: 16, outputDim: 2 });
+ *
+ *   locate(pair: Pair) {
+ *     const gated = tf.mul(pair.video.values, tf.expandDims(meanPool(pair.query), 1));
+ *     const [start, end] = tf.unstack(this.edges.forward(gated), 2) as tf.Tensor2D[];
+ *     return { start, end };
+ *   }
+ * }
+ * new Gated().forward({ video, query }).start.shape; // [2, 9]
+ */
 export abstract class SpanModel extends Module implements GroundingModel {
   private readonly decoding: Decoding;
   private readonly gapPenalty: number;

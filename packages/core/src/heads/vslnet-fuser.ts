@@ -16,12 +16,27 @@ import type { Fuser, FuserLogits, Fusion, Pair, Targets } from './parts.js';
 import { fuseQuery } from './query-fusion.js';
 import { highlightLoss } from './span-losses.js';
 
+/** Options of {@link VslNetFuser}. */
 export interface VslNetFuserOptions extends FeatureEncoderOptions {
   /** The weight of the highlight loss. Default 5. */
   readonly highlightWeight?: number;
 }
 
-/** VSLNet up to its predictor: one encoder for both inputs, context-query attention, and query-guided highlighting. */
+/**
+ * VSLNet up to its predictor: one {@link FeatureEncoder} for both inputs, {@link QueryFusion}, and query-guided
+ * highlighting. It gives the highlight `h` and the features `F`.
+ *
+ * ```math
+ * \begin{aligned}
+ * J &= \mathrm{QueryFusion}(\mathrm{Encoder}(V), \mathrm{Encoder}(Q)) \\
+ * h_t &= \mathrm{Linear}(J_t), \qquad F_t = \sigma(h_t) \, J_t
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const fuser = new VslNetFuser({ dim: 16 });
+ * fuser.forward({ video: fuser.encodeVideo(video), query }).features.values.shape; // [2, 9, 16]
+ */
 export class VslNetFuser extends Module implements Fuser {
   readonly encoder: FeatureEncoder;
   readonly attention: ContextQueryAttention;

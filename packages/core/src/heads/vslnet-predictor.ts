@@ -17,7 +17,19 @@ interface BoundaryHead {
   readonly mlp: Mlp;
 }
 
-/** VSLNet's Transformer predictor: one encoder runs once for the start, and again on its own result for the end. */
+/**
+ * VSLNet's Transformer predictor: one encoder runs once for the start, and again on its own result for the end.
+ *
+ * ```math
+ * \begin{aligned}
+ * H^s &= \mathrm{Encoder}(F), & s_t &= \mathrm{MLP}([\mathrm{LN}(H^s_t); F_t]) \\
+ * H^e &= \mathrm{Encoder}(H^s), & e_t &= \mathrm{MLP}([\mathrm{LN}(H^e_t); F_t])
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new VslNetPredictor({ dim: 16 }).forward(video).start.shape; // [2, 9]
+ */
 export class VslNetPredictor extends Module implements SpanPredictor {
   readonly encoder: FeatureEncoder;
   readonly start: BoundaryHead;

@@ -11,6 +11,7 @@ import { SpanModel, type SpanModelOptions } from './span-model.js';
 import { VslNetFuser, type VslNetFuserOptions } from './vslnet-fuser.js';
 import { VslNetPredictor } from './vslnet-predictor.js';
 
+/** Options of {@link VslNet}. */
 export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>>, ContentOptions, SpanModelOptions {}
 
 const DEFAULTS: Required<VslNetOptions> = {
@@ -26,7 +27,20 @@ const DEFAULTS: Required<VslNetOptions> = {
   ...CONTENT_DEFAULTS,
 };
 
-/** VSLNet (Zhang et al., ACL 2020), with its Transformer predictor. `vslnet.defaults` holds the default options. */
+/**
+ * VSLNet (Zhang et al., ACL 2020): a {@link VslNetFuser} and a {@link VslNetPredictor} on projected inputs.
+ * `vslnet.defaults` holds the default options.
+ *
+ * ```math
+ * \begin{aligned}
+ * (s, e) &= \mathrm{Predictor}(\mathrm{Fuser}(V, Q)) \\
+ * L &= L_\text{boundary} + \mathit{highlightWeight} \cdot L_\text{highlight}
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new VslNet({ videoDim: 16, textDim: 16, dim: 8 }).forward({ video, query }).start.shape; // [2, 9]
+ */
 export class VslNet extends SpanModel {
   readonly video: InputProjection;
   readonly query: InputProjection;

@@ -18,6 +18,7 @@ export async function openNpy(source: FileSource, file: string): Promise<ArrayFi
   return { names: [''], read: async () => decodeNpy(await source.read(file)) };
 }
 
+/** Reads the header of a safetensors file, and each array only when it is asked for. */
 export async function openSafetensors(source: FileSource, file: string): Promise<ArrayFile> {
   const size = await source.size(file);
   const end = headerEnd(await source.read(file, { start: 0, end: 9 }), size);

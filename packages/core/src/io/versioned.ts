@@ -13,6 +13,7 @@ export interface VersionedFormat<Schema extends z.ZodType> {
 
 type Arrays = Readonly<Record<string, HostArray>>;
 
+/** Writes arrays as a safetensors file, with a checked document and the format's version in its metadata. */
 export function encodeVersioned<Schema extends z.ZodType>(
   format: VersionedFormat<Schema>,
   document: object,
@@ -23,6 +24,7 @@ export function encodeVersioned<Schema extends z.ZodType>(
   return encodeSafetensors(arrays, { [format.key]: JSON.stringify({ format: format.version, ...document }) });
 }
 
+/** Reads what {@link encodeVersioned} wrote. Another format or version is refused. */
 export function decodeVersioned<Schema extends z.ZodType>(
   { name, key, version, schema }: VersionedFormat<Schema>,
   bytes: Uint8Array,

@@ -46,6 +46,7 @@ function usualDuration(examples: readonly Annotation[]): number | undefined {
   return known[Math.ceil(0.95 * known.length) - 1];
 }
 
+/** Options of {@link fitModelCard}. */
 export interface FitCardOptions extends Sources {
   readonly definition: ModelDefinition;
   readonly options?: object;

@@ -38,6 +38,7 @@ export interface ModelCard {
   readonly preprocessing: Preprocessing;
 }
 
+/** What a model's file holds. */
 export interface Checkpoint {
   readonly card: ModelCard;
   readonly weights: Weights;
@@ -83,6 +84,7 @@ export function encodeCheckpoint({ card, weights }: Checkpoint): Uint8Array {
   return encodeVersioned(FORMAT, card, weights);
 }
 
+/** Reads a model's file, without making the model. */
 export function decodeCheckpoint(bytes: Uint8Array): Checkpoint {
   const { document, arrays } = decodeVersioned(FORMAT, bytes);
   return { card: document, weights: arrays };

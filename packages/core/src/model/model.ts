@@ -30,6 +30,7 @@ export interface Model<M extends Moment = Moment> extends Grounder<M>, Disposabl
   dispose(): void;
 }
 
+/** Options of {@link createModel}. */
 export interface CreateModelOptions<M extends Moment> {
   readonly definition: ModelDefinition<object, M>;
   readonly card: ModelCard;
@@ -93,6 +94,7 @@ export async function createModel<M extends Moment>({
   return { card, network, index, save, dispose, [Symbol.dispose]: dispose };
 }
 
+/** Options of {@link loadModel}. */
 export interface LoadModelOptions<M extends Moment> {
   /** The kinds of model that may be built. A checkpoint never brings code of its own. */
   readonly models: readonly ModelDefinition<object, M>[];

@@ -8,11 +8,21 @@ import { tidy } from '../ops/tidy.js';
 import { Module, type Seeded } from './module.js';
 import { parameter, xavier } from './parameter.js';
 
+/** Options of {@link AttentionPool}. */
 export interface AttentionPoolOptions extends Seeded {
   readonly dim: number;
 }
 
-/** A weighted mean over real steps, `Σⱼ softmaxⱼ(u · xⱼ) xⱼ`, with a learned vector `u`. */
+/**
+ * A weighted mean over real steps, with a learned vector `u`.
+ *
+ * ```math
+ * y = \sum_t \mathrm{softmax}_t(u \cdot x_t) \, x_t
+ * ```
+ *
+ * @example
+ * new AttentionPool({ dim: 16 }).forward(query).shape; // [2, 16]
+ */
 export class AttentionPool extends Module {
   /** `u`, `[1, dim]`. */
   readonly weight: tf.Variable;

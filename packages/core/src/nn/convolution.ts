@@ -14,16 +14,29 @@ interface KernelOptions extends Seeded {
   readonly bias?: boolean;
 }
 
+/** Options of {@link Conv1d}. */
 export interface Conv1dOptions extends KernelOptions {
   readonly inputDim: number;
   readonly outputDim: number;
 }
 
+/** Options of {@link DepthwiseConv1d}. */
 export interface DepthwiseConv1dOptions extends KernelOptions {
   readonly dim: number;
 }
 
-/** Convolution over time, with the weights of `torch.nn.Conv1d(padding='same')`. Masked steps count as zeros. */
+/**
+ * Convolution over time, with the weights of `torch.nn.Conv1d(padding='same')`. Masked steps count as zeros.
+ *
+ * ```math
+ * y_t = b + \sum_{k=0}^{K-1} W_k \, x_{t + dk - \lfloor d(K-1)/2 \rfloor}
+ * ```
+ *
+ * `K` is the kernel's size, and `d` the dilation.
+ *
+ * @example
+ * new Conv1d({ inputDim: 16, outputDim: 4, kernelSize: 3 }).forward(video).values.shape; // [2, 9, 4]
+ */
 export class Conv1d extends Module {
   readonly weight: tf.Variable;
   readonly bias?: tf.Variable;
@@ -44,7 +57,16 @@ export class Conv1d extends Module {
   }
 }
 
-/** A {@link Conv1d} with one kernel for each channel, as PyTorch's `groups=dim`. */
+/**
+ * A {@link Conv1d} with one kernel for each channel, as PyTorch's `groups=dim`.
+ *
+ * ```math
+ * y_t = b + \sum_{k=0}^{K-1} w_k \odot x_{t + dk - \lfloor d(K-1)/2 \rfloor}
+ * ```
+ *
+ * @example
+ * new DepthwiseConv1d({ dim: 16, kernelSize: 7 }).forward(video).values.shape; // [2, 9, 16]
+ */
 export class DepthwiseConv1d extends Conv1d {
   constructor({ dim, ...kernel }: DepthwiseConv1dOptions) {
     expectCounts('DepthwiseConv1d', { dim });

@@ -5,13 +5,23 @@ import { Rng } from '../ops/rng.js';
 import { Module, type Seeded } from './module.js';
 import { parameter } from './parameter.js';
 
+/** Options of {@link Embedding}. */
 export interface EmbeddingOptions extends Seeded {
   /** The number of rows. */
   readonly count: number;
   readonly dim: number;
 }
 
-/** A table of learned vectors, with the weights of `torch.nn.Embedding`. They start from N(0, 1). */
+/**
+ * A table of learned vectors, with the weights of `torch.nn.Embedding`. They start from N(0, 1).
+ *
+ * ```math
+ * y_n = W_{\mathrm{id}_n}
+ * ```
+ *
+ * @example
+ * new Embedding({ count: 100, dim: 16 }).forward([7, 0, 42]).shape; // [3, 16]
+ */
 export class Embedding extends Module {
   readonly weight: tf.Variable;
 

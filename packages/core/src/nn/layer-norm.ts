@@ -4,13 +4,23 @@ import { layerNorm } from '../ops/layer-norm.js';
 import { Module, type Seeded } from './module.js';
 import { parameter } from './parameter.js';
 
+/** Options of {@link LayerNorm}. */
 export interface LayerNormOptions extends Seeded {
   readonly dim: number;
   /** Default 1e-5. */
   readonly epsilon?: number;
 }
 
-/** Normalises the last axis, with the weights of `torch.nn.LayerNorm`. */
+/**
+ * Normalises the last axis, with the weights of `torch.nn.LayerNorm`.
+ *
+ * ```math
+ * y = \frac{x - \mathrm{mean}(x)}{\sqrt{\mathrm{var}(x) + \epsilon}} \odot w + b
+ * ```
+ *
+ * @example
+ * new LayerNorm({ dim: 16 }).forward(video.values).shape; // [2, 9, 16]
+ */
 export class LayerNorm extends Module {
   readonly weight: tf.Variable;
   readonly bias: tf.Variable;

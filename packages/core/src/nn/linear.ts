@@ -5,6 +5,7 @@ import { Rng } from '../ops/rng.js';
 import { Module, type Seeded } from './module.js';
 import { parameter, xavier } from './parameter.js';
 
+/** Options of {@link Linear}. */
 export interface LinearOptions extends Seeded {
   readonly inputDim: number;
   readonly outputDim: number;
@@ -12,7 +13,16 @@ export interface LinearOptions extends Seeded {
   readonly bias?: boolean;
 }
 
-/** `x Wᵀ + b`, with the weights of `torch.nn.Linear`. They start Xavier-uniform, and the bias at zero. */
+/**
+ * An affine map, with the weights of `torch.nn.Linear`. They start Xavier-uniform, and the bias at zero.
+ *
+ * ```math
+ * y = x W^\top + b
+ * ```
+ *
+ * @example
+ * new Linear({ inputDim: 16, outputDim: 4 }).forward(video.values).shape; // [2, 9, 4]
+ */
 export class Linear extends Module {
   readonly weight: tf.Variable;
   readonly bias?: tf.Variable;

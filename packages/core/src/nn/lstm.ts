@@ -7,6 +7,7 @@ import { tidy } from '../ops/tidy.js';
 import { Module, type Seeded } from './module.js';
 import { parameter } from './parameter.js';
 
+/** Options of {@link Lstm}. */
 export interface LstmOptions extends Seeded {
   readonly inputDim: number;
   /** The width of each direction. */
@@ -17,7 +18,20 @@ export interface LstmOptions extends Seeded {
 
 type Direction = [input: tf.Variable, hidden: tf.Variable, inputBias: tf.Variable, hiddenBias: tf.Variable];
 
-/** One LSTM layer over the real steps, with the weights of `torch.nn.LSTM`. They start uniform in `±1 / √hiddenDim`. */
+/**
+ * One LSTM layer over the real steps, with the weights of `torch.nn.LSTM`. They start uniform in `±1 / √hiddenDim`.
+ *
+ * ```math
+ * \begin{aligned}
+ * [i; f; g; o] &= W_{ih} x_t + b_{ih} + W_{hh} h_{t-1} + b_{hh} \\
+ * c_t &= \sigma(f) \odot c_{t-1} + \sigma(i) \odot \tanh g \\
+ * h_t &= \sigma(o) \odot \tanh c_t
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new Lstm({ inputDim: 16, hiddenDim: 4, bidirectional: true }).forward(video).values.shape; // [2, 9, 8]
+ */
 export class Lstm extends Module {
   readonly weight_ih_l0: tf.Variable;
   readonly weight_hh_l0: tf.Variable;

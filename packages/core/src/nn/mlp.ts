@@ -8,6 +8,7 @@ import { tidy } from '../ops/tidy.js';
 import { Linear } from './linear.js';
 import { Module, type Seeded } from './module.js';
 
+/** Options of {@link Mlp}. */
 export interface MlpOptions extends Seeded {
   readonly inputDim: number;
   readonly hiddenDim: number;
@@ -18,7 +19,16 @@ export interface MlpOptions extends Seeded {
   readonly dropout?: number;
 }
 
-/** Two linear layers with an activation between them. */
+/**
+ * Two linear layers with an activation `φ` between them.
+ *
+ * ```math
+ * y = \varphi(x W_1^\top + b_1) \, W_2^\top + b_2
+ * ```
+ *
+ * @example
+ * new Mlp({ inputDim: 16, hiddenDim: 32, outputDim: 1 }).forward(video.values).shape; // [2, 9, 1]
+ */
 export class Mlp extends Module {
   readonly linear1: Linear;
   readonly linear2: Linear;

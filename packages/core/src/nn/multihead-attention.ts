@@ -10,6 +10,7 @@ import { Linear } from './linear.js';
 import { Module, type Seeded } from './module.js';
 import { parameter, xavier } from './parameter.js';
 
+/** Options of {@link MultiheadAttention}. */
 export interface MultiheadAttentionOptions extends Seeded {
   readonly dim: number;
   readonly heads: number;
@@ -19,7 +20,21 @@ export interface MultiheadAttentionOptions extends Seeded {
   readonly outputProjection?: boolean;
 }
 
-/** Attention between projected sequences, with the weights of `torch.nn.MultiheadAttention`. */
+/**
+ * Attention from a query `X` to a source `S`, with the weights of `torch.nn.MultiheadAttention`.
+ *
+ * ```math
+ * \begin{aligned}
+ * Q_h, K_h, V_h &= \mathrm{Linear}(X), \mathrm{Linear}(S), \mathrm{Linear}(S) \\
+ * A_h &= \mathrm{softmax}\big(Q_h K_h^\top / \sqrt{\mathit{dim} / H}\big) V_h \\
+ * Y &= \mathrm{Linear}([A_1; \dots; A_H])
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const layer = new MultiheadAttention({ dim: 16, heads: 4 });
+ * layer.forward({ query: video, source: query }).values.shape; // [2, 9, 16]
+ */
 export class MultiheadAttention extends Module {
   /** `[3 · dim, dim]`: the projections of queries, keys and values, stacked. */
   readonly in_proj_weight: tf.Variable;

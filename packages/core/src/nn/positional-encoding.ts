@@ -12,6 +12,7 @@ export type Positions = 'none' | 'sinusoidal' | 'learned';
 
 export const POSITIONS: readonly Positions[] = ['none', 'sinusoidal', 'learned'];
 
+/** Options of {@link PositionalEncoding}. */
 export interface PositionalEncodingOptions extends Seeded {
   readonly dim: number;
   /** Default `'sinusoidal'`. */
@@ -20,7 +21,20 @@ export interface PositionalEncodingOptions extends Seeded {
   readonly tableSize?: number;
 }
 
-/** Adds a vector for each position: a learned one, or `sin(t / 10000^(2k / dim))` in channel `2k` and its cosine next. */
+/**
+ * Adds a vector `p` for each position: a learned one, or these sinusoids.
+ *
+ * ```math
+ * \begin{aligned}
+ * y_t &= x_t + p_t \\
+ * p_{t,2k} &= \sin(t / 10000^{2k / \mathit{dim}}) \\
+ * p_{t,2k+1} &= \cos(t / 10000^{2k / \mathit{dim}})
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new PositionalEncoding({ dim: 16 }).forward(video).values.shape; // [2, 9, 16]
+ */
 export class PositionalEncoding extends Module {
   /** `[tableSize, dim]`, if the positions are learned. */
   readonly weight?: tf.Variable;

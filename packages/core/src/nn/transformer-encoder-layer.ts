@@ -11,6 +11,7 @@ import { Linear } from './linear.js';
 import { Module, type Seeded } from './module.js';
 import { MultiheadAttention } from './multihead-attention.js';
 
+/** Options of {@link TransformerEncoderLayer}. */
 export interface TransformerEncoderLayerOptions extends Seeded {
   readonly dim: number;
   readonly heads: number;
@@ -28,7 +29,21 @@ export interface TransformerEncoderLayerOptions extends Seeded {
   readonly epsilon?: number;
 }
 
-/** Self-attention and a feed-forward network, with the weights of `torch.nn.TransformerEncoderLayer`. */
+/**
+ * Self-attention and a feed-forward network, with the weights of `torch.nn.TransformerEncoderLayer`.
+ *
+ * ```math
+ * \begin{aligned}
+ * H &= X + \mathrm{Attention}(\mathrm{LN}(X)) \\
+ * Y &= H + \mathrm{MLP}(\mathrm{LN}(H))
+ * \end{aligned}
+ * ```
+ *
+ * Without `normFirst`, each norm moves to the sum.
+ *
+ * @example
+ * new TransformerEncoderLayer({ dim: 16, heads: 4 }).forward(video).values.shape; // [2, 9, 16]
+ */
 export class TransformerEncoderLayer extends Module {
   readonly self_attn: MultiheadAttention;
   readonly linear1: Linear;

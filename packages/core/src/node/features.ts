@@ -5,6 +5,7 @@ import { missing, openCollection, type StoredVectors } from './array-collection.
 /** Annotations often name a video by its file. */
 const VIDEO_EXTENSION = /\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv|m2?ts|ts|3gp|ogv|srt|vtt)$/i;
 
+/** Options of {@link openFeatures}. */
 export interface OpenFeaturesOptions {
   /** Seconds from one row to the next, if no `features.json` says so. */
   readonly step?: number;

@@ -3,6 +3,7 @@ import type { FileSource } from '../contracts.js';
 import { featureSourceSchema } from '../data/settings.js';
 import { at, validate } from '../validate.js';
 
+/** The name of the file that describes a folder of features. */
 export const MANIFEST_FILE = 'features.json';
 
 const MANIFEST_VERSION = 1;
@@ -18,6 +19,7 @@ const schema = z.strictObject({
 /** What a folder of features says about itself. */
 export type Manifest = Omit<z.output<typeof schema>, 'version'>;
 
+/** Reads and checks a description of features. */
 export function readManifest(source: FileSource, name: string): Promise<Manifest> {
   return at(source.locate(name), async () => {
     const json: unknown = JSON.parse(new TextDecoder().decode(await source.read(name)));

@@ -7,6 +7,7 @@ import { at } from '../validate.js';
 import { missing, openCollection } from './array-collection.js';
 import { folderSource, plainly } from './folder-source.js';
 
+/** Options of {@link openText}. */
 export interface OpenTextOptions {
   /** For token features: the array to read, where a file has several. */
   readonly array?: string;

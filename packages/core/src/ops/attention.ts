@@ -7,6 +7,7 @@ import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
 import { keepFlags, portableSoftmax } from './softmax.js';
 
+/** What {@link attention} takes. */
 export interface AttentionInputs {
   /** `[B, T, D]`. */
   readonly query: tf.Tensor3D;

@@ -15,6 +15,7 @@ export const DECODINGS: readonly Decoding[] = ['expected-iou', 'probable'];
 /** Decoding holds a score for every span, so its memory is quadratic in the steps. */
 export const MOST_DECODED_STEPS = 8192;
 
+/** Options of {@link decodeSpans}. */
 export interface DecodeOptions {
   /** Default `'expected-iou'`. */
   readonly decoding?: Decoding;

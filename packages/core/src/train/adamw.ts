@@ -5,8 +5,10 @@ import { adamwUpdate } from '../ops/updates.js';
 import type { TrainerState } from './contracts.js';
 import { type TrainerSettings, trainerSettings } from './settings.js';
 
+/** Options of {@link AdamW}. */
 export type AdamWOptions = Partial<Pick<TrainerSettings, 'weightDecay' | 'beta1' | 'beta2' | 'epsilon' | 'groups'>>;
 
+/** What {@link AdamW} needs to go on from where it stopped. */
 export type AdamWState = Pick<TrainerState, 'moments' | 'updates'>;
 
 interface Slot {

@@ -1,6 +1,7 @@
 import type { HostArray } from '../nn/module.js';
 import type { Rng } from '../ops/rng.js';
 
+/** Parameters on the host, by dotted path. */
 export type Weights = Readonly<Record<string, HostArray>>;
 
 /** A batch that has not been read yet. */
@@ -11,12 +12,14 @@ export interface PlannedBatch<B> {
   load(): Promise<B>;
 }
 
+/** A source of batches for {@link train}. */
 export interface TrainingData<B> {
   readonly batchesPerEpoch: number;
   /** One epoch's batches. They must depend on `rng` alone, so that a resumed run sees the same ones. */
   epoch(rng: Rng): readonly PlannedBatch<B>[];
 }
 
+/** One epoch's line in the log. */
 export interface EpochRecord {
   /** Counted from 1. */
   readonly epoch: number;

@@ -11,6 +11,7 @@ export interface ParameterGroup {
   readonly weightDecay?: number;
 }
 
+/** How {@link train} optimises, and which epoch it keeps. */
 export interface TrainerSettings {
   /** Default 15. */
   readonly epochs: number;

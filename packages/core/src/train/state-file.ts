@@ -35,6 +35,7 @@ export function encodeTrainerState({ weights, moments, best, ...document }: Trai
   return encodeVersioned(FORMAT, { ...document, bestEpoch: best?.epoch }, Object.fromEntries(arrays));
 }
 
+/** Reads what {@link encodeTrainerState} wrote. */
 export function decodeTrainerState(bytes: Uint8Array): TrainerState {
   const { document, arrays } = decodeVersioned(FORMAT, bytes);
   const part = (prefix: string): Weights =>

@@ -7,6 +7,7 @@ import type { EpochRecord, TrainerState, TrainingData } from './contracts.js';
 import { rateAt, type TrainerSettings, trainerSettings } from './settings.js';
 import { accumulate, NonFiniteError } from './update.js';
 
+/** How far a run has come, after an update. */
 export interface Progress {
   readonly epoch: number;
   /** The updates made, and those of the whole run. */
@@ -17,6 +18,7 @@ export interface Progress {
   readonly secondsLeft: number;
 }
 
+/** Options of {@link train}. */
 export interface TrainOptions<B> {
   readonly model: Trainable<B>;
   readonly data: TrainingData<B>;

@@ -26,6 +26,7 @@ const OFFSET_SHIFT = -1;
 /** How a step relates to its neighbours carries over to new videos better than what it shows, so that starts louder. */
 const [LATENT_SCALE, SURROUNDINGS_SCALE] = [0.1, 3];
 
+/** Options of {@link ProposalHead}. */
 export interface ProposalHeadOptions extends Seeded {
   readonly dim: number;
   /** Default 8, or fewer if `dim` needs that. */
@@ -59,8 +60,21 @@ function anchorsOf(mask: Mask): tf.Tensor3D {
 }
 
 /**
- * `h_ψ` of F2G (Eq. 10): self-attention over the latents, then for each step an objectness and a span
- * `[τ - softplus(r₁) / 2, τ + softplus(r₂) / 2]` around its middle `τ`, cut to `[0, 1]`. It never sees a query.
+ * `h_ψ` of F2G (Eq. 10): self-attention over the latents `U` and their cosines `N` with their neighbours, then for each
+ * step an objectness `c` and a span around its middle `τ`, cut to `[0, 1]`. It never sees a query.
+ *
+ * ```math
+ * \begin{aligned}
+ * H &= \mathrm{LN}(\mathrm{Transformer}(0.1 \, U + 3 \, \mathrm{Linear}([N; 4\tau - 2]))) \\
+ * c_t &= \mathrm{MLP}(H_t), \qquad (r_1, r_2) = \mathrm{MLP}(H_t) - 1 \\
+ * T_t &= [\tau_t - \tfrac12 \mathrm{softplus}(r_1), \; \tau_t + \tfrac12 \mathrm{softplus}(r_2)]
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const proposals = new ProposalHead({ dim: 16 }).forward(video);
+ * proposals.objectness.shape; // [2, 9]
+ * const pools = (await readProposals(proposals)).map((row) => selectProposals(row, { poolSize: 4 }));
  */
 export class ProposalHead extends Module {
   readonly surroundings: Linear;

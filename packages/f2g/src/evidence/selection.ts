@@ -17,6 +17,7 @@ export interface Proposal extends Moment {
  */
 export type Diversity = 'none' | 'suppress' | 'cover';
 
+/** Options of {@link selectProposals}. */
 export interface SelectionOptions {
   /** `K`. Default 8. */
   readonly poolSize?: number;

@@ -20,6 +20,7 @@ import { CrossAttentionLayer } from '../cross-attention-layer.js';
 import { defaultHeads } from '../heads.js';
 import { repeated } from '../steps.js';
 
+/** Options of {@link SpanEvidenceEncoder}. */
 export interface SpanEvidenceEncoderOptions extends Seeded {
   /** The width of the latents. */
   readonly dim: number;
@@ -70,13 +71,17 @@ function cropMask(mask: Mask, spans: readonly (readonly StepSpan[])[], K: number
 }
 
 /**
- * The Span Evidence Encoder of F2G (Eq. 13-14), a Q-Former: M learned queries read the latents inside a span through
- * stacked cross-attention, `P = MHCAStack(B, Crop(U, T))`. All spans of all videos go through as one batch.
+ * The Span Evidence Encoder of F2G (Eq. 13-14), a Q-Former: M learned queries `B` read the latents inside a span
+ * through stacked cross-attention. All spans of all videos go through as one batch.
+ *
+ * ```math
+ * P_k = \mathrm{Linear}(\mathrm{LN}(\mathrm{MHCAStack}(B, \mathrm{Crop}(U, T_k))))
+ * ```
  *
  * @example
- * const see = new SpanEvidenceEncoder({ dim: 32 });
- * const latents = { values: tf.randomNormal([1, 20, 32]), mask: Mask.full(1, 20) };
- * see.forward({ latents, spans: [[{ first: 0, last: 4 }, { first: 8, last: 19 }]] }).values; // [1, 2, 4, 32]
+ * const see = new SpanEvidenceEncoder({ dim: 16, tokens: 4 });
+ * const spans = [[{ first: 0, last: 4 }, { first: 3, last: 8 }], [{ first: 2, last: 6 }]];
+ * see.forward({ latents: video, spans }).values.shape; // [2, 2, 4, 16]
  */
 export class SpanEvidenceEncoder extends Module {
   /** `B` of Eq. 14: `[M, dim]`. */

@@ -24,6 +24,7 @@ export interface Perception {
   readonly proposals: ProposalHead;
 }
 
+/** The options of F2G's second stage. */
 export interface WarmUpOptions {
   /** The proposals that learn from each true span. Default 6. */
   readonly matchesPerSpan?: number;
@@ -48,7 +49,21 @@ export function toShares(spans: readonly Span[], { duration }: TimeBase): Span[]
   return spans.map(({ start, end }) => ({ start: start / duration, end: end / duration }));
 }
 
-/** Stage 2 of F2G (Eq. 12): trains perception on the spans of events, with no query. Both layers stay the caller's. */
+/**
+ * Stage 2 of F2G (Eq. 12): trains perception on the spans of events, with no query. Both layers stay the caller's. The
+ * mean is over the pairs of {@link matchProposals}, and the last term is {@link objectnessLoss}.
+ *
+ * ```math
+ * L = 2 \, \mathrm{mean}(|\Delta s| + |\Delta e| + 1 - \mathrm{GIoU}) + \eta L_\text{score}
+ * ```
+ *
+ * @example
+ * const [temporal, proposals] = [new TemporalModule({ dim: 16 }), new ProposalHead({ dim: 16 })];
+ * const stage = new ProposalWarmUp({ temporal, proposals });
+ * const times = [9, 7].map((steps) => ({ steps, step: 1, duration: steps }));
+ * const batch = { video, times, spans: [[{ start: 1, end: 4 }], [{ start: 3, end: 7 }]] };
+ * const { regression, objectness } = stage.loss(batch, await stage.prepare(batch));
+ */
 export class ProposalWarmUp extends Module implements StageModel {
   readonly temporal: TemporalModule;
   readonly proposals: ProposalHead;

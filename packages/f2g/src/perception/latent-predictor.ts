@@ -23,6 +23,7 @@ import { defaultHeads } from '../heads.js';
 import { realSteps } from '../steps.js';
 import type { LocalView } from './views.js';
 
+/** Options of {@link MultiViewLatentPredictor}. */
 export interface LatentPredictorOptions extends Seeded {
   readonly dim: number;
   /** The number of local views. Default 3. */
@@ -46,8 +47,17 @@ export interface PredictionTerms {
 }
 
 /**
- * `g_φ` of F2G (Eq. 6). A query for each position of the whole video attends to `U_l + e_v`, the latents of a local view
- * with its embedding. Both carry sinusoids of their positions in the whole video.
+ * `g_φ` of F2G (Eq. 6). A query for each position of the whole video attends to the latents `U` of a local view, with
+ * that view's embedding `e`. Both carry the sinusoids `P` of their positions in the whole video.
+ *
+ * ```math
+ * \hat U_g = \mathrm{Linear}(\mathrm{LN}(\mathrm{CrossAttention}(P, U_l + P_l + e_v)))
+ * ```
+ *
+ * @example
+ * const locals = [sampleView(video, strideView(2), new Rng(0))];
+ * const [predicted] = new MultiViewLatentPredictor({ dim: 16, views: 1 }).forward({ locals, mask: video.mask });
+ * predicted.values.shape; // [2, 9, 16]
  */
 export class MultiViewLatentPredictor extends Module {
   readonly views: Embedding;

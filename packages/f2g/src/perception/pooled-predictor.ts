@@ -20,6 +20,7 @@ import { defaultHeads } from '../heads.js';
 import { repeated } from '../steps.js';
 import { expectViews, type LatentPredictorOptions, type PredictionTerms } from './latent-predictor.js';
 
+/** Options of {@link PooledLatentPredictor}. */
 export interface PooledLatentPredictorOptions extends LatentPredictorOptions {
   /** `Z`, the width of a view's summary. Default 256. */
   readonly summaryDim?: number;
@@ -30,7 +31,22 @@ interface Latents {
   readonly locals: readonly Sequence[];
 }
 
-/** The predictor of F2G's released code: each view is pooled to one vector, and a local one predicts the global one. */
+/**
+ * The predictor of F2G's released code: a learned query `q` pools each view to one vector, and a local one predicts the
+ * global one.
+ *
+ * ```math
+ * \begin{aligned}
+ * z_v &= \mathrm{MLP}(\mathrm{LN}(\mathrm{Attention}(q, \mathrm{LN}(U_v)))) \\
+ * \hat z_g &= \mathrm{MLP}(\mathrm{LN}(z_v + e_v))
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const locals = [sampleView(video, strideView(2), new Rng(0))];
+ * const predictor = new PooledLatentPredictor({ dim: 16, views: 1, summaryDim: 8 });
+ * predictor.forward({ global: video, locals }).predictions[0].shape; // [2, 8]
+ */
 export class PooledLatentPredictor extends Module {
   readonly query: tf.Variable;
   readonly stepNorm: LayerNorm;

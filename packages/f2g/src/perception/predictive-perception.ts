@@ -23,6 +23,7 @@ import { NAMED_VIEWS, sampleView, type View, type ViewName } from './views.js';
 /** Validation looks at the first batches that hold this many steps. */
 const VALIDATED_STEPS = 4096;
 
+/** The options of F2G's first stage. */
 export interface PerceptionOptions {
   /** The local views. Default `['prefix', 'suffix', 'stride']`. */
   readonly views?: readonly (ViewName | View)[];
@@ -38,6 +39,7 @@ export const PERCEPTION_DEFAULTS: Required<PerceptionOptions> = {
   sigregWeight: 0.3,
 };
 
+/** Options of {@link PredictivePerception}. */
 export interface PredictivePerceptionOptions extends PerceptionOptions, Seeded {
   /** It stays the caller's. */
   readonly temporal: TemporalModule;
@@ -51,7 +53,21 @@ function toView(view: ViewName | View): View {
   return NAMED_VIEWS[view]();
 }
 
-/** Stage 1 of F2G (Alg. 1): trains a temporal module, with no labels, to predict a whole video from parts of it. */
+/**
+ * Stage 1 of F2G (Alg. 1): trains a temporal module, with no labels, to predict a whole video from parts of it. `sg`
+ * stops the gradient, and the second term is {@link sigreg}.
+ *
+ * ```math
+ * \begin{aligned}
+ * L_\text{pred} &= \mathrm{mean}\big(g_\phi(f_\theta(X_l)) - \mathrm{sg}(f_\theta(X))\big)^2 \\
+ * L &= (1 - \lambda) L_\text{pred} + \lambda L_\text{SIG}
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const stage = new PredictivePerception({ temporal: new TemporalModule({ dim: 16 }) });
+ * const { prediction, sigreg } = stage.loss({ video }); // Scalars, to be summed.
+ */
 export class PredictivePerception extends Module implements StageModel {
   readonly temporal: TemporalModule;
   readonly predictor: MultiViewLatentPredictor | PooledLatentPredictor;

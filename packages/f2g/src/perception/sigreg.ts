@@ -4,6 +4,7 @@ import { characteristicFunction, expectCounts, expectShapes, linear, Rng, tidy }
 const KNOTS = 17;
 const SPACING = 3 / (KNOTS - 1);
 
+/** Options of {@link sigreg}. */
 export interface SigregOptions {
   /** Draws the directions. Left out, they are unpredictable. */
   readonly rng?: Rng;

@@ -19,6 +19,7 @@ import {
 } from '@vtg/core';
 import { defaultHeads } from '../heads.js';
 
+/** Options of {@link TemporalModule}. */
 export interface TemporalModuleOptions extends Seeded {
   readonly dim: number;
   /** The width of the features. Default: `dim`. */
@@ -34,8 +35,18 @@ export interface TemporalModuleOptions extends Seeded {
 }
 
 /**
- * `f_θ` of F2G (Eq. 5): an MLP on each step, then Transformer layers that each start with `H + gate · conv(H)`.
- * Those convolutions are how it sees order. It knows no absolute position, and takes any length.
+ * `f_θ` of F2G (Eq. 5): an MLP on each step, then Transformer layers that each start with a gated convolution. Those
+ * convolutions are how it sees order. It knows no absolute position, and takes any length.
+ *
+ * ```math
+ * \begin{aligned}
+ * H_0 &= \mathrm{MLP}(\mathrm{LN}(X)) \\
+ * H_{n+1} &= \mathrm{Transformer}(H_n + \gamma_n \, \mathrm{Depthwise}(H_n))
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new TemporalModule({ inputDim: 16, dim: 32 }).forward(video).values.shape; // [2, 9, 32]
  */
 export class TemporalModule extends Module {
   readonly dim: number;

@@ -71,6 +71,7 @@ export const NAMED_VIEWS = {
   subsample: subsampleView,
 };
 
+/** A local view that settings can name. */
 export type ViewName = keyof typeof NAMED_VIEWS;
 
 /** Draws a view of each row of a `[B, T, D]` batch: `[B, N, D]`. */

@@ -19,6 +19,7 @@ import { type InputOptions, Inputs } from '../inputs.js';
 import { EmbFuser, type EmbFuserOptions } from './fuser.js';
 import { EmbPredictor } from './predictor.js';
 
+/** Options of {@link Emb}. */
 export interface EmbOptions extends Partial<InputOptions & Omit<EmbFuserOptions, 'seed'>>, SpanModelOptions {}
 
 export const EMB_DEFAULTS: Required<EmbOptions> = {
@@ -52,7 +53,22 @@ export const EMB_PAPER: Required<Pick<Preset, 'model' | 'data' | 'trainer'>> = {
   trainer: { epochs: 100, rate: 5e-4, schedule: 'linear', warmup: 0, epsilon: 1e-6 },
 };
 
-/** EMB, Elastic Moment Bounding (Huang et al., ECCV 2022). `emb.defaults` holds the default options. */
+/**
+ * EMB, Elastic Moment Bounding (Huang et al., ECCV 2022): an {@link EmbFuser} and an {@link EmbPredictor} on projected
+ * inputs. `emb.defaults` holds the default options.
+ *
+ * ```math
+ * \begin{aligned}
+ * (s, e) &= \mathrm{Predictor}(\mathrm{Fuser}(V, Q)) \\
+ * L &= L_\text{boundary} + w_h L_\text{highlight} + w_r L_\text{ranking}
+ * \end{aligned}
+ * ```
+ *
+ * `w` stands for `highlightWeight` and `rankingWeight`.
+ *
+ * @example
+ * new Emb({ videoDim: 16, textDim: 16, dim: 8 }).forward({ video, query }).start.shape; // [2, 9]
+ */
 export class Emb extends SpanModel {
   readonly inputs: Inputs;
   readonly fuser: EmbFuser;

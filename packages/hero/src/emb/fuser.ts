@@ -28,6 +28,7 @@ import { elasticHighlightLoss, rankingLoss } from './losses.js';
 import { boundaryGuides, proposalMap, proposalSpans } from './proposal-map.js';
 import { ProposalRanker } from './proposal-ranker.js';
 
+/** Options of {@link EmbFuser}. */
 export interface EmbFuserOptions extends EmbLayerOptions {
   /** The steps in one block of the proposal map. Default 8. */
   readonly blockSize?: number;
@@ -61,8 +62,20 @@ function fuse(
 }
 
 /**
- * EMB up to its predictor. The frames, the proposals and the words each pass self-, cross- and self-attention. The frame
- * branch gives the features, gated by their highlight; the proposal branch, which it never reads, only ranks proposals.
+ * EMB up to its predictor. The frames, the proposals and the words each pass self-, cross- and self-attention. The
+ * frame branch, below, gives the features, gated by their highlight; the proposal branch, which it never reads, only
+ * ranks proposals. `G` is a {@link GuidedLayer} and `E` an {@link EmbLayer}.
+ *
+ * ```math
+ * \begin{aligned}
+ * V_1 &= G(V), \qquad Q_1 = E(Q) \\
+ * J &= \mathrm{ReLU}(\mathrm{QueryFusion}(G(G(V_1, Q_1)), E(E(Q_1, V_1)))) \\
+ * h_t &= \mathrm{Linear}(J_t), \qquad F_t = \sigma(h_t) \, J_t
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new EmbFuser({ dim: 16, blockSize: 3 }).forward({ video, query }).features.values.shape; // [2, 9, 16]
  */
 export class EmbFuser extends Module implements Fuser {
   readonly words: EmbLayer;

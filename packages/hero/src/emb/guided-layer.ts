@@ -30,11 +30,13 @@ export function contentGuides(x: Sequence): Guides {
   return tidy(() => ({ left: spanMax(x, before).values, right: spanMax(x, after).values }));
 }
 
+/** Options of {@link GuidedLayer}. */
 export interface GuidedLayerOptions extends EmbLayerOptions {
   /** Default 7. */
   readonly kernelSize?: number;
 }
 
+/** What a {@link GuidedLayer} reads. */
 export interface GuidedLayerInputs {
   /** `[B, T, dim]`. */
   readonly x: Sequence;
@@ -45,8 +47,15 @@ export interface GuidedLayerInputs {
 }
 
 /**
- * EMB's guided attention. Each position asks with `g = ReLU(LN(Linear(conv(left) + conv(right) + conv(x))))`, where the
- * convolutions are depthwise. The residual is `x`, not `g`.
+ * EMB's guided attention: an {@link EmbLayer} in which each position asks with `g`. The residual is `x`, not `g`, and
+ * the convolutions are depthwise.
+ *
+ * ```math
+ * g = \mathrm{ReLU}(\mathrm{LN}(\mathrm{Linear}(C_l * \mathit{left} + C_r * \mathit{right} + C_x * x)))
+ * ```
+ *
+ * @example
+ * new GuidedLayer({ dim: 16 }).forward({ x: video, source: query }).values.shape; // [2, 9, 16]
  */
 export class GuidedLayer extends Module {
   readonly left: DepthwiseConv1d;

@@ -14,6 +14,7 @@ import {
 /** The epsilon of EMB's layer norms. */
 export const NORM_EPSILON = 1e-6;
 
+/** Options of {@link EmbLayer}. */
 export interface EmbLayerOptions extends Seeded {
   readonly dim: number;
   /** Default 8. */
@@ -22,6 +23,7 @@ export interface EmbLayerOptions extends Seeded {
   readonly dropout?: number;
 }
 
+/** What an {@link EmbLayer} reads. */
 export interface EmbLayerInputs {
   /** `[B, T, dim]`. */
   readonly x: Sequence;
@@ -31,7 +33,19 @@ export interface EmbLayerInputs {
   readonly source?: Sequence;
 }
 
-/** EMB's Transformer layer: `r = LN(x + Attention(query, source))`, with no output projection, then `LN(r + MLP(r))`. */
+/**
+ * EMB's Transformer layer. Its attention has no output projection.
+ *
+ * ```math
+ * \begin{aligned}
+ * r &= \mathrm{LN}(x + \mathrm{Attention}(\mathit{query}, \mathit{source})) \\
+ * y &= \mathrm{LN}(r + \mathrm{MLP}(r))
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new EmbLayer({ dim: 16 }).forward({ x: query, source: video }).values.shape; // [2, 5, 16]
+ */
 export class EmbLayer extends Module {
   readonly attention: MultiheadAttention;
   readonly norm1: LayerNorm;

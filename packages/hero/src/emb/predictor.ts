@@ -19,6 +19,7 @@ import {
 } from '@vtg/core';
 import { elasticBoundaryLoss } from './losses.js';
 
+/** Options of {@link EmbPredictor}. */
 export interface EmbPredictorOptions extends Seeded {
   readonly dim: number;
 }
@@ -29,7 +30,19 @@ interface BoundaryHead {
   readonly mlp: Mlp;
 }
 
-/** EMB's span predictor: one bidirectional LSTM for the start, and a second on its states for the end. */
+/**
+ * EMB's span predictor: one bidirectional LSTM for the start, and a second on its states for the end.
+ *
+ * ```math
+ * \begin{aligned}
+ * H^s &= \mathrm{Linear}(\mathrm{BiLSTM}(F)), & s_t &= \mathrm{MLP}([H^s_t; F_t]) \\
+ * H^e &= \mathrm{Linear}(\mathrm{BiLSTM}(H^s)), & e_t &= \mathrm{MLP}([H^e_t; F_t])
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * new EmbPredictor({ dim: 16 }).forward(video).start.shape; // [2, 9]
+ */
 export class EmbPredictor extends Module implements SpanPredictor {
   readonly start: BoundaryHead;
   readonly end: BoundaryHead;

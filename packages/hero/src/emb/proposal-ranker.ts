@@ -19,6 +19,7 @@ import { cellAt, cellsOf } from './proposal-map.js';
 
 const OFFSETS = [-1, 0, 1];
 
+/** Options of {@link ProposalRanker}. */
 export interface ProposalRankerOptions extends Seeded {
   readonly dim: number;
 }
@@ -34,7 +35,16 @@ function windowsOf(count: number): number[][] {
   );
 }
 
-/** Scores EMB's proposals: a 3 × 3 convolution over the map and a ReLU, over the number of real cells seen, then a linear layer. */
+/**
+ * Scores EMB's proposals by a convolution over their map `M`. `n` counts the real cells that it sees.
+ *
+ * ```math
+ * y_{ij} = \mathrm{Linear}\big(\mathrm{ReLU}(\mathrm{Conv}_{3 \times 3}(M)_{ij}) / n_{ij}\big)
+ * ```
+ *
+ * @example
+ * new ProposalRanker({ dim: 16 }).forward(proposalMap(video, 3)).shape; // [2, 6]
+ */
 export class ProposalRanker extends Module {
   /** `[dim, dim, 3, 3]`, as in `torch.nn.Conv2d`. */
   readonly weight: tf.Variable;

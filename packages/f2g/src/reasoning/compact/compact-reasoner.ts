@@ -33,6 +33,7 @@ import type { Identification, Reading, Reasoner, ReasonerBatch } from '../reason
 import { CitationHead, type CitationInputs, type CitationLogits } from './citation-head.js';
 import { StepEncoder } from './step-encoder.js';
 
+/** Options of {@link CompactReasoner}. */
 export interface CompactReasonerOptions extends ContentOptions {
   /** Also the width of the evidence tokens. Default 64. */
   readonly dim?: number;
@@ -73,12 +74,29 @@ export const COMPACT_DEFAULTS: Required<CompactReasonerOptions> = {
 /** A batch of videos and queries with their pools: the coarse spans in steps, and `[B, K, M, dim]` evidence tokens. */
 export type CompactInputs = Pair<Tokens> & Pick<CitationInputs, 'runs' | 'evidence'>;
 
+/** What {@link CompactReasoner} scores: the citation, the boundaries given each unit, and each step. */
 export interface CompactLogits extends CitationLogits {
   /** `[B, T]`. */
   readonly saliency: tf.Tensor2D;
 }
 
-/** A small {@link Reasoner} that trains in minutes. It measures by scoring each step as the start and as the end. */
+/**
+ * A small {@link Reasoner} that trains in minutes. A Transformer over the units, their evidence and the words gives
+ * each unit a state `u`. It measures by scoring each step as the start, and likewise as the end: from the step's state
+ * `H`, which has read the query, and from its distances `d` to the cited unit's edges.
+ *
+ * ```math
+ * \begin{aligned}
+ * p(z = k) &= \mathrm{softmax}_k(\mathrm{MLP}(u_k)) \\
+ * p(\text{start} = t \mid k) &= \mathrm{softmax}_t(\mathrm{MLP}(H_t) + \tfrac12 \mathrm{Linear}(u_k) \cdot d_{kt})
+ * \end{aligned}
+ * ```
+ *
+ * @example
+ * const reasoner = new CompactReasoner({ videoDim: 16, textDim: 16 });
+ * const runs = [[{ first: 0, last: 4 }, { first: 3, last: 8 }], [{ first: 2, last: 6 }]];
+ * reasoner.forward({ video, query, runs }).start.shape; // [2, 2, 9]
+ */
 export class CompactReasoner extends Module implements Reasoner {
   readonly steps: StepEncoder;
   readonly head: CitationHead;
