@@ -29,7 +29,8 @@ module.exports = {
     ),
     rule('metrics-without-tfjs', { path: '^packages/metrics/' }, { path: '@tensorflow' }),
     rule('node-modules-behind-node-entries', { pathNot: nodeOnly }, { dependencyTypes: ['core'] }),
-    rule('node-code-behind-node-entries', { pathNot: nodeOnly }, { path: nodeOnly }),
+    // Bundlers replace the kernels' entry by its `browser` condition.
+    rule('node-code-behind-node-entries', { pathNot: nodeOnly }, { path: nodeOnly, pathNot: 'kernels/src/index' }),
     rule(
       'declared-dependencies',
       {},

@@ -14,7 +14,7 @@ import { draw, gapChart, latentChart, poolChart, stageChart } from './f2g/charts
 import { readAnnotations } from './f2g/fixed-pool.mjs';
 
 const BINS = 10;
-const PICTURES = join(import.meta.dirname, '../docs/pictures');
+const PICTURES = join(import.meta.dirname, '../docs/images');
 const runFile = (dataSet, name) => join(runOf(dataSet, { folder: 'f2g' }, 0), name);
 
 function answered(dataSet, splits) {

@@ -47,7 +47,8 @@ export function peakRuns(evidence: Evidence, { steps, step }: TimeBase, count: n
     if (taken[peak]) continue;
     const first = Math.max(0, Math.min(peak - (size >> 1), steps - size));
     const curve = evidence.sharpened({ first, last: first + size - 1 });
-    const mean = curve.reduce((sum, value) => sum + value) / size;
+    const free = curve.filter((_, at) => !taken[first + at]);
+    const mean = free.reduce((sum, value) => sum + value) / free.length;
     const level = mean + LEVEL * Math.max(smooth(curve, PEAK_BLUR)[peak - first] - mean, 0);
     const gains = smooth(curve, EDGE_BLUR).map((value, at) => (taken[first + at] ? -Infinity : value - level));
     const run = { first: first + farthest(gains, peak - first, -1), last: first + farthest(gains, peak - first, 1) };

@@ -8,6 +8,7 @@ import type { BackendFlags } from '../backend.js';
 import { predict } from '../predict.js';
 import { trainCommand } from '../train.js';
 import { generateData } from './generate.js';
+import { searchTranscript } from './transcript.js';
 
 const SMALL_MODEL = ['model.dim=32', 'model.heads=4', 'model.convolutions=1', 'model.dropout=0.1', 'trainer.rate=4e-3'];
 const SHOWN_VIDEOS = 5;
@@ -56,6 +57,7 @@ export async function demoCommand(flags: BackendFlags & { out?: string }): Promi
     console.log('Generating features with planted events. No real video is used.');
     await generateData(folder, { train: 400, val: 30, test: 50 });
     show(await trainAndAnswer(folder, flags, false), await trainAndAnswer(folder, flags, true));
+    await searchTranscript(folder, flags);
   } finally {
     if (flags.out === undefined) await rm(folder, { recursive: true, force: true });
   }
