@@ -1,3 +1,9 @@
+/**
+ * Ops, layers, the parts of grounding heads, training and checkpoints, and the contracts that join them.
+ *
+ * @packageDocumentation
+ */
+
 export type {
   Batch,
   EncodedText,
@@ -37,7 +43,7 @@ export { type Preprocessing, preprocess } from './data/preprocess.js';
 export { type DataSettings, dataSettings, type Normalization } from './data/settings.js';
 export { similarity } from './data/similarity.js';
 export { joinFeatures } from './data/timeline.js';
-export { padTokens, tokenize } from './data/tokens.js';
+export { padTokens } from './data/tokens.js';
 export { ContextQueryAttention, type ContextQueryAttentionOptions } from './heads/context-query-attention.js';
 export { FeatureEncoder, type FeatureEncoderOptions } from './heads/feature-encoder.js';
 export { InputProjection, type InputProjectionOptions } from './heads/input-projection.js';
@@ -98,7 +104,7 @@ export { characteristicFunction } from './ops/characteristic.js';
 export type { Context } from './ops/context.js';
 export { conv1d, depthwiseConv1d } from './ops/convolution.js';
 export { addDropout, dropout } from './ops/dropout.js';
-export { embedding } from './ops/embedding.js';
+export { embedding, type Ids } from './ops/embedding.js';
 export {
   expectChoice,
   expectCounts,

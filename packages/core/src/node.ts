@@ -1,3 +1,9 @@
+/**
+ * Features and word vectors from files.
+ *
+ * @packageDocumentation
+ */
+
 export { type OpenFeaturesOptions, openFeatures } from './node/features.js';
 export { folderSource } from './node/folder-source.js';
 export { MANIFEST_FILE, type Manifest, readManifest } from './node/manifest.js';

@@ -1,8 +1,9 @@
 import { join } from 'node:path';
-import { encodeSafetensors, openGlove, tokenize } from '@vtg/core';
+import { encodeSafetensors, openGlove } from '@vtg/core';
 import { openText } from '@vtg/core/node';
 import { describe, expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { tokenize } from '../src/data/tokens.js';
 
 const open = (text) => openText(join(folderWith({ 'glove.txt': text }), 'glove.txt'));
 const vectorsOf = async (encoder, text) => [...(await encoder.encode([text]))[0].values];

@@ -1,4 +1,5 @@
-import { checkExamples, Rng, tokenize } from '@vtg/core';
+import { checkExamples, Rng } from '@vtg/core';
+import { tokenize } from '../src/data/tokens.js';
 
 /** Features in which channel 0 is the row's number, and channel 1 is 1 inside the span. */
 export function toyVideo(steps, { start, end }) {

@@ -1,3 +1,9 @@
+/**
+ * Foresee-to-Ground: predictive perception, the evidence pool, and reasoners that cite it.
+ *
+ * @packageDocumentation
+ */
+
 export { f2g } from './definition.js';
 export { decodePool, type EvidencePool, type StoredPool } from './evidence/pool.js';
 export { ProposalHead, type ProposalHeadOptions, type StepProposals } from './evidence/proposal-head.js';

@@ -95,7 +95,7 @@ const DEFAULTS: Required<HeroOptions> = {
  * model.forward({ video, query }).start.shape; // [2, 9]
  */
 export class Hero extends SpanModel {
-  readonly inputs: Inputs;
+  private readonly inputs: Inputs;
   readonly hierarchy: HierarchicalEmbedding;
   readonly engine: FilteringAndRefinementEngine;
   readonly fuser: Fuser;

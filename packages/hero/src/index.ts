@@ -1,3 +1,9 @@
+/**
+ * HERO, and EMB, the model that it wraps.
+ *
+ * @packageDocumentation
+ */
+
 export { LevelAggregation, type LevelAggregationOptions } from './aggregation.js';
 export { elasticThreshold } from './emb/elastic-labels.js';
 export { Emb, type EmbOptions, emb } from './emb/emb.js';

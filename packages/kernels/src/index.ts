@@ -1,3 +1,9 @@
+/**
+ * Fast CPU kernels for TensorFlow.js, native and wasm.
+ *
+ * @packageDocumentation
+ */
+
 import { fileURLToPath } from 'node:url';
 import { checkOptions, type FastBackend, type FastBackendOptions, install } from './install.js';
 import { withoutNewHandlers } from './node/handlers.js';

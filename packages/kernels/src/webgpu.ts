@@ -1,3 +1,9 @@
+/**
+ * TensorFlow.js's WebGPU backend, with guards.
+ *
+ * @packageDocumentation
+ */
+
 import { useWebGpu as useNavigator, type WebGpu } from './webgpu-browser.js';
 
 export type { WebGpu } from './webgpu-browser.js';

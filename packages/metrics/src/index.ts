@@ -1,3 +1,9 @@
+/**
+ * Spans in seconds, scores and annotation formats. It needs no TensorFlow.js.
+ *
+ * @packageDocumentation
+ */
+
 export { type AnnotationFile, type ParseAnnotationsOptions, parseAnnotations } from './formats/annotations.js';
 export { parseDurations } from './formats/durations.js';
 export { parsePredictions } from './formats/predictions.js';

@@ -1,3 +1,9 @@
+/**
+ * Search in video files and subtitles.
+ *
+ * @packageDocumentation
+ */
+
 import type { Finder, FinderOptions } from './finder/contracts.js';
 import { finderOn } from './finder/finder.js';
 import { nodePlatform } from './finder/node/platform.js';

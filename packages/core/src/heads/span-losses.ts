@@ -12,7 +12,7 @@ export function expectTargets(caller: string, targets: Targets, mask: Mask): voi
   }
 }
 
-/** The cross-entropy of the start plus that of the end, for the first span of each row. */
+/** The cross-entropy of the start plus that of the end, from `[B, T]` logits, for the first span of each row. */
 export function boundaryLoss({ start, end }: SpanLogits, mask: Mask, targets: Targets): tf.Scalar {
   expectTargets('boundaryLoss', targets, mask);
   const firsts = targets.map(([span]) => span.first);

@@ -32,8 +32,8 @@ interface BoundaryHead {
  */
 export class VslNetPredictor extends Module implements SpanPredictor {
   readonly encoder: FeatureEncoder;
-  readonly start: BoundaryHead;
-  readonly end: BoundaryHead;
+  private readonly start: BoundaryHead;
+  private readonly end: BoundaryHead;
 
   constructor(options: FeatureEncoderOptions) {
     super();

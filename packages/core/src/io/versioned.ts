@@ -11,6 +11,7 @@ export interface VersionedFormat<Schema extends z.ZodType> {
   readonly schema: Schema;
 }
 
+/** @inline */
 type Arrays = Readonly<Record<string, HostArray>>;
 
 /** Writes arrays as a safetensors file, with a checked document and the format's version in its metadata. */

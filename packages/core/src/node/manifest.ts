@@ -16,7 +16,11 @@ const schema = z.strictObject({
   array: z.string().optional(),
 });
 
-/** What a folder of features says about itself. */
+/**
+ * What a folder of features says about itself.
+ *
+ * @interface
+ */
 export type Manifest = Omit<z.output<typeof schema>, 'version'>;
 
 /** Reads and checks a description of features. */

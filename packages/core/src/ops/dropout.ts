@@ -32,7 +32,7 @@ export function applyDraw<T extends tf.Tensor>(x: T, { seed, threshold, scale }:
   return tf.mul<T>(x, tf.tensor(factors, x.shape));
 }
 
-/** In training, zeroes each element with probability `rate` and scales the rest by `1 / (1 - rate)`. */
+/** In training, zeroes each element, in any shape, with probability `rate` and scales the rest by `1 / (1 - rate)`. */
 export function dropout<T extends tf.Tensor>(x: T, rate: number, ctx?: Context): T {
   const draw = drawDropout('dropout', rate, ctx);
   return draw ? runFused('VtgDropout', { x }, draw, () => applyDraw(x, draw)) : tf.clone(x);

@@ -1,5 +1,6 @@
 import type { Sequence } from './sequence.js';
 
+/** @inline */
 type Shaped = { readonly shape: readonly number[] } | Sequence;
 
 interface Pattern {

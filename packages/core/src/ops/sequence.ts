@@ -18,7 +18,7 @@ export interface Vectors {
   readonly dim: number;
 }
 
-/** Pads host vectors with zeros into one batch. The caller disposes `values`. */
+/** Pads host vectors with zeros into one `[B, T, dim]` batch. The caller disposes `values`. */
 export function padSequences(items: readonly Vectors[]): Sequence {
   if (items.length === 0) throw new RangeError('padSequences: there is nothing to pad.');
   const mask = Mask.fromLengths(items.map((item) => item.steps));

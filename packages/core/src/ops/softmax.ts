@@ -44,7 +44,7 @@ export function softmax<T extends tf.Tensor>(x: T, mask?: Mask): T {
   return normalize('softmax', x, mask, false);
 }
 
-/** The logarithm of {@link softmax}, computed stably. Masked entries are -1e30. */
+/** The logarithm of {@link softmax}, computed stably, in the shape of `x`. Masked entries are -1e30. */
 export function logSoftmax<T extends tf.Tensor>(x: T, mask?: Mask): T {
   return normalize('logSoftmax', x, mask, true);
 }

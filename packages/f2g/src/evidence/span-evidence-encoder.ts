@@ -86,7 +86,7 @@ function cropMask(mask: Mask, spans: readonly (readonly StepSpan[])[], K: number
 export class SpanEvidenceEncoder extends Module {
   /** `B` of Eq. 14: `[M, dim]`. */
   readonly queries: tf.Variable;
-  readonly layers: readonly CrossAttentionLayer[];
+  private readonly layers: readonly CrossAttentionLayer[];
   readonly norm: LayerNorm;
   readonly output: Linear;
 

@@ -61,7 +61,7 @@ export interface PredictionTerms {
  */
 export class MultiViewLatentPredictor extends Module {
   readonly views: Embedding;
-  readonly layer: CrossAttentionLayer;
+  private readonly layer: CrossAttentionLayer;
   readonly norm: LayerNorm;
   readonly output: Linear;
   private readonly positions: PositionalEncoding;

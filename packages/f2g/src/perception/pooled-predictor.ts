@@ -26,6 +26,7 @@ export interface PooledLatentPredictorOptions extends LatentPredictorOptions {
   readonly summaryDim?: number;
 }
 
+/** @inline */
 interface Latents {
   readonly global: Sequence;
   readonly locals: readonly Sequence[];

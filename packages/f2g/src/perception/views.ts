@@ -71,7 +71,11 @@ export const NAMED_VIEWS = {
   subsample: subsampleView,
 };
 
-/** A local view that settings can name. */
+/**
+ * A local view that settings can name.
+ *
+ * @useDeclaredType
+ */
 export type ViewName = keyof typeof NAMED_VIEWS;
 
 /** Draws a view of each row of a `[B, T, D]` batch: `[B, N, D]`. */

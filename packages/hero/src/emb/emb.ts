@@ -70,7 +70,7 @@ export const EMB_PAPER: Required<Pick<Preset, 'model' | 'data' | 'trainer'>> = {
  * new Emb({ videoDim: 16, textDim: 16, dim: 8 }).forward({ video, query }).start.shape; // [2, 9]
  */
 export class Emb extends SpanModel {
-  readonly inputs: Inputs;
+  private readonly inputs: Inputs;
   readonly fuser: EmbFuser;
   readonly predictor: EmbPredictor;
 

@@ -79,8 +79,8 @@ function fuse(
  */
 export class EmbFuser extends Module implements Fuser {
   readonly words: EmbLayer;
-  readonly frames: Branch;
-  readonly proposals: Branch;
+  private readonly frames: Branch;
+  private readonly proposals: Branch;
   readonly highlight: Linear;
   readonly ranker: ProposalRanker;
   private readonly settings: Required<Pick<EmbFuserOptions, 'blockSize' | 'highlightWeight' | 'rankingWeight'>>;

@@ -57,7 +57,7 @@ export function elasticBoundaryLoss(
   });
 }
 
-/** VSLNet's highlight loss, on the hull of each label and the proposal that stretches it. */
+/** VSLNet's highlight loss for `[B, T]` logits, on the hull of each label and the proposal that stretches it. */
 export function elasticHighlightLoss(
   highlight: tf.Tensor2D,
   proposals: Proposals | undefined,

@@ -44,8 +44,8 @@ interface BoundaryHead {
  * new EmbPredictor({ dim: 16 }).forward(video).start.shape; // [2, 9]
  */
 export class EmbPredictor extends Module implements SpanPredictor {
-  readonly start: BoundaryHead;
-  readonly end: BoundaryHead;
+  private readonly start: BoundaryHead;
+  private readonly end: BoundaryHead;
 
   constructor({ dim, seed }: EmbPredictorOptions) {
     super();

@@ -26,7 +26,11 @@ export interface BucketScores {
   'MR-mAP'?: Record<string, number>;
 }
 
-/** The sections of the official QVHighlights metrics file. One is left out if the input or the protocol lacks it. */
+/**
+ * The sections of the official QVHighlights metrics file. One is left out if the input or the protocol lacks it.
+ *
+ * @interface
+ */
 export type OfficialSections = Partial<Record<'full' | Bucket, BucketScores>> &
   Partial<Record<`HL-min-${keyof typeof HIGHLIGHT_LEVELS}`, { 'HL-mAP': number; 'HL-Hit1': number }>>;
 

@@ -71,7 +71,11 @@ export const COMPACT_DEFAULTS: Required<CompactReasonerOptions> = {
   contentDropout: 0.5,
 };
 
-/** A batch of videos and queries with their pools: the coarse spans in steps, and `[B, K, M, dim]` evidence tokens. */
+/**
+ * A batch of videos and queries with their pools: the coarse spans in steps, and `[B, K, M, dim]` evidence tokens.
+ *
+ * @interface
+ */
 export type CompactInputs = Pair<Tokens> & Pick<CitationInputs, 'runs' | 'evidence'>;
 
 /** What {@link CompactReasoner} scores: the citation, the boundaries given each unit, and each step. */
@@ -98,8 +102,8 @@ export interface CompactLogits extends CitationLogits {
  * reasoner.forward({ video, query, runs }).start.shape; // [2, 2, 9]
  */
 export class CompactReasoner extends Module implements Reasoner {
-  readonly steps: StepEncoder;
-  readonly head: CitationHead;
+  private readonly steps: StepEncoder;
+  private readonly head: CitationHead;
   private readonly options: Required<CompactReasonerOptions>;
 
   constructor(given: CompactReasonerOptions & ModelInputs) {

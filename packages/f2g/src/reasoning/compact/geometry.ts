@@ -10,7 +10,11 @@ export const DISTANCE_DIM = 2 * KNOTS;
 /** The regions of {@link regionWeights}. */
 export const REGIONS = 3;
 
-/** Up to K runs of steps for each row. */
+/**
+ * Up to K runs of steps for each row.
+ *
+ * @inline
+ */
 export type Runs = readonly (readonly StepSpan[])[];
 
 /** `[B · K, T, DISTANCE_DIM]`: how far each step is from a unit's first step and from its last, on a log scale. */
