@@ -8,7 +8,7 @@ import { MINILM } from './accuracy/data-sets.mjs';
 import { inRuns, joined, mismatched, readQueries, TWO_HOURS } from './find/captioned.mjs';
 
 // Those of packages/pipeline/src/finder/scores.ts. A good fit gives a gain near 1 and an offset near 0.
-const CALIBRATION = { midpoint: 0.4, slope: 20 };
+const CALIBRATION = { midpoint: 0.3, slope: 17 };
 
 const test = readQueries('highlight_test_with_gt.jsonl');
 const grounder = similarityGrounder([{ text: await openTextModel(MINILM, { threads: 1 }), ...CALIBRATION }]);

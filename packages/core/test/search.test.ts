@@ -41,7 +41,7 @@ describe('similarityGrounder', () => {
       fc.asyncProperty(planted, async ({ script, truth }) => {
         const [best] = await find(grounder, video(script), 'a');
         expect(best).toMatchObject(truth);
-        expect(best.score).toBeGreaterThan(0.5);
+        expect(best.score).toBeGreaterThan(0.6);
       }),
     ));
 
@@ -86,7 +86,7 @@ describe('similarityGrounder', () => {
         .map(({ start }) => start)
         .sort(),
     ).toEqual([16, 44]);
-    expect(moments[2].score).toBeGreaterThan(0.9);
+    expect(moments[2].score).toBeGreaterThan(0.8);
   });
 
   test.each([

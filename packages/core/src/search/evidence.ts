@@ -2,6 +2,7 @@ import type { Span } from '@vtg/metrics';
 import type { Features, FindOptions, TextEncoder } from '../contracts.js';
 import { dot } from '../data/similarity.js';
 import { type StepSpan, type TimeBase, toSteps } from '../spans/time-base.js';
+import { smooth } from './smooth.js';
 
 /** Turns an encoder's cosines into log-odds that a moment is a match: `slope · (cosine − midpoint)`. */
 export interface Calibration {
@@ -14,11 +15,11 @@ export interface Channel extends Calibration {
   readonly text: TextEncoder;
 }
 
-/** A moment of this length gets no more and no less than its steps' mean log-odds. */
-const USUAL_SECONDS = 20;
+/** The standard deviation, in steps, of the smoothing that finds peaks. */
+export const PEAK_BLUR = 2;
 
-/** The log-odds that a moment gains each time it is e times as long. */
-const LENGTH_GAIN = 0.6;
+/** Smoothing takes at most this much from a step's log-odds, so that one line which is a sure match is not lost. */
+const MOST_DILUTION = 4.5;
 
 /** When boundaries are sought, this share of the query gives way to the steps that fit it best. */
 const FEEDBACK = 0.3;
@@ -38,9 +39,9 @@ function unit(vector: Float32Array): Float32Array {
 
 /** How well each step of one video fits one query. */
 export interface Evidence {
-  /** For each step. */
-  readonly logOdds: Float64Array;
-  /** The same for a run of steps, once the query has moved towards those of them that fit it best. */
+  /** For each step, the log-odds that it is the middle of a match. */
+  readonly heights: Float64Array;
+  /** The steps' own log-odds in a run, once the query has moved towards those of them that fit it best. */
   sharpened(run: StepSpan): Float64Array;
   /** A moment's score: the chance that it is a match, at even odds beforehand. */
   chanceOf(span: Span): number;
@@ -90,13 +91,13 @@ export class ChannelRows {
       curves.push(Float64Array.from(this.rows[at], (row) => slope * (dot(row, direction) - midpoint)));
     }
     const logOdds = combined(curves);
+    const heights = smooth(logOdds, PEAK_BLUR).map((mean, step) => Math.max(mean, logOdds[step] - MOST_DILUTION));
     return {
-      logOdds,
+      heights,
       sharpened: (run) => combined(curves.map((curve, at) => this.withFeedback(at, curve, run))),
       chanceOf: (span) => {
         const { first, last } = toSteps(span, this.time);
-        const mean = logOdds.subarray(first, last + 1).reduce((sum, value) => sum + value) / (last - first + 1);
-        return toChance(mean + LENGTH_GAIN * Math.log((span.end - span.start) / USUAL_SECONDS));
+        return toChance(heights.subarray(first, last + 1).reduce((a, b) => Math.max(a, b)));
       },
     };
   }

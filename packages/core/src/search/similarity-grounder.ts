@@ -5,10 +5,7 @@ import { trim } from '../data/timeline.js';
 import { expectCounts } from '../ops/expect.js';
 import { toSeconds } from '../spans/time-base.js';
 import { type Channel, ChannelRows, toChance } from './evidence.js';
-import { peakRuns, smooth } from './peaks.js';
-
-/** At least this many peaks are scored, so that asking for fewer moments gives the same first ones. */
-const CANDIDATES = 32;
+import { peakRuns } from './peaks.js';
 
 function rowsOf(features: Features, channels: readonly Channel[]): ChannelRows {
   expectFeatures(features);
@@ -30,7 +27,7 @@ function rowsOf(features: Features, channels: readonly Channel[]): ChannelRows {
  *
  * @param channels - The kinds of features that lie side by side in each row, each in the space of its text encoder.
  * @example
- * const index = await similarityGrounder([{ text, midpoint: 0.4, slope: 20 }]).index(captionFeatures);
+ * const index = await similarityGrounder([{ text, midpoint: 0.3, slope: 17 }]).index(captionFeatures);
  */
 export function similarityGrounder(channels: readonly Channel[]): Grounder {
   return {
@@ -40,12 +37,12 @@ export function similarityGrounder(channels: readonly Channel[]): Grounder {
         const { limit = 1 } = options;
         expectCounts('find', { limit });
         const evidence = await rows.weigh(query, options);
-        const moments = peakRuns(evidence, rows.time, Math.max(limit, CANDIDATES))
-          .map((run) => toSeconds(run, rows.time))
-          .map((span) => ({ ...span, score: evidence.chanceOf(span) }))
-          .sort((a, b) => b.score - a.score);
-        const scores = Array.from(smooth(evidence.logOdds, 1), toChance);
-        return { moments: moments.slice(0, limit), saliency: { step: rows.time.step, scores } };
+        const moments = peakRuns(evidence, rows.time, limit).map(({ height, ...run }) => ({
+          ...toSeconds(run, rows.time),
+          score: toChance(height),
+        }));
+        const scores = Array.from(evidence.heights, toChance);
+        return { moments, saliency: { step: rows.time.step, scores } };
       }
       const dispose = (): void => undefined;
       return { find, dispose, [Symbol.dispose]: dispose };

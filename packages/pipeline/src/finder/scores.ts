@@ -2,7 +2,7 @@ import type { Channel } from '@vtg/core';
 import type { Encoder } from './encoder.js';
 
 /** Fitted for all-MiniLM-L6-v2 on held-out captions; see docs/find.md. */
-const SENTENCES = { midpoint: 0.4, slope: 20 };
+const SENTENCES = { midpoint: 0.3, slope: 17 };
 
 /** Not fitted: CLIP's cosines are said to be about 0.2 for unrelated pairs, and 0.3 for a picture with its caption. */
 const CLIP = { midpoint: 0.26, slope: 70 };

@@ -1,0 +1,109 @@
+// What the evidence adds to a language model's work, and whether a model at the size limit trains. Run it on an idle machine.
+//   pnpm bench:language-costs [--reasoner MODEL] [--largest]
+import { parseArgs } from 'node:util';
+import * as tf from '@tensorflow/tfjs';
+import { padSequences, toSteps } from '@vtg/core';
+import { Decoder, F2G } from '@vtg/f2g';
+import { useFastBackend } from '@vtg/kernels';
+import { openLanguageModel } from '@vtg/pipeline/node';
+import { normal, stepper } from './speed/training.mjs';
+
+const { reasoner, largest } = parseArgs({
+  options: {
+    reasoner: { type: 'string', default: 'HuggingFaceTB/SmolLM2-135M-Instruct' },
+    largest: { type: 'boolean' },
+  },
+}).values;
+await useFastBackend({ threads: 2 });
+const text = await openLanguageModel(reasoner);
+const QUERY = 'a person puts a book on the shelf.';
+const video = { values: await normal([30, 512]).data(), steps: 30, dim: 512, step: 1, duration: 30 };
+const create = (options) =>
+  new F2G({ videoDim: video.dim, textDim: 1, reasoner: 'language', text, seed: 0, ...options });
+const count = (variables) => Object.values(variables).reduce((sum, { size }) => sum + size, 0);
+
+async function medianMs(work) {
+  const times = [];
+  while (times.length < 9) {
+    const began = performance.now();
+    await work();
+    times.push(performance.now() - began);
+  }
+  return Math.round(times.sort((a, b) => a - b)[4]);
+}
+
+async function printCosts(label, options) {
+  const passes = [];
+  const decoder = Object.create(text.decoder);
+  for (const name of ['embed', 'logits']) decoder[name] = text.decoder[name].bind(text.decoder);
+  decoder.forward = (inputs) => passes.push(inputs.embeddings.shape[0]) && text.decoder.forward(inputs);
+  using model = create({ ...options, text: { ...text, decoder } });
+  using index = await model.index(video);
+  const [prefixTokens] = passes;
+  const indexMs = await medianMs(async () => (await model.index(video)).dispose());
+  const queryMs = await medianMs(() => index.find({ text: QUERY }));
+  const parameters = Object.fromEntries(
+    ['temporal', 'proposals', 'evidence'].map((part) => [part, count(model[part]?.parameters() ?? {})]),
+  );
+  for (const part of ['adapter', 'tokens', 'pointer'])
+    parameters[part] = count(model.reasoner[part]?.parameters() ?? {});
+  console.log(label, JSON.stringify({ prefixTokens, indexMs, queryMs, parameters }));
+}
+
+/** Qwen3-0.6B's shape with 31 layers in place of 28, which is just under the limit. The weights are constants. */
+function largestDecoder() {
+  const [dim, hiddenDim, heads, keyHeads, headDim, vocabulary, layers] = [1024, 3072, 16, 8, 128, 151_936, 31];
+  const shapes = {
+    input_layernorm: [dim],
+    post_attention_layernorm: [dim],
+    'self_attn.q_norm': [headDim],
+    'self_attn.k_norm': [headDim],
+    'self_attn.q_proj': [heads * headDim, dim],
+    'self_attn.k_proj': [keyHeads * headDim, dim],
+    'self_attn.v_proj': [keyHeads * headDim, dim],
+    'self_attn.o_proj': [dim, heads * headDim],
+    'mlp.gate_proj': [hiddenDim, dim],
+    'mlp.up_proj': [hiddenDim, dim],
+    'mlp.down_proj': [dim, hiddenDim],
+  };
+  const named = [
+    ['embed_tokens', [vocabulary, dim]],
+    ['norm', [dim]],
+  ];
+  for (let layer = 0; layer < layers; layer++)
+    for (const [name, shape] of Object.entries(shapes)) named.push([`layers.${layer}.${name}`, shape]);
+  const weights = new Map(named.map(([name, shape]) => [`model.${name}.weight`, tf.fill(shape, 0.001)]));
+  console.log(`${Math.round(count([...weights.values()]) / 1e6)} million parameters`);
+  const sizes = { dim, hiddenDim, heads, keyHeads, headDim, vocabulary, layers };
+  return new Decoder({ ...text.decoder.config, ...sizes, architecture: 'qwen3', tied: true }, weights);
+}
+
+/** A step on batches of 1, 2, 4 and 8 queries, each on a video of its own, until the heap is full. */
+async function trainLargest() {
+  text.decoder.dispose();
+  const model = create({ text: { ...text, decoder: largestDecoder() } });
+  const batches = [];
+  const step = stepper(model, batches);
+  for (const size of [1, 2, 4, 8]) {
+    const each = (value) => new Array(size).fill(value);
+    const span = { start: 4, end: 12 };
+    const batch = {
+      video: padSequences(each(video)),
+      times: each(video),
+      spans: each([span]),
+      targets: each([toSteps(span, video)]),
+      texts: each({ query: QUERY }),
+    };
+    batches[0] = batch;
+    const began = performance.now();
+    await step();
+    const peakMb = Math.round(process.resourceUsage().maxRSS / 1e3);
+    console.log(JSON.stringify({ videos: size, seconds: Math.round((performance.now() - began) / 1000), peakMb }));
+  }
+}
+
+if (largest) await trainLargest();
+else {
+  await printCosts('With the pool', {});
+  await printCosts('+FT', { showPool: false, evidenceTokens: 0 });
+}
