@@ -1,0 +1,30 @@
+import wasmFile from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
+import type { Found, Model } from '@vtg/core';
+import type { CitedMoment } from '@vtg/f2g';
+import { useFastBackend } from '@vtg/kernels';
+import { expose } from 'comlink';
+import { generateVideo, type Video } from './generate.js';
+import { type OnProgress, type Score, scoreModel, trainModel } from './stages.js';
+
+let model: Model<CitedMoment>;
+
+const heldOut = (number: number): Video => generateVideo(`held-out ${number}`);
+
+const trainer = {
+  async train(onProgress: OnProgress): Promise<Score & { seconds: number }> {
+    await useFastBackend({ wasmPath: new URL('.', wasmFile).href });
+    const began = performance.now();
+    model = await trainModel(onProgress);
+    const seconds = (performance.now() - began) / 1000;
+    return { seconds, ...(await scoreModel(model)) };
+  },
+  video: heldOut,
+  async find(video: number, query: string): Promise<Found<CitedMoment>> {
+    using index = await model.index(heldOut(video).features);
+    return await index.find(query);
+  },
+};
+
+export type Trainer = typeof trainer;
+
+expose(trainer);
