@@ -23,7 +23,7 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
       model: { reasoner: 'language' },
       data: { batchSize: 8, byVideo: true, similarity: false, crop: 0 },
       stage3: {
-        epochs: 2,
+        epochs: 1,
         rate: 2e-3,
         groups: [
           { paths: ['reasoner.adapter', 'reasoner.tokens'], rateScale: 0.25 },
