@@ -85,7 +85,7 @@ test("a file's name and a query stay text", async () => {
 
 test('a file that is too large or is no video is refused, and the next one is taken', async () => {
   expect(await upload('large.webm', Buffer.alloc(3e6))).toBe('Send a file of at most 1 MB.');
-  expect(await upload('notes.webm', Buffer.from('This is no video.'))).toMatch(/not|no /);
+  expect(await upload('notes.webm', Buffer.from('This is no video.'))).toContain('this is not a video');
   expect(await page.getByRole('button', { name: 'Find' }).isDisabled()).toBe(true);
   expect(await upload('colours.webm', video)).toBe('colours.webm is ready.');
 });
