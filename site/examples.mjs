@@ -4,6 +4,9 @@ const INPUTS = {
   query: 'const query: Sequence = { values: tf.randomNormal([2, 5, 16]), mask: Mask.fromLengths([5, 3]) };',
 };
 
+/** The types that it may name. */
+const TYPES = ['Pair', 'Sequence'];
+
 /** The names that code uses and does not declare, apart from keys, members, strings and comments. */
 function freeNames(code) {
   const bare = code.replace(/'[^'\n]*'|\/\/.*/g, '');
@@ -24,7 +27,7 @@ export function completeExample(code, exported) {
   const names = freeNames(body);
   const imports = Object.entries(exported).flatMap(([entry, values]) => {
     const wanted = values.filter((name) => names.has(name)).sort();
-    if (entry === '@vtg/core' && names.has('Sequence')) wanted.push('type Sequence');
+    if (entry === '@vtg/core') wanted.push(...TYPES.filter((name) => names.has(name)).map((name) => `type ${name}`));
     return wanted.length > 0 ? [`import { ${wanted.join(', ')} } from '${entry}';`] : [];
   });
   if (names.has('tf')) imports.unshift("import * as tf from '@tensorflow/tfjs';");

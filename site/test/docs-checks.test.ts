@@ -41,10 +41,10 @@ test('the reference names each fault of a library, and no more', async () => {
   const problems = await buildReference({ root, entries, guides: ['docs/guide.md'], out, repository });
 
   expect(problems).toEqual([
-    'Heir of @vtg/toy has no doc comment.',
-    'silent of @vtg/toy has no doc comment.',
     'Unshown of @vtg/toy has no example.',
     'Vague of @vtg/toy has no equation.',
+    'silent of @vtg/toy has no doc comment.',
+    'Heir of @vtg/toy has no doc comment.',
     expect.stringMatching(/^Hidden, .* not included/),
     expect.stringMatching(/link to "nothing"/),
     expect.stringMatching(/^A broken equation: .*nonsense/),

@@ -61,7 +61,8 @@ export function toShares(spans: readonly Span[], { duration }: TimeBase): Span[]
  * const [temporal, proposals] = [new TemporalModule({ dim: 16 }), new ProposalHead({ dim: 16 })];
  * const stage = new ProposalWarmUp({ temporal, proposals });
  * const times = [9, 7].map((steps) => ({ steps, step: 1, duration: steps }));
- * const batch = { video, times, spans: [[{ start: 1, end: 4 }], [{ start: 3, end: 7 }]] };
+ * const spans = [[{ start: 1, end: 4 }], [{ start: 3, end: 7 }]];
+ * const batch = { video, times, spans, targets: spans.map(([span], row) => [toSteps(span, times[row])]) };
  * const { regression, objectness } = stage.loss(batch, await stage.prepare(batch));
  */
 export class ProposalWarmUp extends Module implements StageModel {
