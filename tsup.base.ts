@@ -17,3 +17,16 @@ export function library(entry: string[]): Options {
     clean: true,
   };
 }
+
+/**
+ * The same, but its ESM keeps one file for each source file. A bundler drops unused files whole, while in one big file
+ * it must keep every schema and import that might have an effect.
+ */
+export function modularLibrary(entry: string[]): Options {
+  return {
+    ...library(entry),
+    esbuildOptions(options, { format }) {
+      if (format === 'esm') Object.assign(options, { entryPoints: ['src/**/*.ts'], bundle: false, external: [] });
+    },
+  };
+}
