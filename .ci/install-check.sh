@@ -1,38 +1,95 @@
 #!/usr/bin/env bash
-# Installs vtg into empty projects as a user would, and runs it there. The git URL gets the last commit.
+# Packs vtg, installs it into empty projects as a user would, and runs it there. The git URL gets the last commit.
+# `install-check.sh [PART...]` runs some parts. Each needs those before it, so keep their files by setting VTG_WORK.
 set -euo pipefail
 root="$(cd "$(dirname "$0")/.." && pwd)"
-work="$(mktemp -d)"
-trap 'rm -rf "$work"' EXIT
+work="${VTG_WORK:-$(mktemp -d)}"
+mkdir -p "$work" && : > "$work/asked.log"
+
+# Every @vtg name goes to a registry that only writes down the request.
+read -r registry < <(exec node "$root/.ci/registry-trap.mjs" "$work/asked.log")
+trap_pid=$!
+printf '@vtg:registry=%s\naudit=false\nfund=false\nprefer-offline=true\n' "$registry" > "$work/npmrc"
+trap 'kill "$trap_pid"; [ -n "${VTG_WORK:-}" ] || rm -rf "$work"' EXIT
+
+# `on 22 COMMAND...` runs a command with that version of Node, and the npm that comes with it.
+on() {
+  local prefix="$root/.cache/node-$1"
+  [ -x "$prefix/bin/node" ] ||
+    micromamba create --yes --quiet --prefix "$prefix" --override-channels -c conda-forge "nodejs=$1"
+  PATH="$prefix/bin:$PATH" npm_config_globalconfig="$work/npmrc" "${@:2}"
+}
+pnpm="$root/node_modules/.bin/pnpm"
 
 project() {
-  mkdir "$work/$1" && cd "$work/$1"
+  rm -rf "${work:?}/$1" && mkdir "$work/$1" && cd "$work/$1"
   echo '{ "private": true }' > package.json
 }
 
-cd "$root"
-npx --yes pnpm@10 build >/dev/null
-npx --yes pnpm@10 -r pack --pack-destination "$work/packed" >/dev/null
+# `use MODEL NODE_VERSION...`: what every install must do.
+use() {
+  cp -r "$root"/.ci/consumer/* "$root/packages/pipeline/test/fixtures/text-model" .
+  node "$root/.ci/type-check.mjs"
+  for version in "${@:2}"; do
+    echo "Node $(on "$version" node --version)"
+    on "$version" bash use.sh "$1"
+  done
+}
 
-project from-tarballs
-npm install --no-audit --no-fund "$work"/packed/*.tgz @tensorflow/tfjs@4.22.0 typescript@5.9.3 @types/node@20
-npx vtg demo --backend native --out demo | tail -n 2
-cp "$root"/examples/*.mjs "$root"/.ci/consumer.* .
-node find.mjs demo/run/model.safetensors demo/glove.txt demo/features test-0 'someone opens the book'
-node check-layer.mjs
-node consumer.cjs
-npx tsc --strict --noEmit --skipLibCheck --module nodenext --target es2022 --lib esnext,dom consumer.mts
+part_pack() {
+  cd "$root"
+  "$pnpm" build &> "$work/build.log" || { cat "$work/build.log"; return 1; }
+  "$pnpm" --filter '@vtg/*' pack --pack-destination "$work/packed" >/dev/null
+}
 
-# The command's WebGPU path, which needs the two optional packages.
-npm install --no-audit --no-fund @tensorflow/tfjs-backend-webgpu@4.22.0 webgpu@0.6
-head -n 3 demo/test.jsonl > few.jsonl
-best_windows() { timeout 120 npx vtg predict demo/run --queries few.jsonl --features demo/features --top 1 "$@" | sed 's/,[^,]*]].*$//'; }
-best_windows --backend native > native.txt
-best_windows --backend webgpu > webgpu.txt
-test -s native.txt && diff native.txt webgpu.txt
+part_packages() { node "$root/.ci/package-check.mjs" "$work/packed"; }
 
-project from-git
-npm install --no-audit --no-fund "git+file://$root"
-npx vtg predict ../from-tarballs/demo/run --queries ../from-tarballs/few.jsonl --features ../from-tarballs/demo/features --out preds.jsonl
-npx vtg score --truth ../from-tarballs/few.jsonl --pred preds.jsonl
-cp "$root/examples/check-layer.mjs" . && node check-layer.mjs
+# An empty log proves something only if both installers do ask the trap for a name that they lack.
+part_trap() {
+  project trap
+  on 20 npm install @vtg/by-npm &>/dev/null || true
+  on 22 "$pnpm" add @vtg/by-pnpm &>/dev/null || true
+  diff <(sort -u "$work/asked.log") <(printf '/@vtg/by-%s\n' npm pnpm)
+  : > "$work/asked.log"
+}
+
+part_npm() {
+  project npm
+  on 20 npm install "$work"/packed/*.tgz @tensorflow/tfjs@4.22.0
+  use f2g 20 22 24
+}
+
+part_pnpm() {
+  project pnpm
+  on 22 "$pnpm" add --reporter=append-only "$work"/packed/*.tgz @tensorflow/tfjs@4.22.0
+  use hero 22
+}
+
+part_git() {
+  project git
+  on 24 npm install "git+file://$root"
+  use vslnet 24
+}
+
+# The models that the npm and pnpm projects trained must give the same moments in Chromium, and on Dawn.
+part_browser() {
+  project browser
+  cp -r "$root"/.ci/vite-app/* .
+  on 22 npm install "$work"/packed/*.tgz @tensorflow/tfjs{,-backend-wasm,-backend-webgpu}@4.22.0 vite@7 webgpu@0.6
+  mkdir -p public/tfjs && cp node_modules/@tensorflow/tfjs-backend-wasm/dist/*.wasm public/tfjs/
+  cp -r ../npm/data public/f2g && cp -r ../pnpm/data public/hero
+  on 22 node sizes.mjs
+  on 22 node_modules/.bin/vite build
+  on 22 node "$root/.ci/browser-check.mjs"
+}
+
+[ $# -gt 0 ] || set -- pack packages trap npm pnpm git browser
+for part; do
+  printf '\n-- %s (%d s)\n' "$part" "$SECONDS"
+  "part_$part"
+  if [ -s "$work/asked.log" ]; then
+    printf 'A registry was asked for:\n%s\n' "$(sort -u "$work/asked.log")" >&2
+    exit 1
+  fi
+done
+printf '\n-- Passed (%d s)\n' "$SECONDS"

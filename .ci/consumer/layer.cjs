@@ -1,0 +1,3 @@
+const { SpanEvidenceEncoder } = require('@vtg/f2g');
+
+console.log(new SpanEvidenceEncoder({ dim: 32 }).queries.shape.join());

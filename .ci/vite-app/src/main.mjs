@@ -1,0 +1,21 @@
+// `?backend=wasm&model=f2g` answers the queries in public/f2g with the model saved there, and shows the result as JSON.
+import { useFastBackend } from '@vtg/kernels';
+import { useWebGpu } from '@vtg/kernels/webgpu';
+import { createFinder } from '@vtg/pipeline';
+import { answerQueries } from './answer.mjs';
+
+const BACKENDS = { wasm: () => useFastBackend({ wasmPath: '/tfjs' }), webgpu: useWebGpu };
+
+async function main(search) {
+  const { description } = await BACKENDS[search.get('backend')]();
+  const windows = await answerQueries(`/${search.get('model')}`);
+  // Only the browser's form of the finder refuses a path.
+  const refusal = await (await createFinder()).index('talk.mp4').catch(({ message }) => message);
+  return { description, windows, refusal };
+}
+
+main(new URLSearchParams(location.search))
+  .catch((error) => ({ error: error.stack }))
+  .then((result) => {
+    document.querySelector('output').textContent = JSON.stringify(result);
+  });
