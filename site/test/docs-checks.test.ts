@@ -31,7 +31,8 @@ test('the reference names each fault of a library, and no more', async () => {
     'package.json': '{ "name": "workspace" }',
     'tsconfig.json': '{ "compilerOptions": { "types": [], "lib": ["ES5"] } }',
     'README.md': '# Front\n\n[Guide](docs/guide.md), [code](toy/index.ts)',
-    'docs/guide.md': '# A title',
+    'docs/guide.md': '# A title\n\n![A dot](images/dot.svg)',
+    'docs/images/dot.svg': '<svg/>',
     'toy/package.json': '{ "name": "@vtg/toy" }',
     'toy/index.ts': LIBRARY,
   });
@@ -53,6 +54,7 @@ test('the reference names each fault of a library, and no more', async () => {
   expect(page('classes/_vtg_toy.Good.html')).toContain('class="katex-display"');
   expect(page('index.html')).toContain('href="https://example.com/toy/index.ts"');
   expect(page('index.html')).toContain('href="documents/A_title.html"');
+  expect(deadLinks(out, ['index.html', 'documents/A_title.html'])).toEqual([]);
 });
 
 test('dead links in Markdown', () => {

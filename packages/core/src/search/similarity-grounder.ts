@@ -27,7 +27,12 @@ function rowsOf(features: Features, channels: readonly Channel[]): ChannelRows {
  *
  * @param channels - The kinds of features that lie side by side in each row, each in the space of its text encoder.
  * @example
- * const index = await similarityGrounder([{ text, midpoint: 0.3, slope: 17 }]).index(captionFeatures);
+ * const text = await openTextModel('Xenova/all-MiniLM-L6-v2');
+ * const captions = await text.encode(['a dog runs', 'a man opens a door', 'he sits down']);
+ * const values = Float32Array.from(captions.flatMap(({ sentence }) => [...sentence]));
+ * const grounder = similarityGrounder([{ text, midpoint: 0.3, slope: 17 }]);
+ * const index = await grounder.index({ values, steps: 3, dim: text.dim, step: 2, duration: 6 });
+ * const { moments } = await index.find('someone opens the door');
  */
 export function similarityGrounder(channels: readonly Channel[]): Grounder {
   return {

@@ -10,6 +10,7 @@ import { breather } from './breathe.js';
 /** Each window gives at least this many moments, so that one which its edge has cut can be found in the next. */
 const LEAST_CANDIDATES = 3;
 
+/** Options of {@link windowed}. */
 export interface WindowOptions {
   /** The length of a window: about that of the videos that the grounder was made for. */
   readonly seconds: number;
@@ -50,7 +51,9 @@ function joinSaliency(answers: readonly Answer<Moment>[], { steps, step }: TimeB
  * into it. A video that fits one window goes to the grounder as it is.
  *
  * @example
- * const index = await windowed(model, { seconds: 150 }).index(twoHours);
+ * const model = new VslNet({ videoDim: 16, textDim: 8, dim: 8 });
+ * const features = { values: new Float32Array(600 * 16), steps: 600, dim: 16, step: 1, duration: 600 };
+ * const index = await windowed(model, { seconds: 150 }).index(features);
  */
 export function windowed<M extends Moment, Query>(
   grounder: Grounder<M, Query>,

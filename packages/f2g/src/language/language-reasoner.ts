@@ -33,6 +33,7 @@ import { buildPrompt, type PromptOptions } from './prompt.js';
 import { TokenSpace } from './token-space.js';
 import { Scribe } from './transcript.js';
 
+/** The options of F2G that only its language reasoner reads. */
 export interface LanguageOptions extends LoraOptions, PromptOptions {
   /** A video is shown as the means of this many equal stretches. Default 16. */
   readonly videoTokens?: number;
@@ -75,11 +76,23 @@ const DEFAULTS = {
 /** The check of the context length allows for a video of this many seconds. */
 const LONG_VIDEO = 9999;
 
-/** A {@link Reasoner} on a pretrained language model: it writes one span ID, then the times, then any free text. */
+/**
+ * A {@link Reasoner} on a pretrained language model: it writes one span ID, then the times, then any free text. Its
+ * loss is F2G's Eq. 18, and a saliency loss whose weight `w` is `highlightWeight`.
+ *
+ * ```math
+ * L = L_\text{LM} + \alpha L_\text{id} + \beta L_\text{time} + w L_\text{highlight}
+ * ```
+ *
+ * @example
+ * const text = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct');
+ * const reasoner = new LanguageReasoner({ text, videoDim: 16, rank: 4 });
+ * const model = new F2G({ videoDim: 16, textDim: text.dim, reasoner: () => reasoner });
+ */
 export class LanguageReasoner extends Module implements Reasoner {
   readonly adapter: LoraAdapter;
-  readonly tokens: TokenSpace;
-  readonly pointer?: CitationPointer;
+  private readonly tokens: TokenSpace;
+  private readonly pointer?: CitationPointer;
   private readonly model: LanguageModel;
   private readonly scribe: Scribe;
   private readonly options: typeof DEFAULTS;

@@ -14,6 +14,7 @@ export interface Prompt {
   readonly question: string;
 }
 
+/** Options of {@link buildPrompt}. */
 export interface PromptOptions {
   /** False asks for the times alone. Default true. */
   readonly cite?: boolean;

@@ -25,7 +25,11 @@ export interface DecoderConfig {
 const ATTENTION = ['q_proj', 'k_proj', 'v_proj', 'o_proj'] as const;
 const MLP = ['gate_proj', 'up_proj', 'down_proj'] as const;
 
-/** The linear maps of one layer, by Hugging Face's names. */
+/**
+ * The linear maps of one layer, by Hugging Face's names.
+ *
+ * @useDeclaredType
+ */
 export type Projection = (typeof ATTENTION | typeof MLP)[number];
 
 const count = z.int().min(1);

@@ -19,6 +19,7 @@ import type { LoraAdapter } from './lora.js';
 /** For each layer, the `[S, keyHeads · headDim]` keys and values of the tokens so far. A pass never changes one. */
 export type KeyValueCache = readonly { readonly key: tf.Tensor2D; readonly value: tf.Tensor2D }[];
 
+/** What one pass of a {@link Decoder} reads. */
 export interface DecoderInputs {
   /** `[N, dim]`: one sequence, or several packed with no padding. */
   readonly embeddings: tf.Tensor2D;
@@ -32,6 +33,7 @@ export interface DecoderInputs {
   readonly adapter?: LoraAdapter;
 }
 
+/** What one pass of a {@link Decoder} gives. */
 export interface DecoderOutputs {
   /** `[N, dim]`, after the final norm. */
   readonly hidden: tf.Tensor2D;

@@ -14,6 +14,7 @@ import {
 } from '@vtg/core';
 import { type DecoderConfig, type Projection, projectionShapes } from './config.js';
 
+/** Options of {@link LoraAdapter}. */
 export interface LoraOptions {
   /** Default 16. */
   readonly rank?: number;
@@ -25,7 +26,18 @@ export interface LoraOptions {
 
 export const LORA_DEFAULTS: Required<LoraOptions> = { rank: 16, alpha: 32, loraDropout: 0 };
 
-/** LoRA (Hu et al., 2022) for all seven projections of each layer: `W x` gains `(alpha / rank) B A x`. `B` starts at zero. */
+/**
+ * LoRA (Hu et al., 2022) for all seven projections `W` of each layer of a {@link Decoder}. `B` starts at zero.
+ *
+ * ```math
+ * y = W x + \frac{\mathit{alpha}}{\mathit{rank}} B A x
+ * ```
+ *
+ * @example
+ * const { decoder } = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct');
+ * const adapter = new LoraAdapter({ config: decoder.config, rank: 4 });
+ * const { hidden } = decoder.forward({ embeddings: decoder.embed([5, 6, 7]), adapter }); // [3, dim]
+ */
 export class LoraAdapter extends Module {
   /** `lora_A` is `[rank, In]`, and `lora_B` is `[Out, rank]`. */
   readonly layers: readonly Record<Projection, { lora_A: tf.Variable; lora_B: tf.Variable }>[];

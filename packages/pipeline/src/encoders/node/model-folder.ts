@@ -9,6 +9,7 @@ import { download } from './download.js';
 
 export { isModelName };
 
+/** Options of {@link openTextModel}. */
 export interface OpenTextModelOptions {
   /** Where downloaded models and vectors are kept. Default: `VTG_CACHE`, or else `vtg` in the user's cache folder. */
   readonly cache?: string;
