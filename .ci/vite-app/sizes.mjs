@@ -24,7 +24,8 @@ async function bundle({ names, from }) {
     name: 'entry',
     enforce: 'pre',
     resolveId(id, importer) {
-      assert.ok(!isBuiltin(id), `${importer} imports ${id}, which only Node has.`);
+      // The `browser` field of seedrandom's manifest turns its one built-in off.
+      if (isBuiltin(id) && !importer.includes('/seedrandom/')) throw new Error(`${id} is only in Node: ${importer}`);
       return id === 'entry' ? id : undefined;
     },
     load: (id) => (id === 'entry' ? `export { ${names} } from '${from}';` : undefined),
