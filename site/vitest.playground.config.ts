@@ -5,8 +5,6 @@ export default defineConfig({
   test: {
     root: import.meta.dirname,
     include: ['test/browser/*.test.ts', 'test/playground*.test.ts'],
-    // Suites named `*.data.test.ts` read the real videos in `VTG_DATA`.
-    exclude: process.env.VTG_DATA ? [] : ['**/*.data.test.ts'],
     // As in an app, Node loads the built packages by itself.
     server: { deps: { external: [/\/packages\/\w+\/dist\//] } },
     fileParallelism: false,

@@ -7,7 +7,7 @@ export async function buildPlayground(outDir) {
     root: import.meta.dirname,
     configFile: false,
     base: './',
-    logLevel: 'warn',
+    logLevel: 'error',
     // ONNX Runtime without WebGPU, which the finder does not use, is half the size.
     resolve: { alias: { 'onnxruntime-web/webgpu': 'onnxruntime-web/wasm' } },
     // tfjs looks for its wasm file by name, beside the worker.

@@ -46,7 +46,13 @@ export function Tabs({ tabs }: { tabs: readonly Tab[] }) {
         ))}
       </div>
       {tabs.map((tab) => (
-        <div key={tab.id} role="tabpanel" id={`${tab.id}-panel`} aria-labelledby={`${tab.id}-tab`} hidden={tab !== current}>
+        <div
+          key={tab.id}
+          role="tabpanel"
+          id={`${tab.id}-panel`}
+          aria-labelledby={`${tab.id}-tab`}
+          hidden={tab !== current}
+        >
           {visited.includes(tab) && <tab.Panel />}
         </div>
       ))}

@@ -1,6 +1,6 @@
+import { env } from '@huggingface/transformers';
 import { createFinder, type IndexedVideo, type IndexProgress, parseSubtitles, type Search } from '@vtg/pipeline';
 import { expose } from 'comlink';
-import { env } from '@huggingface/transformers';
 
 /** The bytes of the encoders that have come so far, or how far indexing is. */
 export type Progress = IndexProgress | { readonly downloaded: number };

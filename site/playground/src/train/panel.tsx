@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { connect } from '../connect.js';
 import { useAsync } from '../use-async.js';
 import { Ask } from './ask.js';
-import { type Losses, LossCharts } from './loss-charts.js';
+import { LossCharts, type Losses } from './loss-charts.js';
 import type { OnProgress } from './stages.js';
 import type { Trainer } from './worker.js';
 

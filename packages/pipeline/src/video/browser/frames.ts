@@ -1,6 +1,7 @@
 import type { InputVideoTrack } from 'mediabunny';
 import type { FrameOptions } from '../contracts.js';
 import { TIME_SLACK } from '../steps.js';
+import { pictureReader } from './picture.js';
 
 interface Sampling extends FrameOptions {
   /** Where a player starts on the file's clock, in seconds. */
@@ -8,14 +9,16 @@ interface Sampling extends FrameOptions {
   readonly count: number;
 }
 
-function withoutAlpha(rgba: Uint8ClampedArray): Uint8Array {
-  const rgb = new Uint8Array((rgba.length / 4) * 3);
-  for (let from = 0, to = 0; from < rgba.length; from += 4, to += 3) {
-    rgb[to] = rgba[from];
-    rgb[to + 1] = rgba[from + 1];
-    rgb[to + 2] = rgba[from + 2];
-  }
-  return rgb;
+/**
+ * Has a video that names no colour matrix read with BT.601's, as ffmpeg reads it. Browsers guess in their own ways, and
+ * mediabunny has no option for this.
+ */
+async function matchColours(track: InputVideoTrack): Promise<void> {
+  const config = await track.getDecoderConfig();
+  if (!config || config.colorSpace?.matrix) return;
+  const fullRange = config.colorSpace?.fullRange ?? false;
+  const colorSpace = { matrix: 'smpte170m', primaries: 'bt709', transfer: 'iec61966-2-1', fullRange } as const;
+  track.getDecoderConfig = async () => ({ ...config, colorSpace });
 }
 
 /** The frames of `Media.frames`, through WebCodecs. */
@@ -25,9 +28,8 @@ export async function* decodeFrames(
   { start, count, step, size, signal }: Sampling,
 ): AsyncGenerator<Uint8Array> {
   signal?.throwIfAborted();
-  const context = new OffscreenCanvas(size, size).getContext('2d', { alpha: false, willReadFrequently: true });
-  if (!context) throw new Error('this browser gave no canvas to draw its frames on.');
-  context.imageSmoothingQuality = 'high';
+  await matchColours(track);
+  const readPicture = pictureReader(size);
   // The first picture also stands for the time before it.
   const first = await track.getFirstTimestamp();
   const times = Array.from({ length: count }, (_, at) => Math.max(first, start + (at + 0.5) * step) + TIME_SLACK);
@@ -39,11 +41,10 @@ export async function* decodeFrames(
       if (!sample) break;
       try {
         signal?.throwIfAborted();
-        sample.drawWithFit(context, { fit: 'cover' });
+        yield readPicture(sample);
       } finally {
         sample.close();
       }
-      yield withoutAlpha(context.getImageData(0, 0, size, size).data);
       given++;
     }
   } catch (cause) {

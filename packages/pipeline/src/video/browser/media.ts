@@ -15,7 +15,8 @@ async function readTimes(input: Input): Promise<{ start: number; duration: numbe
   if (end < stated - SHORTFALL) {
     throw new Error(`the file is cut off: it ends at ${end.toFixed(1)} of ${stated.toFixed(1)} s.`);
   }
-  if (!(end > start)) throw new Error('the file has nothing to play: it is cut off, or has neither video nor sound.');
+  if (!(end > start))
+    throw new Error('the file has nothing to play: it is cut off, or has no video or sound that a browser can read.');
   return { start, duration: end - start };
 }
 
@@ -50,7 +51,9 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
     if (!(await input.canRead())) {
       throw new Error('this is not a video that can be read in a browser: MP4, MOV, WebM, MKV or MPEG-TS.');
     }
-    const track = await input.getPrimaryVideoTrack();
+    const track = await input.getPrimaryVideoTrack().catch((cause: Error) => {
+      throw new Error(`the file is damaged or cut off. ${cause.message}`, { cause });
+    });
     const { start, duration } = await readTimes(input);
     signal?.throwIfAborted();
 

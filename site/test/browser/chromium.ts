@@ -1,0 +1,32 @@
+import { chromium } from 'playwright';
+import { preview } from 'vite';
+import { afterAll } from 'vitest';
+
+/** Serves a folder under a sub-path, and starts a Chromium that can reach nothing else. Both end with the suite. */
+export async function browse(folder) {
+  const server = await preview({
+    configFile: false,
+    appType: 'mpa',
+    base: '/some/path/',
+    build: { outDir: folder },
+    preview: { host: '127.0.0.1', port: 0 },
+  });
+  afterAll(() => server.close());
+  const browser = await chromium.launch({
+    executablePath: process.env.VTG_CHROMIUM ?? '/usr/bin/chromium',
+    args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
+  });
+  afterAll(() => browser.close());
+  const [url] = server.resolvedUrls.local;
+
+  /** A page with a profile of its own, all that it and its workers request, and their uncaught errors. */
+  async function newPage(options = {}) {
+    const context = await browser.newContext(options);
+    context.setDefaultTimeout(120_000);
+    const [requests, errors] = [[], []];
+    context.on('request', (request) => requests.push(request));
+    context.on('weberror', (error) => errors.push(error.error()));
+    return { page: await context.newPage(), requests, errors };
+  }
+  return { url, newPage };
+}

@@ -1,0 +1,246 @@
+import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { createFinder } from '@vtg/pipeline';
+import { describe, expect, test } from 'vitest';
+import { openMedia as openWithFfmpeg } from '../../../packages/pipeline/src/video/node/media.js';
+import { colourAt, ffmpeg, makeVideo, tone } from '../../../packages/pipeline/test/make-video.js';
+import { indexOnBoth, startApp } from './start-app.js';
+import { trainRun } from './train-run.js';
+
+const app = await startApp();
+const { at, worker, onServer } = app;
+
+makeVideo(at('colours.mp4'), [
+  ['red', 6],
+  ['blue', 8],
+  ['yellow', 6],
+]);
+const SRT = '1\r\n00:00:00,000 --> 00:00:10,000\r\nbook\r\n\r\n2\r\n00:00:10,000 --> 00:00:20,000\r\n<i>door</i>\r\n';
+const closeTo = (moments) => moments.map(({ start, end, score }) => ({ start, end, score: expect.closeTo(score, 3) }));
+
+describe('the finder', () => {
+  test('finds a colour in a File, reports its progress, and says nowhere', async () => {
+    const { blue, green, progress } = await worker.evaluate(async () => {
+      const progress = [];
+      const video = await finder.index(await fileOf('colours.mp4'), { onProgress: (now) => progress.push(now) });
+      return { blue: await video.find('blue'), green: await video.find('green'), progress };
+    });
+    expect(blue).toMatchObject([{ start: 6, end: 14 }]);
+    expect(green).toEqual([]);
+    expect(progress.at(-1)).toEqual({ reads: 'frames', done: 20, total: 20 });
+  });
+
+  test("gives Node's vectors", async () => {
+    const { durations, cosines } = await indexOnBoth(app, 'colours.mp4');
+    expect(durations).toEqual([20, 20]);
+    expect(Math.min(...cosines)).toBeGreaterThan(0.99);
+  });
+
+  test("opens a server's index of frames and words, and gives one that the server opens", async () => {
+    const video = await onServer.index(at('colours.mp4'), { cues: [{ start: 14, end: 20, text: 'door' }] });
+    const { found, bytes } = await worker.evaluate(async (bytes) => {
+      const opened = await finder.open(bytes);
+      const own = await finder.index(await (await fileOf('colours.mp4')).bytes());
+      return { found: await opened.find('blue', { minScore: 0 }), bytes: own.toBytes() };
+    }, new Uint8Array(video.toBytes()));
+    expect(found).toEqual(closeTo(await video.find('blue', { minScore: 0 })));
+    expect(await (await onServer.open(bytes)).find('yellow')).toMatchObject([{ start: 14, end: 20 }]);
+  });
+
+  test('reads subtitles as a File, as Node does', async () => {
+    writeFileSync(at('talk.srt'), `\uFEFF${SRT}`);
+    const found = await worker.evaluate(async () => (await finder.index(await fileOf('talk.srt'))).find('door'));
+    expect(found[0]).toMatchObject({ start: 10, end: 20 });
+    expect(found).toEqual(closeTo(await (await onServer.index(at('talk.srt'))).find('door')));
+  });
+
+  test('stops on a signal, and then indexes two files at once', async () => {
+    const { reason, found } = await worker.evaluate(async () => {
+      const [file, stop] = [await fileOf('colours.mp4'), new AbortController()];
+      const options = { signal: stop.signal, onProgress: () => stop.abort('enough') };
+      const reason = await finder.index(file, options).catch((reason) => reason);
+      const ask = async (query) => (await finder.index(file)).find(query);
+      return { reason, found: await Promise.all([ask('red'), ask('blue')]) };
+    });
+    expect(reason).toBe('enough');
+    expect(found).toMatchObject([[{ start: 0, end: 6 }], [{ start: 6, end: 14 }]]);
+  });
+
+  test('refuses a path, and names a missing checkpoint', async () => {
+    await expect(worker.evaluate(() => finder.index('colours.mp4'))).rejects.toThrow('a browser has no paths');
+    await expect(worker.evaluate(() => tinyFinder({ model: served('none') }))).rejects.toThrow('none: status 404');
+  });
+
+  test("runs a checkpoint from a URL, with Node's moments, citations and pool", async () => {
+    trainRun(at('run'));
+    const wasm = 'tfjs-backend-wasm-simd.wasm';
+    copyFileSync(createRequire(import.meta.url).resolve(`@tensorflow/tfjs-backend-wasm/dist/${wasm}`), at(wasm));
+    const trained = await createFinder({ model: at('run'), cache: at('cache'), threads: 1 });
+    const video = await trained.index(at('colours.mp4'));
+    const expected = await video.search('blue', { top: 1 });
+    const { opened, indexed } = await worker.evaluate(async (bytes) => {
+      await useFastBackend({ wasmPath: served('') });
+      const trained = await globalThis.createFinder({ model: served('run/model.safetensors'), text: served('clip') });
+      return {
+        opened: await (await trained.open(bytes)).search('blue', { top: 1 }),
+        indexed: await (await trained.index(await fileOf('colours.mp4'))).find('blue'),
+      };
+    }, new Uint8Array(video.toBytes()));
+    await trained.dispose();
+    expect(opened.moments).toMatchObject(closeTo(expected.moments));
+    expect(opened.moments[0].citation.id).toBe(expected.moments[0].citation.id);
+    expect(opened.pool.map(({ end }) => end)).toEqual(expected.pool.map(({ end }) => expect.closeTo(end, 3)));
+    expect(indexed[0]).toMatchObject({ start: 6, end: 14 });
+  });
+});
+
+describe('the decoder', () => {
+  const SCENES = [
+    ['red', 1],
+    ['lime', 2],
+    ['blue', 1],
+  ];
+  const plain = makeVideo(at('plain.mp4'), SCENES);
+
+  async function read(name, step = 1, size = 8) {
+    const { duration, frames } = await worker.evaluate(
+      async ([name, step, size]) => {
+        const media = await openMedia(await fileOf(name));
+        const frames = await Array.fromAsync(media.frames({ step, size })).finally(media.close);
+        return { duration: media.duration, frames };
+      },
+      [name, step, size],
+    );
+    return { duration, frames, colours: frames.map((frame) => colourAt(frame)).join('') };
+  }
+
+  test.each([
+    [0.5, 'rrggggbb'],
+    [2, 'gb'],
+    [0.3, 'rrrgggggggbbbb'],
+    [60, 'b'],
+  ])('a step of %d s shows its middle', async (step, colours) => {
+    expect(await read('plain.mp4', step)).toMatchObject({ duration: 4, colours });
+  });
+
+  test.each([
+    ...['mkv', 'webm', 'mov'].map((extension) => [`a.${extension}`, []]),
+    ...['mp4', 'mkv', 'ts'].map((extension) => [`late.${extension}`, ['-c:v', 'libx264', '-output_ts_offset', '100']]),
+    ['streamed.webm', ['-live', '1']],
+    ['fragmented.mp4', ['-g', '5', '-movflags', 'frag_keyframe+empty_moov']],
+    ...['mp4', 'mkv'].map((extension) => [
+      `variable-rate.${extension}`,
+      ['-vf', "select='eq(n,0)+between(n,10,13)+gte(n,30)'", '-vsync', 'vfr'],
+    ]),
+  ])('%s', async (name, args) => {
+    makeVideo(at(name), SCENES, args);
+    expect(await read(name)).toMatchObject({ duration: expect.closeTo(4, 1), colours: 'rggb' });
+  });
+
+  test('a single frame, and a file that was trimmed without encoding it again', async () => {
+    makeVideo(at('one.mp4'), [['blue', 0.1]]);
+    ffmpeg(at('trimmed.mp4'), ['-ss', '2', '-i', plain, '-c', 'copy']);
+    expect((await read('one.mp4')).colours).toBe('b');
+    expect((await read('trimmed.mp4')).colours).toBe('gb');
+  });
+
+  test.each(['mp4', 'mkv', 'ts'])('the first and last pictures stand in while only sound plays (%s)', async (type) => {
+    ffmpeg(at(`sound.${type}`), ['-itsoffset', '2', '-i', plain, ...tone(8.5), '-c:v', 'copy', '-c:a', 'aac']);
+    expect((await read(`sound.${type}`)).colours).toBe('rrrggbbbb');
+  });
+
+  const box = (place) => `drawbox=${place}:blue:fill`;
+  const corners = ({ frames: [frame] }) => [9, 14, 49, 54].map((pixel) => colourAt(frame, pixel)).join('');
+
+  test('the picture is upright', async () => {
+    const bytes = readFileSync(makeVideo(at('unturned.mp4'), [['red', 1]], ['-vf', box('0:0:32:24')]));
+    // A quarter turn clockwise in the track's matrix.
+    for (const [cell, value] of [0, 1, 0, -1, 0].entries())
+      bytes.writeInt32BE(value << 16, bytes.indexOf('tkhd') + 44 + 4 * cell);
+    writeFileSync(at('turned.mp4'), bytes);
+    expect(corners(await read('unturned.mp4'))).toBe('brrr');
+    expect(corners(await read('turned.mp4'))).toBe('rbrr');
+  });
+
+  test.each([
+    ['wide', `scale=192:48,setsar=1,${box('68:0:56:48')}`],
+    ['tall', `scale=48:192,setsar=1,${box('0:68:48:56')}`],
+    ['wide-pixels', `setsar=3,${box('22:0:20:48')}`],
+  ])('the picture is cropped at the centre: %s', async (name, filters) => {
+    makeVideo(at(`${name}.mp4`), [['red', 1]], ['-vf', filters]);
+    expect(corners(await read(`${name}.mp4`))).toBe('bbbb');
+  });
+
+  /** For each frame, the mean difference from ffmpeg's, in levels of 255. */
+  async function differences(name, size) {
+    const { frames } = await read(name, 1, size);
+    const media = await openWithFfmpeg(at(name));
+    const means = [];
+    for await (const theirs of media.frames({ step: 1, size })) {
+      const ours = frames[means.length];
+      means.push(theirs.reduce((sum, level, i) => sum + Math.abs(level - ours[i]), 0) / theirs.length);
+    }
+    expect(means).toHaveLength(frames.length);
+    return means;
+  }
+
+  test.each([
+    ['untagged.mp4', []],
+    ['untagged.webm', []],
+    ['untagged-hd.mp4', ['-s', '1280x720', '-preset', 'ultrafast']],
+    ['bt709.mp4', ['-colorspace', 'bt709', '-color_primaries', 'bt709', '-color_trc', 'bt709']],
+    ['stripes.mp4', ['-vf', "scale=480:270,geq=lum='16+219*mod(X,2)':cb=128:cr=128"]],
+  ])("%s has ffmpeg's colours", async (name, args) => {
+    makeVideo(at(name), [['0x30a050', 0.2]], args);
+    expect(Math.max(...(await differences(name, 8)))).toBeLessThan(4);
+  });
+
+  // The real videos are not part of the repository.
+  const { VTG_DATA } = process.env;
+  test.each(VTG_DATA ? ['3MSZA.mp4', 'bigbuckbunny.mp4'] : [])("%s has Node's frames and vectors", async (name) => {
+    copyFileSync(join(VTG_DATA, 'videos', name), at(name));
+    const { durations, cosines } = await indexOnBoth(app, name);
+    expect(durations[0]).toBeCloseTo(durations[1], 1);
+    expect(Math.max(...(await differences(name, 224)))).toBeLessThan(3);
+    // The median, as the tiny CLIP has seen only plain colours and is unsteady on some real pictures.
+    expect(cosines.toSorted((a, b) => a - b)[cosines.length >> 1]).toBeGreaterThan(0.99);
+  });
+
+  const noisy = (name, args = []) =>
+    readFileSync(makeVideo(at(name), SCENES, ['-vf', 'noise=alls=60:allf=t', ...args]));
+  const index = (name) => worker.evaluate(async (name) => void (await finder.index(await fileOf(name))), name);
+
+  test.each([
+    ['cut.mp4', []],
+    ['cut-faststart.mp4', ['-movflags', '+faststart']],
+    ['cut.mkv', []],
+  ])('%s is refused by name', async (name, args) => {
+    const bytes = noisy(name, args);
+    writeFileSync(at(name), bytes.subarray(0, Math.round(bytes.length * 0.6)));
+    await expect(index(name)).rejects.toThrow(new RegExp(`${name}: .*cut off`));
+  });
+
+  test('a hole in the middle', async () => {
+    const bytes = noisy('hole.mp4');
+    writeFileSync(at('hole.mp4'), bytes.fill(0, bytes.length >> 2, bytes.length >> 1));
+    await expect(index('hole.mp4')).rejects.toThrow('damaged');
+  });
+
+  test.each([
+    ['notes.mp4', (path) => writeFileSync(path, 'Some notes.\n'.repeat(99)), 'not a video'],
+    ['empty.mp4', (path) => writeFileSync(path, ''), 'not a video'],
+    ['sound.wav', (path) => ffmpeg(path, tone(2)), 'no video stream'],
+    ['mpeg2.ts', (path) => makeVideo(path, SCENES), 'no video or sound that a browser can read'],
+    ['lossless.mkv', (path) => makeVideo(path, SCENES, ['-c:v', 'ffv1']), 'cannot decode its video'],
+  ])('%s is refused with a reason', async (name, write, reason) => {
+    write(at(name));
+    await expect(index(name)).rejects.toThrow(reason);
+  });
+});
+
+test("ONNX Runtime's wasm file, like all else, came from the app", () => {
+  const urls = app.requests.map((request) => request.url());
+  expect(urls).toContainEqual(expect.stringMatching(/ort-wasm.*\.wasm$/));
+  expect(urls.filter((url) => !url.startsWith(app.url))).toEqual([]);
+});

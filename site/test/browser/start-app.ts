@@ -1,0 +1,54 @@
+import { cpSync } from 'node:fs';
+import { join } from 'node:path';
+import { decodeSafetensors } from '@vtg/core';
+import { createFinder } from '@vtg/pipeline';
+import { build } from 'vite';
+import { afterAll } from 'vitest';
+import { TINY_CLIP } from '../../../packages/pipeline/test/tiny-clip.js';
+import { TOY } from '../../../packages/pipeline/test/toy-text-model.js';
+import { folderWith } from '../../../test/scratch.js';
+import { browse } from './chromium.js';
+
+/** Builds and opens the app. Its worker has a `finder` on the tiny models, and `onServer` is Node's on the same. */
+export async function startApp() {
+  const outDir = folderWith();
+  const at = (name) => join(outDir, name);
+  await build({
+    root: join(import.meta.dirname, 'app'),
+    configFile: false,
+    base: './',
+    logLevel: 'error',
+    // Tree shaking and minifying would only slow the test.
+    worker: { format: 'es', rollupOptions: { treeshake: false } },
+    build: { outDir, minify: false, reportCompressedSize: false },
+  });
+  cpSync(TINY_CLIP, at('clip'), { recursive: true });
+  cpSync(TOY, at('text'), { recursive: true });
+
+  const { url, newPage } = await browse(outDir);
+  const { page, requests } = await newPage();
+  await page.goto(url);
+  await page.getByText('ready').waitFor();
+  const [worker] = page.workers();
+  await worker.evaluate(async () => {
+    globalThis.finder = await tinyFinder();
+  });
+  const onServer = await createFinder({ clip: TINY_CLIP, text: TOY, cache: folderWith(), threads: 1 });
+  afterAll(() => onServer.dispose());
+  return { at, url, worker, requests, onServer };
+}
+
+/** Indexes a served file on both sides. Gives both durations, and the cosine between their vectors at each step. */
+export async function indexOnBoth({ at, worker, onServer }, name) {
+  const theirs = await onServer.index(at(name));
+  const ours = await worker.evaluate(async (name) => {
+    const video = await finder.index(await fileOf(name));
+    return { duration: video.duration, bytes: video.toBytes() };
+  }, name);
+  const [a, b] = [ours.bytes, theirs.toBytes()].map((bytes) => decodeSafetensors(bytes).arrays.frames);
+  const [steps, dim] = b.shape;
+  const cosines = Array.from({ length: Math.max(steps, a.shape[0]) }, (_, step) =>
+    b.values.subarray(step * dim, (step + 1) * dim).reduce((sum, x, i) => sum + x * a.values[step * dim + i], 0),
+  );
+  return { durations: [ours.duration, theirs.duration], cosines };
+}
