@@ -203,7 +203,7 @@ describe('the decoder', () => {
     const { durations, cosines } = await indexOnBoth(app, name);
     expect(durations[0]).toBeCloseTo(durations[1], 1);
     expect(Math.max(...(await differences(name, 224)))).toBeLessThan(3);
-    // The median, as the tiny CLIP has seen only plain colours and is unsteady on some real pictures.
+    // The median: ffmpeg crops at whole pixels, and on 32 of them half a pixel moves some of the tiny CLIP's vectors far.
     expect(cosines.toSorted((a, b) => a - b)[cosines.length >> 1]).toBeGreaterThan(0.99);
   });
 
