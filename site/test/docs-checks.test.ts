@@ -30,7 +30,7 @@ test('the reference names each fault of a library, and no more', async () => {
   const root = folderWith({
     'package.json': '{ "name": "workspace" }',
     'tsconfig.json': '{ "compilerOptions": { "types": [], "lib": ["ES5"] } }',
-    'README.md': '# Front\n\n[Guide](docs/guide.md), [code](toy/index.ts)',
+    'README.md': '# Front\n\n[Guide](docs/guide.md), [code](toy/package.json)',
     'docs/guide.md': '# A title\n\n![A dot](images/dot.svg)',
     'docs/images/dot.svg': '<svg/>',
     'toy/package.json': '{ "name": "@vtg/toy" }',
@@ -52,7 +52,7 @@ test('the reference names each fault of a library, and no more', async () => {
   ]);
   const page = (path: string): string => readFileSync(join(out, path), 'utf8');
   expect(page('classes/_vtg_toy.Good.html')).toContain('class="katex-display"');
-  expect(page('index.html')).toContain('href="https://example.com/toy/index.ts"');
+  expect(page('index.html')).toContain('href="https://example.com/toy/package.json"');
   expect(page('index.html')).toContain('href="documents/A_title.html"');
   expect(deadLinks(out, ['index.html', 'documents/A_title.html'])).toEqual([]);
 });
