@@ -27,6 +27,11 @@ module.exports = {
       { path: '^packages/([^/]+)/' },
       { path: '^packages/', pathNot: '^packages/$1/', dependencyTypesNot: ['aliased'] },
     ),
+    rule(
+      'only-the-command-imports-commands',
+      { pathNot: 'pipeline/src/(cli|commands)' },
+      { path: 'pipeline/src/commands' },
+    ),
     rule('metrics-without-tfjs', { path: '^packages/metrics/' }, { path: '@tensorflow' }),
     rule('node-modules-behind-node-entries', { pathNot: nodeOnly }, { dependencyTypes: ['core'] }),
     // Bundlers replace the kernels' entry by its `browser` condition.

@@ -25,15 +25,15 @@ for (const group of [SPLITS, ...SPLITS.map((split) => [split])])
 await printComparison(dataSet, [direct, cited], SPLITS);
 await printComparison(dataSet, [twin, cited], SPLITS, { metric: ['Retrieve@8-mIoU', 'Cited-mIoU', 'Refined-mIoU'] });
 
+// Sampling takes four more passes, so it is done on the smaller split.
 for (const system of [cited, direct]) {
-  const samples = [[], []];
-  for (const [seed, files] of samples.entries())
-    for (const split of SPLITS)
-      files.push(
-        await answer(dataSet, runOf(dataSet, system, seeds[0]), split, { name: `${split}-sample-${seed}`, seed }),
-      );
-  const truth = SPLITS.map((split) => dataSet.queries[split]);
-  const { output } = await vtg(['score'], { truth, pred: samples[0], repeat: samples[1] });
+  const run = runOf(dataSet, system, seeds[0]);
+  const sample = (seed) => answer(dataSet, run, 'test-iid', { name: `test-iid-sample-${seed}`, seed });
+  const { output } = await vtg(['score'], {
+    truth: dataSet.queries['test-iid'],
+    pred: await sample(0),
+    repeat: await sample(1),
+  });
   console.log(`## Two sampled answers of ${system.label}\n\n${output}`);
 }
 printCosts(dataSet, [cited, direct, twin]);

@@ -135,9 +135,10 @@ export { scoredBySimilarity, similarityGrounder } from './search/similarity-grou
 export { type WindowOptions, windowed } from './search/windowed.js';
 export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
-export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
+export { type StepSpan, stepsWithin, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
 export { AdamW, type AdamWOptions, type AdamWState } from './train/adamw.js';
 export type { EpochRecord, PlannedBatch, TrainerState, TrainingData, Weights } from './train/contracts.js';
 export { type ParameterGroup, type TrainerSettings, trainerSettings } from './train/settings.js';
 export { decodeTrainerState, encodeTrainerState } from './train/state-file.js';
 export { type Progress, type TrainOptions, train } from './train/train.js';
+export { naming } from './validate.js';

@@ -11,7 +11,7 @@ export function validate<Schema extends z.ZodType>(what: string, schema: Schema,
 }
 
 /** Runs `work`, and puts `where` before the message of any error. */
-export async function at<T>(where: string, work: () => T | Promise<T>): Promise<T> {
+export async function naming<T>(where: string, work: () => T | Promise<T>): Promise<T> {
   try {
     return await work();
   } catch (cause) {

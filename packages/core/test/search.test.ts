@@ -73,6 +73,14 @@ describe('similarityGrounder', () => {
     expect((await find(grounder, features, 'b'))[0].score).toBeLessThan(0.05);
   });
 
+  test('no moment owes its score to a neighbour alone', () =>
+    fc.assert(
+      fc.asyncProperty(fc.stringMatching(/^[a.]{1,60}$/, { size: 'max' }), async (script) => {
+        for (const { start, end, score } of await find(grounder, video(script), 'a', { limit: 30 }))
+          if (score >= 0.5) expect(script.slice(start / 2, end / 2)).toContain('a');
+      }),
+    ));
+
   test('either channel is enough, and both count for more', async () => {
     const [one, both] = ['aaaa........................aaaa', '..............aaaa..........aaaa'];
     const gap = '.'.repeat(8);

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { intersection, iou } from '@vtg/metrics';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
-import { makeVideo } from './make-video.js';
+import { ffmpeg, makeVideo, tone } from './make-video.js';
 import { spawnVtg } from './run-vtg.js';
 import { TINY_CLIP } from './tiny-clip.js';
 import { TOY } from './toy-text-model.js';
@@ -59,6 +59,12 @@ test('--html writes one page that holds its pictures and clips, and the query as
   expect((await find('many/a.mp4', 'blue <script>', '--min-score', '0', '--html', 'out/page.html')).code).toBe(0);
   const page = readFileSync(at('out/page.html'), 'utf8');
   for (const part of ['data:image/jpeg', 'data:video/', 'blue &lt;script&gt;']) expect(page).toContain(part);
+});
+
+test('--html plays sound that has a transcript', async () => {
+  ffmpeg(at('talk.wav'), tone(20));
+  await find('talk.wav', 'door', '--top', '1', '--html', 'sound.html');
+  expect(readFileSync(at('sound.html'), 'utf8')).toContain('data:audio/');
 });
 
 test.each([

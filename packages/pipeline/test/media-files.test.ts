@@ -10,8 +10,11 @@ const filled = (names, others = {}) =>
 test('a folder gives its videos, and the subtitles that belong to none', async () => {
   const listed = ['B.MOV', 'a.mp4', 'a.part2.srt', 'alone.VTT', 'sub.mkv/a.srt', 'sub.mkv/deep/c.webm'];
   const left = ['A.srt', 'a.fr.vtt', 'b.mov.srt', 'alone.json', 'code.ts', '._a.mp4', '.trash/d.mp4', 'notes.txt'];
-  const folder = filled([...listed, ...left], { 'tv.ts': 'G@\0' });
-  expect(await listMedia(folder)).toEqual([...listed, 'tv.ts'].map((name) => join(folder, name)));
+  const folder = filled([...listed, ...left], {
+    'tv.ts': 'G@\0',
+    'words.json': '{"segments":[{"start":0,"end":1,"text":"a"}]}',
+  });
+  expect(await listMedia(folder)).toEqual([...listed, 'tv.ts', 'words.json'].map((name) => join(folder, name)));
 });
 
 test('links are followed, and each folder is read once', async () => {

@@ -148,6 +148,11 @@ describe('bad input', () => {
     await expect(read(at(name))).rejects.toThrow('cut off');
   });
 
+  test('an FLV that is cut between its packets', async () => {
+    const bytes = readFileSync(makeVideo(at('whole.flv'), [['red', 20]]));
+    await expect(read(bytes.subarray(0, bytes.length >> 1))).rejects.toThrow('cut off');
+  });
+
   test('a hole in the middle', async () => {
     const bytes = noisy('hole.mp4');
     await expect(read(bytes.fill(0, bytes.length >> 2, bytes.length >> 1))).rejects.toThrow('damaged');

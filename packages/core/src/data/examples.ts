@@ -1,7 +1,7 @@
 import type { Annotation } from '@vtg/metrics';
 import type { FeatureStore, Features, TextEncoder } from '../contracts.js';
 import { expectTimeBase, type TimeBase } from '../spans/time-base.js';
-import { at } from '../validate.js';
+import { naming } from '../validate.js';
 import { encodeQuery } from './preprocess.js';
 import { trim } from './timeline.js';
 
@@ -57,7 +57,7 @@ export function videoExamples(examples: readonly VideoExample[]): VideoExample[]
 /** The features of each video, once. */
 export async function* videosOf(annotations: readonly VideoName[], features: FeatureStore): AsyncGenerator<Features> {
   for (const [{ video, duration, origin }] of byVideo(annotations))
-    yield at(origin, () => features.read(video, duration));
+    yield naming(origin, () => features.read(video, duration));
 }
 
 const isMistimed = ({ steps, step, duration }: TimeBase): boolean =>
@@ -74,7 +74,7 @@ export async function checkExamples(
   const counts = { tokens: 0, unknownTokens: 0, unknownQueries: 0 };
   for (const group of byVideo(annotations)) {
     const [{ video, origin }] = group;
-    const stored = await at(origin, async () => {
+    const stored = await naming(origin, async () => {
       const read = await features.read(video, group[0].duration);
       expectTimeBase(`video "${video}"`, read);
       return read;
@@ -85,7 +85,7 @@ export async function checkExamples(
       : [stored];
     if (parts.some(isMistimed)) mistimedVideos.push(video);
     for (const annotation of group) {
-      const { steps: tokens, unknown } = await at(annotation.origin, () =>
+      const { steps: tokens, unknown } = await naming(annotation.origin, () =>
         encodeQuery(text, annotation.query, annotation.id, maxTokens),
       );
       counts.tokens += tokens;

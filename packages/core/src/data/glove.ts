@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import type { EncodedText, FileSource, TextEncoder } from '../contracts.js';
 import { firstNonFinite } from '../io/floats.js';
-import { at } from '../validate.js';
+import { naming } from '../validate.js';
 import { LineIndex } from './line-index.js';
 import { tokenize } from './tokens.js';
 
@@ -72,12 +72,12 @@ async function lookUp(index: LineIndex, word: string, dim: number): Promise<Floa
  */
 export async function openGlove(source: FileSource, name: string): Promise<TextEncoder> {
   const where = source.locate(name);
-  const index = await at(where, () => LineIndex.build(source, name));
-  const dim = await at(where, () => inspect(index));
+  const index = await naming(where, () => LineIndex.build(source, name));
+  const dim = await naming(where, () => inspect(index));
   const cache = new LRUCache<string, { vector?: Float32Array }>({ max: CACHED_WORDS });
 
   async function vectorOf(word: string): Promise<Float32Array | undefined> {
-    const entry = cache.get(word) ?? { vector: await at(where, () => lookUp(index, word, dim)) };
+    const entry = cache.get(word) ?? { vector: await naming(where, () => lookUp(index, word, dim)) };
     cache.set(word, entry);
     return entry.vector;
   }

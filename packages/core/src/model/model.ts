@@ -16,7 +16,7 @@ import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
 import { similarity } from '../data/similarity.js';
 import { isModule } from '../nn/module.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
-import { at } from '../validate.js';
+import { naming } from '../validate.js';
 import { expectAnswering, expectTextEncoder, expectVideoEncoder } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
 
@@ -133,10 +133,10 @@ export async function findAll<M extends Moment>(
   const answers = new Map<Annotation, Found<M>>();
   for (const group of byVideo(queries)) {
     const [{ video, duration, origin }] = group;
-    const index = await at(origin, async () => grounder.index(await features.read(video, duration)));
+    const index = await naming(origin, async () => grounder.index(await features.read(video, duration)));
     try {
       for (const query of group)
-        answers.set(query, await at(query.origin, () => index.find(query.query, { ...options, id: query.id })));
+        answers.set(query, await naming(query.origin, () => index.find(query.query, { ...options, id: query.id })));
     } finally {
       index.dispose();
     }

@@ -3,7 +3,7 @@ import { basename, dirname, parse } from 'node:path';
 import type { FileSource } from '../contracts.js';
 import { type ArrayFile, openNpy, openNpz, openSafetensors, readVectors } from '../io/array-file.js';
 import type { Vectors } from '../ops/sequence.js';
-import { at } from '../validate.js';
+import { naming } from '../validate.js';
 import { folderSource, plainly } from './folder-source.js';
 import { openHdf5 } from './hdf5.js';
 import { MANIFEST_FILE, type Manifest, readManifest } from './manifest.js';
@@ -52,7 +52,7 @@ async function openArchive(path: string, manifest: Manifest, array: string | und
   const open = openerOf(path);
   if (!open || open === openNpy)
     throw new Error(`${path}: this must be a folder, or one .npz, .safetensors or HDF5 file.`);
-  const file = await at(path, () => open(folderSource(dirname(path)), basename(path)));
+  const file = await naming(path, () => open(folderSource(dirname(path)), basename(path)));
   const groups = groupBy(file.names, (name) => name.split('/')[0]);
   const locate = (key: string): string => `${path}, entry ${key}`;
   return {
@@ -60,16 +60,16 @@ async function openArchive(path: string, manifest: Manifest, array: string | und
     keys: [...groups.keys()],
     has: (key) => groups.has(key),
     locate,
-    read: (key) => at(locate(key), () => readVectors(file, choose(groups.get(key) ?? [], `${key}/`, array))),
+    read: (key) => naming(locate(key), () => readVectors(file, choose(groups.get(key) ?? [], `${key}/`, array))),
   };
 }
 
 /** @param array - The array to read, where a file has several. Default: the manifest's, or else the only matrix. */
 export async function openCollection(path: string, array?: string): Promise<ArrayCollection> {
-  const isFolder = (await at(path, () => stat(path).catch(plainly))).isDirectory();
+  const isFolder = (await naming(path, () => stat(path).catch(plainly))).isDirectory();
   const folder = isFolder ? path : dirname(path);
   const source = folderSource(folder);
-  const names = await at(folder, () => readdir(folder).catch(plainly));
+  const names = await naming(folder, () => readdir(folder).catch(plainly));
   const manifestName = names.find((name) => name.toLowerCase() === MANIFEST_FILE);
   const manifest = manifestName ? await readManifest(source, manifestName) : {};
   const chosen = array ?? manifest.array;
@@ -84,7 +84,7 @@ export async function openCollection(path: string, array?: string): Promise<Arra
     has: (key) => files.has(key),
     locate,
     read: (key) =>
-      at(locate(key), async () => {
+      naming(locate(key), async () => {
         const [name, rival] = files.get(key) ?? [];
         if (rival) throw new Error(`${rival} has the same name. Keep one of them.`);
         const file = await (openerOf(name) as Opener)(source, name);

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import type { FileSource } from '../contracts.js';
 import { featureSourceSchema } from '../data/settings.js';
-import { at, validate } from '../validate.js';
+import { naming, validate } from '../validate.js';
 
 /** The name of the file that describes a folder of features. */
 export const MANIFEST_FILE = 'features.json';
@@ -25,7 +25,7 @@ export type Manifest = Omit<z.output<typeof schema>, 'version'>;
 
 /** Reads and checks a description of features. */
 export function readManifest(source: FileSource, name: string): Promise<Manifest> {
-  return at(source.locate(name), async () => {
+  return naming(source.locate(name), async () => {
     const json: unknown = JSON.parse(new TextDecoder().decode(await source.read(name)));
     return validate('this is not a description of features', schema, json);
   });

@@ -3,7 +3,7 @@ import { basename, dirname } from 'node:path';
 import type { QueryId } from '@vtg/metrics';
 import type { EncodedText, TextEncoder } from '../contracts.js';
 import { openGlove } from '../data/glove.js';
-import { at } from '../validate.js';
+import { naming } from '../validate.js';
 import { missing, openCollection } from './array-collection.js';
 import { folderSource, plainly } from './folder-source.js';
 
@@ -46,6 +46,6 @@ async function openTokenFeatures(path: string, array: string | undefined): Promi
  * query, named `qid7.npz` or `7.npy` after its ID.
  */
 export async function openText(path: string, options: OpenTextOptions = {}): Promise<TextEncoder> {
-  const isFolder = (await at(path, () => stat(path).catch(plainly))).isDirectory();
+  const isFolder = (await naming(path, () => stat(path).catch(plainly))).isDirectory();
   return isFolder ? openTokenFeatures(path, options.array) : openGlove(folderSource(dirname(path)), basename(path));
 }

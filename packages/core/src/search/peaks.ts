@@ -46,19 +46,21 @@ export function peakRuns(evidence: Evidence, { steps, step }: TimeBase, count: n
     const level = mean + LEVEL * Math.max(smooth(curve, PEAK_BLUR)[peak - first] - mean, 0);
     const gains = smooth(curve, EDGE_BLUR).map((value, at) => (taken[first + at] ? -Infinity : value - level));
     const run = { first: first + farthest(gains, peak - first, -1), last: first + farthest(gains, peak - first, 1) };
+    let [from, to] = [run.first, run.last];
     // Smoothing moves a sharp edge, so the steps themselves have the last word.
     const fits = (at: number): boolean => !taken[at] && curve[at - first] >= level - ROUNDING;
     while (run.first < run.last && !fits(run.first)) run.first++;
     while (run.first < run.last && !fits(run.last)) run.last--;
     while (fits(run.first - 1)) run.first--;
     while (fits(run.last + 1)) run.last++;
+    const isMatch = fits(run.first) || runs.length === 0;
     // The slopes of a peak are no peaks of their own.
-    let [from, to] = [Math.min(run.first, peak), Math.max(run.last, peak)];
+    [from, to] = [Math.min(from, run.first), Math.max(to, run.last)];
     const isSlope = (at: number, inner: number): boolean => heights[at] < heights[inner] && !(gains[at - first] > 0);
     while (isSlope(from - 1, from)) from--;
     while (isSlope(to + 1, to)) to++;
     taken.fill(1, from, to + 1);
-    if (runs.push({ ...run, height: heights[peak] }) === count) break;
+    if (isMatch && runs.push({ ...run, height: heights[peak] }) === count) break;
   }
   return runs;
 }

@@ -1,5 +1,7 @@
 import { statSync } from 'node:fs';
+import { naming } from '@vtg/core';
 import { findModel, isModelFolder, isModelName } from '../encoders/node/model-folder.js';
+import { locateText, type TextFlags } from '../encoders/node/text-source.js';
 import { printable } from '../report/printable.js';
 import { isVideoName } from '../video/node/files.js';
 import { notice } from './annotation-files.js';
@@ -9,8 +11,6 @@ import { type Clips, toClips } from './extract/clips.js';
 import { FeatureFolder } from './extract/feature-folder.js';
 import { ClipProgress } from './extract/progress.js';
 import { extractVideos } from './extract/videos.js';
-import { locateText, type TextFlags } from './text-source.js';
-import { naming } from './training/run-folder.js';
 
 export interface ExtractFlags extends TextFlags {
   text?: string;

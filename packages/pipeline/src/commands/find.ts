@@ -1,6 +1,7 @@
 import { existsSync, statSync } from 'node:fs';
 import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { naming } from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
 import type { Finder, FinderOptions, SearchOptions } from '../finder/contracts.js';
 import { checkSearch } from '../finder/finder.js';
@@ -14,7 +15,6 @@ import { notice } from './annotation-files.js';
 import { findDefinition } from './definitions.js';
 import { ClipProgress } from './extract/progress.js';
 import { illustrate } from './find/illustrate.js';
-import { naming } from './training/run-folder.js';
 
 export interface FindFlags extends Omit<FinderOptions, 'definition' | 'model'>, SearchOptions {
   top: number;
@@ -43,20 +43,19 @@ async function searchFile(finder: Finder, file: string, query: string, top: numb
   return { file, duration: video.duration, cues: video.cues, ...(await video.search(query, { top, minScore: 0 })) };
 }
 
+function passOver(error: Error): void {
+  if (error instanceof SetupError) throw error;
+  notice(`Not searched: ${error.message}`);
+  process.exitCode = 1;
+}
+
 /** Goes on past the files that cannot be read, and names them. */
 async function searchFolder(finder: Finder, folder: string, query: string, top: number): Promise<Searched[]> {
-  const files = await listMedia(folder);
+  const files = await listMedia(folder, passOver);
   if (files.length === 0) throw new Error(`${folder}: the folder has no videos and no subtitles.`);
   const searched: Searched[] = [];
   for (const file of files) {
-    await searchFile(finder, file, query, top).then(
-      (one) => searched.push(one),
-      (error: Error) => {
-        if (error instanceof SetupError) throw error;
-        notice(`Not searched: ${error.message}`);
-        process.exitCode = 1;
-      },
-    );
+    await searchFile(finder, file, query, top).then((one) => searched.push(one), passOver);
   }
   if (searched.length === 0) throw new Error(`${folder}: none of its ${files.length} files could be searched.`);
   return searched;

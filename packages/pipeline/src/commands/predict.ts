@@ -9,19 +9,21 @@ import {
   findAll,
   loadModel,
   type ModelCard,
+  naming,
   Rng,
 } from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
 import { isModelName } from '../encoders/node/model-folder.js';
+import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';
+import { readCheckpoint } from '../node/checkpoint-file.js';
 import { notice, readAnnotations } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
 import { candidatesFor, type PredictionFormat, toLine } from './prediction-lines.js';
 import { expectOwnIds } from './query-ids.js';
 import { checkAndReport, openVideoFeatures, type SourceFlags } from './sources.js';
-import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from './text-source.js';
-import { naming, RunFolder, readCheckpoint } from './training/run-folder.js';
+import { RunFolder } from './training/run-folder.js';
 
 export interface PredictFlags extends SourceFlags, BackendFlags {
   queries: string;

@@ -1,8 +1,8 @@
 import { checkExamples, type Example, type FeatureStore, joinFeatures, type ModelCard, type Sources } from '@vtg/core';
 import { openFeatures } from '@vtg/core/node';
 import type { Annotation } from '@vtg/metrics';
+import type { TextFlags } from '../encoders/node/text-source.js';
 import { type AnnotationOptions, notice } from './annotation-files.js';
-import type { TextFlags } from './text-source.js';
 
 export interface SourceFlags extends AnnotationOptions, TextFlags {
   features: string[];

@@ -4,20 +4,21 @@ import {
   expectTextEncoder,
   expectVideoEncoder,
   type ModelCard,
+  naming,
   type TrainerState,
   train,
 } from '@vtg/core';
+import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from '../encoders/node/text-source.js';
 import { printable } from '../report/printable.js';
 import { notice } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
 import { textDigests } from './query-ids.js';
 import { openVideoFeatures, type SourceFlags } from './sources.js';
-import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from './text-source.js';
 import { loadInitial, newCard } from './training/initial.js';
 import { type Plan, planRun, type StartFlags } from './training/plan.js';
 import { listScores, ProgressReport } from './training/progress.js';
-import { naming, RunFolder, type Snapshot } from './training/run-folder.js';
+import { RunFolder, type Snapshot } from './training/run-folder.js';
 import { digest, NO_TEXT, readSplits } from './training/splits.js';
 import { prepareStages, type StageRun } from './training/stages.js';
 

@@ -1,4 +1,5 @@
 import type { PreTrainedModel, PretrainedConfig } from '@huggingface/transformers';
+import { naming } from '@vtg/core';
 import { frameNetwork } from './frame-network.js';
 import { type Graph, parseLayout, SUBFOLDERS } from './layout.js';
 import { POOLING_FILE, type Pooling, parsePooling } from './pooling.js';
@@ -109,14 +110,11 @@ async function read(files: ModelFiles): Promise<Pretrained> {
 
 /** Tells what kind of model some files are, and identifies it. No network is loaded yet. */
 export async function describeModel(files: ModelFiles): Promise<Pretrained> {
-  const explain = (cause: unknown): never => {
-    throw new Error(`${files.label}: ${cause instanceof Error ? cause.message : cause}`, { cause });
-  };
-  const { id, digest, load, loadFrames } = await read(files).catch(explain);
+  const { id, digest, load, loadFrames } = await naming(files.label, () => read(files));
   return {
     id,
     digest,
-    load: () => load().catch(explain),
-    ...(loadFrames && { loadFrames: () => loadFrames().catch(explain) }),
+    load: () => naming(files.label, load),
+    ...(loadFrames && { loadFrames: () => naming(files.label, loadFrames) }),
   };
 }

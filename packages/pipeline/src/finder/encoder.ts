@@ -1,6 +1,6 @@
 import type { TextEncoder } from '@vtg/core';
 import { LRUCache } from 'lru-cache';
-import type { FrameNetwork, Pretrained } from '../encoders/pretrained.js';
+import { type FrameNetwork, loadFramesOf, type Pretrained } from '../encoders/pretrained.js';
 import type { Embedded, TextNetwork } from '../encoders/text-network.js';
 import { SetupError } from '../setup-error.js';
 
@@ -41,10 +41,7 @@ export class Encoder {
     readonly model: Pretrained,
   ) {
     this.text = new Lazy(() => model.load().catch(asSetup));
-    this.frames = new Lazy(async () => {
-      if (!model.loadFrames) throw new SetupError(`${name} is no CLIP model, so it cannot read frames.`);
-      return model.loadFrames().catch(asSetup);
-    });
+    this.frames = new Lazy(() => loadFramesOf(model).catch(asSetup));
     this.queries = new Lazy(async () => {
       const network = await this.text.get();
       const latest = new LRUCache<string, Embedded>({ max: 64 });

@@ -130,7 +130,8 @@ export async function readSource(
 ): Promise<StoredIndex> {
   options.signal?.throwIfAborted();
   const name: unknown = typeof source === 'string' ? source : Object(source).name;
-  return readOpened(source, reading, options, context).catch((cause: Error) => {
+  const warn = (message: string): void => context.warn(typeof name === 'string' ? `${name}: ${message}` : message);
+  return readOpened(source, reading, options, { ...context, warn }).catch((cause: Error) => {
     options.signal?.throwIfAborted();
     throw typeof name !== 'string' || cause instanceof SetupError
       ? cause

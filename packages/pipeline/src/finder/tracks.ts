@@ -1,6 +1,5 @@
-import type { TimeBase } from '@vtg/core';
+import { stepsWithin, type TimeBase } from '@vtg/core';
 import type { Cue, Media } from '../video/contracts.js';
-import { countSteps } from '../video/steps.js';
 import type { IndexingOptions } from './contracts.js';
 import { cueVectors, MOST_STEPS } from './cue-vectors.js';
 import type { Encoder } from './encoder.js';
@@ -15,7 +14,7 @@ const INSTANT = 0.01;
 type Watch = Pick<IndexingOptions, 'onProgress' | 'signal'>;
 
 export function timeBaseOf(duration: number, step: number): TimeBase {
-  const steps = countSteps(duration, step);
+  const steps = stepsWithin(duration, step);
   if (steps <= MOST_STEPS) return { steps, step, duration };
   throw new RangeError(
     `it lasts ${Math.round(duration)} s, which is ${steps} steps, and the limit is ${MOST_STEPS}. Are its times in seconds?`,

@@ -30,7 +30,7 @@ function sourceOf({ video }: ModelCard, { clip, frames }: FinderOptions, shared?
     clip !== undefined
       ? { model: clip, reads: 'frames' }
       : shared
-        ? { model: shared.name, reads: shared.model.loadFrames ? 'frames' : 'words' }
+        ? { model: shared.name, reads: video.source?.reads ?? (shared.model.loadFrames ? 'frames' : 'words') }
         : video.source;
   if (!source)
     throw new Error(

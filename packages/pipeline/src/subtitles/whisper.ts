@@ -1,20 +1,12 @@
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import type { Cue } from '../video/contracts.js';
+import { mustBe, time } from './fields.js';
 import { tidy } from './markup.js';
 
 /** The pace of speech, for last words that have no end. */
 const SECONDS_PER_WORD = 0.4;
 
-const mustBe = (what: string) => ({
-  error: ({ input }: { input?: unknown }) =>
-    input === undefined ? 'is missing' : `must be ${what}, but is ${JSON.stringify(input).slice(0, 60)}`,
-});
-
-const time = z.preprocess(
-  (value) => (typeof value === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value),
-  z.number(mustBe('a number')).min(0, mustBe('0 or more')),
-);
 const text = z.string(mustBe('text'));
 const object = <Shape extends z.ZodRawShape>(shape: Shape) => z.object(shape, mustBe('an object'));
 

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type FileSource, openSafetensors } from '@vtg/core';
+import { type FileSource, naming, openSafetensors } from '@vtg/core';
 import { z } from 'zod';
 import { type DecoderConfig, parseDecoderConfig, weightShapes } from './config.js';
 
@@ -12,13 +12,6 @@ const SAMPLED_VALUES = 256;
 const INDEX = 'model.safetensors.index.json';
 const index = z.object({ weight_map: z.record(z.string(), z.string().regex(/^\w[\w.-]*\.safetensors$/)) });
 
-/** Runs `work`, and puts the file's name before the message of any error. */
-async function about<T>(file: string, work: () => Promise<T>): Promise<T> {
-  return work().catch((cause: Error) => {
-    throw new Error(`${file}: ${cause.message}`, { cause });
-  });
-}
-
 export const hasFile = (source: FileSource, file: string): Promise<boolean> =>
   source.size(file).then(
     () => true,
@@ -26,11 +19,11 @@ export const hasFile = (source: FileSource, file: string): Promise<boolean> =>
   );
 
 export const readText = (source: FileSource, file: string): Promise<string> =>
-  about(file, async () => new TextDecoder().decode(await source.read(file)));
+  naming(file, async () => new TextDecoder().decode(await source.read(file)));
 
 export async function readJson(source: FileSource, file: string): Promise<object> {
   const text = await readText(source, file);
-  return about(file, async () => Object(JSON.parse(text)));
+  return naming(file, async () => Object(JSON.parse(text)));
 }
 
 /** Reads `config.json`, and refuses a model that is not supported or that the active backend cannot hold. */
@@ -67,7 +60,7 @@ export async function readWeights(
   config: DecoderConfig,
 ): Promise<{ weights: Map<string, tf.Tensor>; samples: Float32Array[] }> {
   const files = await weightFiles(source);
-  const shards = await Promise.all(files.map((file) => about(file, () => openSafetensors(source, file))));
+  const shards = await Promise.all(files.map((file) => naming(file, () => openSafetensors(source, file))));
   const wanted = [...weightShapes(config)].map(([name, shape]) => {
     const shard = shards.find(({ names }) => names.includes(name));
     if (!shard) throw new Error(`the weight ${name} is not in ${files.join(' or ')}.`);

@@ -1,8 +1,8 @@
 import type { Vectors } from '@vtg/core';
+import { naming } from '@vtg/core';
 import { LRUCache } from 'lru-cache';
 import type { TextNetwork } from '../../encoders/text-network.js';
 import { cueVectors } from '../../finder/cue-vectors.js';
-import { naming } from '../training/run-folder.js';
 import type { Clips } from './clips.js';
 
 /** Videos are encoded together until they have this many captions: enough to fill batches of one length. */

@@ -4,6 +4,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { mustBe, time } from '../../subtitles/fields.js';
 import type { Cue } from '../../video/contracts.js';
 
 /** One line of a caption file. */
@@ -16,15 +17,6 @@ export interface CaptionedVideo {
   readonly origin: string;
 }
 
-const mustBe = (what: string) => ({
-  error: ({ input }: { input?: unknown }) =>
-    input === undefined ? 'is missing' : `must be ${what}, but is ${JSON.stringify(input).slice(0, 60)}`,
-});
-
-const time = z.preprocess(
-  (value) => (typeof value === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value),
-  z.number(mustBe('a number of seconds')).min(0, mustBe('0 or more')),
-);
 const text = z.string(mustBe('text')).trim();
 const cue = z
   .object({ start: time, end: time, text }, mustBe('{start, end, text}, as the first caption is'))

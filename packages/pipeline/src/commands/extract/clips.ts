@@ -1,4 +1,5 @@
 import { createHash } from 'node:crypto';
+import { stepsWithin } from '@vtg/core';
 import { MOST_STEPS } from '../../finder/cue-vectors.js';
 import type { Cue } from '../../video/contracts.js';
 import { SLIVER } from '../../video/steps.js';
@@ -27,7 +28,7 @@ export function toClips(record: CaptionedVideo, step: number): Clips {
   const reach = all.reduce((last, { end }) => Math.max(last, end), 0);
   const length = duration === undefined ? reach : duration / step;
   if (length === 0) throw new Error(`${origin}: the video has no duration, and no caption that gives it one.`);
-  const count = Math.max(1, Math.ceil(length - SLIVER));
+  const count = stepsWithin(length, 1);
   if (count > MOST_STEPS)
     throw new Error(
       `${origin}: the video has ${count} clips, and the limit is ${MOST_STEPS}. Are its times in seconds?`,

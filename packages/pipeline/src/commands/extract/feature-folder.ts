@@ -1,10 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { mkdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decodeSafetensors, encodeSafetensors, type Vectors } from '@vtg/core';
+import { decodeSafetensors, encodeSafetensors, naming, type Vectors } from '@vtg/core';
 import { folderSource, MANIFEST_FILE, type Manifest, readManifest } from '@vtg/core/node';
 import writeAtomically from 'write-file-atomic';
-import { naming } from '../training/run-folder.js';
 
 /** File systems take 255 bytes, and the extension and a temporary suffix need some. */
 const MOST_NAME_BYTES = 200;

@@ -2,6 +2,8 @@ import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
 import type { FeatureSource } from '@vtg/core';
+import { naming } from '@vtg/core';
+import { locateText } from '../../encoders/node/text-source.js';
 import { Encoders } from '../../finder/encoder.js';
 import { DEFAULT_CLIP } from '../../finder/method.js';
 import { digestOfFile } from '../../finder/node/memo.js';
@@ -13,16 +15,19 @@ import { isSubtitleName } from '../../subtitles/parse.js';
 import { listMedia, subtitlesBeside } from '../../video/node/files.js';
 import { notice } from '../annotation-files.js';
 import type { ExtractFlags } from '../extract.js';
-import { locateText } from '../text-source.js';
-import { naming } from '../training/run-folder.js';
 import { FeatureFolder } from './feature-folder.js';
 import { ClipProgress } from './progress.js';
+
+function passOver({ message }: Error): void {
+  notice(`Not extracted: ${message}`);
+  process.exitCode = 1;
+}
 
 /** The files by the names that their features get. */
 async function filesByName(inputs: readonly string[], { reads }: FeatureSource): Promise<Map<string, string>> {
   const files = new Map<string, string>();
   for (const input of inputs) {
-    const listed = statSync(input).isDirectory() && (await listMedia(input));
+    const listed = statSync(input).isDirectory() && (await listMedia(input, passOver));
     for (const file of listed ? listed.filter((one) => reads === 'words' || !isSubtitleName(one)) : [input]) {
       const { name } = parse(file);
       if (files.has(name))
@@ -64,10 +69,9 @@ export async function extractVideos(inputs: readonly string[], flags: ExtractFla
       const read = async () => {
         const digest = await naming(file, () => digestOf(file, source));
         if ((await folder.sourceOf(name)) === digest) return undefined;
-        const warn = (message: string): void => notice(`${file}: ${message}`);
         return {
           digest,
-          ...(await readSource(file, { [source.reads]: source.model, step }, {}, { platform, encoders, warn })),
+          ...(await readSource(file, { [source.reads]: source.model, step }, {}, { platform, encoders, warn: notice })),
         };
       };
       const fresh = await read().catch((error: Error) => {

@@ -25,9 +25,9 @@ export async function illustrate(videos: readonly Searched[], hits: readonly Hit
     const moments: ReportedMoment[] = [];
     for (const [at, { moment, video: own }] of hits.entries()) {
       if (own !== video) continue;
-      const pictures = isSeen && {
-        thumbnail: await thumbnail(file, (moment.start + moment.end) / 2),
-        clip: await excerpt(file, moment),
+      const pictures = {
+        thumbnail: isSeen ? await thumbnail(file, (moment.start + moment.end) / 2) : undefined,
+        clip: isSubtitleName(file) ? undefined : await excerpt(file, moment),
       };
       moments.push({ ...moment, ...pictures, rank: at + 1, words: wordsIn(cues, moment) || undefined });
     }

@@ -1,8 +1,9 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Checkpoint, ModelDefinition, Preset, TrainerState } from '@vtg/core';
+import { readCheckpoint } from '../../node/checkpoint-file.js';
 import { notice } from '../annotation-files.js';
-import { type RunFolder, type RunRecord, readCheckpoint } from './run-folder.js';
+import type { RunFolder, RunRecord } from './run-folder.js';
 import {
   differences,
   flagLayers,

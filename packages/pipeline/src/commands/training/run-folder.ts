@@ -2,17 +2,17 @@ import { existsSync, readdirSync, statSync } from 'node:fs';
 import { access, constants, mkdir, readFile, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import {
-  type Checkpoint,
-  decodeCheckpoint,
   decodeTrainerState,
   type EpochRecord,
   encodeCheckpoint,
   encodeTrainerState,
   type ModelCard,
+  naming,
   type TrainerState,
   type Weights,
 } from '@vtg/core';
 import writeAtomically from 'write-file-atomic';
+import { MODEL_FILE, readCheckpoint } from '../../node/checkpoint-file.js';
 import { parseFile } from '../annotation-files.js';
 import { SETTINGS_VERSION, type Settings } from './settings.js';
 
@@ -20,7 +20,7 @@ const FILES = {
   record: 'run.json',
   settings: 'settings.json',
   state: 'state.safetensors',
-  model: 'model.safetensors',
+  model: MODEL_FILE,
   log: 'log.jsonl',
 };
 
@@ -48,28 +48,6 @@ export interface Snapshot {
   readonly weights?: Weights;
   /** Of all stages. */
   readonly log: readonly (EpochRecord & { readonly stage?: number })[];
-}
-
-/** Runs `work`, and puts `path` before the message of any error. */
-export async function naming<T>(path: string, work: () => T | Promise<T>): Promise<T> {
-  try {
-    return await work();
-  } catch (cause) {
-    throw new Error(`${path}: ${(cause as Error).message}`, { cause });
-  }
-}
-
-/** The checkpoint of a run folder, or the file that `path` is. */
-export async function readCheckpoint(path: string): Promise<Checkpoint & { path: string; bytes: Uint8Array }> {
-  const found = statSync(path, { throwIfNoEntry: false });
-  if (!found) throw new Error(`${path}: no such run folder or checkpoint.`);
-  const file = found.isDirectory() ? join(path, FILES.model) : path;
-  if (!existsSync(file))
-    throw new Error(`${path} has no ${FILES.model}: it is no run, or one that has not finished an epoch.`);
-  return naming(file, async () => {
-    const bytes = await readFile(file);
-    return { ...decodeCheckpoint(bytes), path: file, bytes };
-  });
 }
 
 /** The files of one training run. Each is written atomically, so a run may be killed at any moment. */

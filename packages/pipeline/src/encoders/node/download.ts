@@ -4,18 +4,16 @@ import { type Graph, parseLayout } from '../layout.js';
 import { POOLING_FILE } from '../pooling.js';
 import { PREPROCESSOR_FILE } from '../preprocessing.js';
 import { importTransformers } from '../transformers.js';
-import { fetchFile } from './hub.js';
+import { fetchFile, hubAddress } from './hub.js';
 import { createWhole } from './whole-folder.js';
 
 /** Downloads an ONNX model from the hub, or from `HF_ENDPOINT`, into `folder`. That appears whole or not at all. */
 export async function download(name: string, folder: string): Promise<void> {
   const { env } = await importTransformers();
-  const address = (process.env.HF_ENDPOINT || env.remoteHost).replace(/\/*$/, '/');
+  const address = hubAddress(env.remoteHost);
   try {
     if (!env.allowRemoteModels) throw new Error("transformers.js's env.allowRemoteModels is false");
-    await createWhole(folder, async (scratch) => {
-      // The scratch folder is private to its owner, which the model should not be.
-      const files = join(scratch, 'model');
+    await createWhole(folder, async (files) => {
       const need = async (file: string): Promise<void> => {
         if (!(await fetchFile(name, file, files, address))) throw new Error(`there is no ${file}`);
       };
@@ -27,7 +25,6 @@ export async function download(name: string, folder: string): Promise<void> {
       await (isClip ? need(PREPROCESSOR_FILE) : fetchFile(name, POOLING_FILE, files, address));
       const graphs: Graph[] = isClip ? ['text_model', 'vision_model'] : ['model'];
       for (const file of graphs.flatMap(filesOf)) await need(`onnx/${file}`);
-      return files;
     });
   } catch (cause) {
     throw new Error(

@@ -4,7 +4,8 @@ import { dirname, join } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 
 /** The Hugging Face hub, or the mirror in `HF_ENDPOINT`. It ends with a slash. */
-export const hubAddress = (): string => (process.env.HF_ENDPOINT || 'https://huggingface.co').replace(/\/*$/, '/');
+export const hubAddress = (hub = 'https://huggingface.co'): string =>
+  (process.env.HF_ENDPOINT || hub).replace(/\/*$/, '/');
 
 /** Downloads one file of a model into `folder`. Gives false if the model has no such file. */
 export async function fetchFile(name: string, file: string, folder: string, address = hubAddress()): Promise<boolean> {

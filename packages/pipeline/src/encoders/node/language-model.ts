@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { naming } from '@vtg/core';
 import { folderSource } from '@vtg/core/node';
 import { type LanguageModel, loadLanguageModel, readDecoderConfig, weightFiles } from '@vtg/f2g';
 import { fetchFile, hubAddress } from './hub.js';
@@ -26,7 +27,6 @@ function download(name: string, folder: string): Promise<void> {
     await fetchAll(['tokenizer.json', 'tokenizer_config.json', ...(await weightFiles(folderSource(scratch)))], {
       needed: true,
     });
-    return scratch;
   });
 }
 
@@ -40,10 +40,8 @@ export async function openLanguageModel(
   options: Pick<OpenTextModelOptions, 'cache'> = {},
 ): Promise<LanguageModel> {
   const folder = modelFolder(model, 'language-models', options);
-  try {
+  return naming(model, async () => {
     if (!existsSync(folder)) await download(model, folder);
-    return await loadLanguageModel(folderSource(folder));
-  } catch (cause) {
-    throw new Error(`${model}: ${(cause as Error).message}`, { cause });
-  }
+    return loadLanguageModel(folderSource(folder));
+  });
 }

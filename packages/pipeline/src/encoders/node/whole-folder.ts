@@ -1,17 +1,21 @@
 import { existsSync } from 'node:fs';
 import { mkdir, mkdtemp, rename, rm } from 'node:fs/promises';
-import { dirname } from 'node:path';
+import { dirname, join } from 'node:path';
 
 /**
  * Makes `folder` appear whole or not at all.
  *
- * @param fill - Works in a scratch folder, and gives the folder in there that is to become `folder`.
+ * @param fill - Writes into a folder that then becomes `folder`.
  */
-export async function createWhole(folder: string, fill: (scratch: string) => Promise<string>): Promise<void> {
+export async function createWhole(folder: string, fill: (draft: string) => Promise<void>): Promise<void> {
   await mkdir(dirname(folder), { recursive: true });
   const scratch = await mkdtemp(`${folder}.part-`);
   try {
-    await rename(await fill(scratch), folder);
+    // The scratch folder is private to its owner, which `folder` should not be.
+    const draft = join(scratch, 'draft');
+    await mkdir(draft);
+    await fill(draft);
+    await rename(draft, folder);
   } catch (error) {
     // Another process may have been quicker.
     if (!existsSync(folder)) throw error;

@@ -1,7 +1,8 @@
 import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
-import { naming, readCheckpoint } from '../../commands/training/run-folder.js';
+import { naming } from '@vtg/core';
 import { cacheFolder, findModel, isModelFolder, isModelName } from '../../encoders/node/model-folder.js';
+import { readCheckpoint } from '../../node/checkpoint-file.js';
 import { isSubtitleName, parseSubtitles } from '../../subtitles/parse.js';
 import type { Cue } from '../../video/contracts.js';
 import { subtitlesBeside } from '../../video/node/files.js';
@@ -39,7 +40,7 @@ export function nodePlatform(options: FinderOptions, { remembers = true } = {}):
         throw new Error(
           `the model's text encoder, ${text.id}, is not at ${location}. Give its place with --text, or the option text.`,
         );
-      const { openTextSource, takesLanguageModel } = await import('../../commands/text-source.js');
+      const { openTextSource, takesLanguageModel } = await import('../../encoders/node/text-source.js');
       if (!takesLanguageModel(modelOptions) && (!existsSync(location) || isModelFolder(location))) return undefined;
       return openTextSource(location, text.array, options, modelOptions);
     },

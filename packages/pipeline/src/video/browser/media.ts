@@ -1,10 +1,7 @@
 import type { Input, InputVideoTrack } from 'mediabunny';
 import type { FrameOptions, Media } from '../contracts.js';
-import { countFrames } from '../steps.js';
+import { countFrames, cutOff, SHORTFALL } from '../steps.js';
 import { decodeFrames } from './frames.js';
-
-/** In seconds. A file that ends this much before its header says is cut off. */
-const SHORTFALL = 1;
 
 /** Where a player starts on the file's clock, and how long it plays. */
 async function readTimes(input: Input): Promise<{ start: number; duration: number }> {
@@ -12,9 +9,7 @@ async function readTimes(input: Input): Promise<{ start: number; duration: numbe
   const start = Math.max(0, await input.getFirstTimestamp());
   const end = await input.computeDuration();
   const stated = (await input.getDurationFromMetadata()) ?? end;
-  if (end < stated - SHORTFALL) {
-    throw new Error(`the file is cut off: it ends at ${end.toFixed(1)} of ${stated.toFixed(1)} s.`);
-  }
+  if (end < stated - SHORTFALL) throw cutOff(end, stated);
   if (!(end > start))
     throw new Error('the file has nothing to play: it is cut off, or has no video or sound that a browser can read.');
   return { start, duration: end - start };

@@ -73,16 +73,22 @@ async function isVideo(path: string): Promise<boolean> {
 }
 
 /**
- * The videos in a folder and below it, and the SRT and WebVTT files that lie beside no video, sorted by path. Hidden
+ * The videos in a folder and below it, and the subtitles and transcripts that lie beside no video, sorted by path. Hidden
  * files and folders are left out. Links are followed, and each folder is read once.
+ *
+ * @param passOver - Hears of each inner folder that cannot be read.
  */
-export async function listMedia(folder: string): Promise<string[]> {
+export async function listMedia(folder: string, passOver?: (error: Error) => void): Promise<string[]> {
   const found: string[] = [];
   const seen = new Set<string>();
   // Linked folders wait, so that a folder is listed under its own name.
   const [folders, linked]: string[][] = [[folder], []];
   for (let next = folders.pop(); next !== undefined; next = folders.pop() ?? linked.shift()) {
-    const entries = await entriesOf(next);
+    const entries = await entriesOf(next).catch((error: Error) => {
+      if (next === folder || !passOver) throw error;
+      passOver(error);
+    });
+    if (!entries) continue;
     const real = await realpath(next);
     if (seen.has(real)) continue;
     seen.add(real);
@@ -93,7 +99,7 @@ export async function listMedia(folder: string): Promise<string[]> {
       const target = entry.isSymbolicLink() ? await stat(path).catch(() => undefined) : entry;
       if (target?.isDirectory()) (target === entry ? folders : linked).push(path);
       else if (target && !target.isFile()) continue;
-      else if (SUBTITLES.test(path)) subtitles.push(entry.name);
+      else if (SUBTITLES.test(path) || (/\.json$/i.test(path) && (await hasWords(path)))) subtitles.push(entry.name);
       else if (await isVideo(path)) videos.push(entry.name);
     }
     const owners = videos.map(fold);

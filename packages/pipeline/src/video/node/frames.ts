@@ -1,5 +1,6 @@
 import type { FrameOptions } from '../contracts.js';
-import { countFrames } from '../steps.js';
+import { countFrames, cutOff, SHORTFALL } from '../steps.js';
+import { measureDuration } from './duration.js';
 import type { Probed } from './probe.js';
 import { inputArgs, stream } from './run.js';
 import { keepClock, keepFilters, sampleFilters } from './sampling.js';
@@ -49,6 +50,10 @@ export async function* decodeFrames(file: Probed, duration: number, options: Fra
     yield last.slice();
   }
   if (!last) throw new Error('no frame of the video could be decoded.');
+  if (left > 0 && !file.tellsCut) {
+    const end = await measureDuration(file, signal);
+    if (end < duration - SHORTFALL) throw cutOff(end, duration);
+  }
   // The last picture stays while the sound goes on.
   for (; left > 0; left--) {
     signal?.throwIfAborted();

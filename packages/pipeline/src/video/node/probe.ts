@@ -25,6 +25,8 @@ export interface Probed extends MediaFile {
   readonly rotated: boolean;
   /** An MPEG transport or program stream: it has no index, may start or stop anywhere, and its clock may jump. */
   readonly broadcast: boolean;
+  /** Whether ffmpeg says so when a file of this container is cut off. */
+  readonly tellsCut: boolean;
   /** The duration in the header, if that can be relied on. */
   readonly statedDuration?: number;
 }
@@ -70,6 +72,7 @@ export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Prob
     subtitles: best(texts, subtitleMerit)?.index,
     rotated: video?.side_data_list?.some(({ rotation }) => rotation) ?? false,
     broadcast,
+    tellsCut: /^(mov|matroska)/.test(format.format_name),
     statedDuration: reliable ? Number(format.duration) : undefined,
   };
 }

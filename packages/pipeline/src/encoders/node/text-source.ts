@@ -2,9 +2,9 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve } from 'node:path';
 import type { TextEncoder } from '@vtg/core';
 import { openText } from '@vtg/core/node';
-import { openLanguageModel } from '../encoders/node/language-model.js';
-import { isModelFolder, isModelName } from '../encoders/node/model-folder.js';
-import { openTextModel, type TextModel } from '../encoders/node/text-model.js';
+import { openLanguageModel } from './language-model.js';
+import { isModelFolder, isModelName } from './model-folder.js';
+import { openTextModel, type TextModel } from './text-model.js';
 
 export interface TextFlags {
   cache?: string;

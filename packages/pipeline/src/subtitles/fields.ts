@@ -1,0 +1,13 @@
+import { z } from 'zod';
+
+/** The message for a field of a user's JSON. */
+export const mustBe = (what: string) => ({
+  error: ({ input }: { input?: unknown }) =>
+    input === undefined ? 'is missing' : `must be ${what}, but is ${JSON.stringify(input).slice(0, 60)}`,
+});
+
+/** A time, which may have been saved as text. */
+export const time = z.preprocess(
+  (value) => (typeof value === 'string' && /^\s*\d+(\.\d+)?\s*$/.test(value) ? Number(value) : value),
+  z.number(mustBe('a number of seconds')).min(0, mustBe('0 or more')),
+);
