@@ -21,9 +21,10 @@ const val = readQueries('highlight_val_release.jsonl');
 const percent = (share) => (100 * share).toFixed(1);
 
 async function ask(features, queries, top = 1) {
-  using video = await finder.open(toIndex(features));
+  const video = await finder.open(toIndex(features));
   const answers = [];
   for (const { id, query } of queries) answers.push({ id, moments: await video.find(query, { top, minScore: 0 }) });
+  video.dispose();
   return answers;
 }
 

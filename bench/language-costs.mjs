@@ -37,8 +37,8 @@ async function printCosts(label, options) {
   const decoder = Object.create(text.decoder);
   for (const name of ['embed', 'logits']) decoder[name] = text.decoder[name].bind(text.decoder);
   decoder.forward = (inputs) => passes.push(inputs.embeddings.shape[0]) && text.decoder.forward(inputs);
-  using model = create({ ...options, text: { ...text, decoder } });
-  using index = await model.index(video);
+  const model = create({ ...options, text: { ...text, decoder } });
+  const index = await model.index(video);
   const [prefixTokens] = passes;
   const indexMs = await medianMs(async () => (await model.index(video)).dispose());
   const queryMs = await medianMs(() => index.find({ text: QUERY }));

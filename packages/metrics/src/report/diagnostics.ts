@@ -2,7 +2,15 @@ import type { Statistic } from '../scores/bootstrap.js';
 import { judgeCitation } from '../scores/citation.js';
 import { durationOf } from '../scores/fixed-span.js';
 import { matchedIous, rankCenters } from '../scores/proposals.js';
-import { areaUnderPrecision, areaUnderRoc, type Ranked, sortRanked, type Tier, tiersOf } from '../scores/ranking.js';
+import {
+  areaUnderPrecision,
+  areaUnderRoc,
+  type Ranked,
+  sortRanked,
+  type Tier,
+  tiersOf,
+  weighableTiers,
+} from '../scores/ranking.js';
 import { discountedHit, firstHit, reaches } from '../scores/recall.js';
 import { judgeStability } from '../scores/stability.js';
 import type { Span } from '../spans/span.js';
@@ -15,10 +23,11 @@ const isPresent = ({ truth }: Case) => truth.length > 0;
 
 function areaOver(rows: readonly (Ranked & { video: number })[], area: (tiers: Tier[]) => number): Statistic {
   const sorted = sortRanked(rows);
-  return {
-    value: area(tiersOf(sorted)),
-    reweighted: (weights) => area(tiersOf(sorted, ({ video }) => weights[video])),
-  };
+  const tiersAt = weighableTiers(
+    sorted,
+    Int32Array.from(sorted, ({ video }) => video),
+  );
+  return { value: area(tiersOf(sorted)), reweighted: (weights) => area(tiersAt(weights)) };
 }
 
 function recallFigures(cases: readonly Case[], videos: number, { strict }: Protocol): Figures {

@@ -15,16 +15,28 @@ export function sortRanked<Row extends Ranked>(rows: readonly Row[]): Row[] {
   return rows.toSorted((a, b) => Number(a.score < b.score) - Number(a.score > b.score));
 }
 
-/** Groups sorted rows by score. A weight is how many times a row counts. */
-export function tiersOf<Row extends Ranked>(sorted: readonly Row[], weightOf: (row: Row) => number = () => 1): Tier[] {
-  const tiers: Tier[] = [];
-  sorted.forEach((row, i) => {
-    if (row.score !== sorted[i - 1]?.score) tiers.push({ positives: 0, negatives: 0 });
-    const tier = tiers[tiers.length - 1];
-    if (row.positive) tier.positives += weightOf(row);
-    else tier.negatives += weightOf(row);
+/**
+ * Groups sorted rows by score once, for any number of weightings. Scores with only negatives share a tier with their like
+ * above, which changes neither area. Row `i` counts `weights[groups[i]]` times.
+ */
+export function weighableTiers(sorted: readonly Ranked[], groups: Int32Array): (weights: ArrayLike<number>) => Tier[] {
+  const withPositives = new Set(sorted.filter(({ positive }) => positive).map(({ score }) => score));
+  let count = 0;
+  const cells = Int32Array.from(sorted, ({ score, positive }, i) => {
+    const above = sorted[i - 1]?.score;
+    if (i === 0 || (score !== above && (withPositives.has(score) || withPositives.has(above)))) count++;
+    return 2 * (count - 1) + Number(positive);
   });
-  return tiers;
+  return (weights) => {
+    const sums = new Float64Array(2 * count);
+    for (let i = 0; i < cells.length; i++) sums[cells[i]] += weights[groups[i]];
+    return Array.from({ length: count }, (_, at) => ({ negatives: sums[2 * at], positives: sums[2 * at + 1] }));
+  };
+}
+
+/** Groups sorted rows by score. */
+export function tiersOf(sorted: readonly Ranked[]): Tier[] {
+  return weighableTiers(sorted, new Int32Array(sorted.length))([1]);
 }
 
 /** The chance that a positive outranks a negative; a tie counts half. `NaN` unless there are both. */
