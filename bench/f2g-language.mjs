@@ -15,7 +15,7 @@ const direct = {
   label: '+FT',
   folder: 'language-direct',
   seeds,
-  flags: { ...cited.flags, stages: 3, set: ['showPool=false', 'evidenceTokens=0'] },
+  flags: { ...cited.flags, stages: 3, set: ['showPool=false', 'evidenceTokens=0', 'stage3.leadIn=0'] },
 };
 const twin = blindTwin(cited, twinSeeds);
 await finishRuns(dataSet, [cited, direct, twin], SPLITS, jobs);

@@ -60,9 +60,27 @@ test('it learns, and reports progress and each epoch', async () => {
   expect(state.log[0].losses.error).toBeCloseTo(progress.slice(0, 6).reduce((sum, { loss }) => sum + loss, 0) / 6, 6);
 });
 
+test('a lead-in comes first, with a schedule of its own and no validation', async () => {
+  const told = [];
+  function loss(batch, prepared, ctx) {
+    told.push(ctx.leadIn);
+    return Regression.prototype.loss.call(this, batch, prepared, ctx);
+  }
+  const validate = async () => ({ mIoU: 1 });
+  const { state } = await run({ leadIn: 2, epochs: 1, rate: 0.12, warmup: 0 }, { validate }, { loss });
+  expect(told).toEqual([...Array(18).keys()].map((step) => step < 12));
+  expect(state.log.map(({ validation }) => validation)).toEqual([undefined, undefined, { mIoU: 1 }]);
+  expectClose(
+    state.log.map(({ rate }) => rate),
+    [0.07, 0.01, 0.02],
+    1e-9,
+  );
+  expect(state.best.epoch).toBe(3);
+});
+
 test('a run resumed from any stored state ends on the same bits', async () => {
   const stored = [];
-  const settings = { saveEvery: 0, accumulate: 4 };
+  const settings = { saveEvery: 0, accumulate: 4, leadIn: 1, epochs: 2 };
   const whole = await run(settings, { save: async (state) => stored.push(encodeTrainerState(state)) }, { rate: 0.3 });
   expect(new Set(stored.map((bytes) => decodeTrainerState(bytes).step)).size).toBe(7);
   for (const bytes of stored) {

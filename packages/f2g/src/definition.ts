@@ -23,6 +23,7 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
       model: { reasoner: 'language' },
       data: { batchSize: 8, byVideo: true, similarity: false, crop: 0 },
       stage3: {
+        leadIn: 8,
         epochs: 1,
         rate: 2e-3,
         groups: [
@@ -47,7 +48,14 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
       trainer: { rate: 1e-4, schedule: 'constant', warmup: 0 },
       stage1: { epochs: 5 },
       stage2: { epochs: 2, clip: 0 },
-      stage3: { epochs: 1, accumulate: 8, schedule: 'cosine', warmup: 0.05, groups: slower('temporal', 'proposals') },
+      stage3: {
+        leadIn: 0,
+        epochs: 1,
+        accumulate: 8,
+        schedule: 'cosine',
+        warmup: 0.05,
+        groups: slower('temporal', 'proposals'),
+      },
     },
   },
   stages: [

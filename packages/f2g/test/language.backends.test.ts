@@ -23,6 +23,12 @@ test('F2G on a language model trains all but that model, answers, and leaks noth
   for (const gradient of learned) expect(Math.hypot(...gradient)).toBeGreaterThan(0);
   tf.dispose(found);
 
+  const leadIn = () => ({ ...training(), leadIn: true });
+  const early = gradients(() => tf.addN(Object.values(model.loss(pairs, pools, leadIn()))), model.parameters());
+  const parts = Object.keys(early.gradients).flatMap((path) => /^reasoner\.(\w+)/.exec(path)?.[1] ?? []);
+  expect([...new Set(parts)]).toEqual(['pointer']);
+  tf.dispose(early);
+
   const index = await model.index(features(9));
   for (const options of [
     { limit: 3, overlap: 1 },

@@ -11,7 +11,7 @@ import { teachableFiles, tinyFiles, toBytes } from '../../f2g/test/tiny-models.j
 import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, toLines, vtg } from './run-vtg.js';
 
-const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'poolSize=3', 'videoTokens=4', 'rank=4'];
+const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'poolSize=3', 'videoTokens=4', 'rank=4', 'stage3.leadIn=1'];
 const folderOf = (files) =>
   folderWith(Object.fromEntries(Object.entries(files).map(([name, contents]) => [name, toBytes(contents)])));
 
@@ -24,7 +24,9 @@ async function languageCase(files = tinyFiles('qwen2')) {
 
 test('--reasoner needs no --text, and its checkpoint holds the adapter and names the model', async () => {
   const { train, answers, file, reasoner } = await languageCase();
-  expect(await train()).toMatch(/Stage 3: .*loss: language .*, id .*, highlight .*, time .*, proposal/s);
+  expect(await train()).toMatch(
+    /Stage 3: .*lead-in\nEpoch 2.*loss: language .*, id .*, highlight .*, time .*, proposal/s,
+  );
   const { card, weights } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
   expect(card).toMatchObject({
     options: { reasoner: 'language' },

@@ -6,4 +6,6 @@ export interface Context {
   readonly rng: Rng;
   /** The share of the training run that is done, from 0 to 1. */
   readonly progress: number;
+  /** Whether the run is in the epochs of the trainer's setting `leadIn`. */
+  readonly leadIn?: boolean;
 }

@@ -15,6 +15,11 @@ export interface ParameterGroup {
 export interface TrainerSettings {
   /** Default 15. */
   readonly epochs: number;
+  /**
+   * Epochs before those, with a schedule of their own and no validation. The context says `leadIn`, so that a model
+   * can train its cheap parts alone in them. Default 0.
+   */
+  readonly leadIn: number;
   /** Decides the order of batches, the crops and the dropout. Default 0. */
   readonly seed: number;
   /** The peak learning rate. Default 1e-3. */
@@ -54,6 +59,7 @@ const group = z.strictObject({
 
 const schema = z.strictObject({
   epochs: z.int().min(1).default(15),
+  leadIn: z.int().min(0).default(0),
   seed: z.int().default(0),
   rate: amount.default(1e-3),
   schedule: z.enum(['constant', 'linear', 'cosine']).default('linear'),

@@ -15,6 +15,7 @@ export interface Progress {
   readonly steps: number;
   /** The total loss of the latest update. */
   readonly loss: number;
+  /** During a lead-in, until its end. */
   readonly secondsLeft: number;
 }
 
@@ -61,14 +62,18 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
   const parameters = trainedParameters(model, settings.freeze);
   const stepsPerEpoch = Math.ceil(data.batchesPerEpoch / settings.accumulate);
   if (!(stepsPerEpoch >= 1)) throw new RangeError('train: there are no batches.');
-  const steps = settings.epochs * stepsPerEpoch;
+  const epochs = settings.leadIn + settings.epochs;
+  const [steps, leadSteps] = [epochs * stepsPerEpoch, settings.leadIn * stepsPerEpoch];
+  const rateOf = (step: number): number =>
+    step < leadSteps ? rateAt(settings, step, leadSteps) : rateAt(settings, step - leadSteps, steps - leadSteps);
   const rng = new Rng(settings.seed);
   const optimizer = new AdamW(model.parameters(), settings);
 
   let { step = 0, log = [], best } = resume ?? {};
   let lossSums = { ...resume?.lossSums };
-  const began = { step, at: performance.now() };
-  const elapsed = (): number => (performance.now() - began.at) / 1000;
+  const began = performance.now();
+  const elapsed = (): number => (performance.now() - began) / 1000;
+  let pacedFrom = { step, seconds: 0 };
   const seconds = (): number => (resume?.seconds ?? 0) + elapsed();
   const snapshot = async (): Promise<TrainerState> => {
     const stored = { weights: await model.weights(), ...(await optimizer.state()) };
@@ -86,6 +91,7 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       throw new RangeError(`train: the data promised ${data.batchesPerEpoch} batches, and gave ${batches.length}.`);
     }
     while (step < epoch * stepsPerEpoch) {
+      if (step === leadSteps) pacedFrom = { step, seconds: elapsed() };
       if (elapsed() - savedAt >= settings.saveEvery) await save();
       const first = (step % stepsPerEpoch) * settings.accumulate;
       const group = batches.slice(first, first + settings.accumulate);
@@ -93,26 +99,23 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
         training: true,
         rng: rng.fork('step', step, batch),
         progress: step / steps,
+        leadIn: step < leadSteps,
       })).catch((cause: unknown) => {
         if (!(cause instanceof NonFiniteError)) throw cause;
         throw new Error(`Training stopped in epoch ${epoch}, at batch ${first + 1}: ${cause.message}.`, { cause });
       });
       const clipping = settings.clip > 0 ? Math.min(1, settings.clip / (norm / group.length + 1e-6)) : 1;
       try {
-        optimizer.step(gradients, rateAt(settings, step, steps), clipping / group.length);
+        optimizer.step(gradients, rateOf(step), clipping / group.length);
       } finally {
         disposeAll(gradients);
       }
       step++;
       for (const name in losses) lossSums[name] = (lossSums[name] ?? 0) + losses[name];
       const loss = Object.values(losses).reduce((sum, value) => sum + value) / group.length;
-      options.onProgress?.({
-        epoch,
-        step,
-        steps,
-        loss,
-        secondsLeft: (elapsed() * (steps - step)) / (step - began.step),
-      });
+      const pace = (elapsed() - pacedFrom.seconds) / (step - pacedFrom.step);
+      const secondsLeft = pace * ((step <= leadSteps ? leadSteps : steps) - step);
+      options.onProgress?.({ epoch, step, steps, loss, secondsLeft });
     }
   }
 
@@ -121,13 +124,13 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       model.load(resume.weights);
       optimizer.restore(resume);
     }
-    for (let epoch = log.length + 1; epoch <= settings.epochs; epoch++) {
+    for (let epoch = log.length + 1; epoch <= epochs; epoch++) {
       await runEpoch(epoch);
       const losses = Object.fromEntries(
         Object.entries(lossSums).map(([name, sum]) => [name, sum / data.batchesPerEpoch]),
       );
-      const validation = await options.validate?.();
-      log = [...log, { epoch, step, rate: rateAt(settings, step - 1, steps), losses, validation, seconds: seconds() }];
+      const validation = epoch > settings.leadIn ? await options.validate?.() : undefined;
+      log = [...log, { epoch, step, rate: rateOf(step - 1), losses, validation, seconds: seconds() }];
       lossSums = {};
       if (isBest(log, settings.select)) best = { epoch, weights: await model.weights() };
       await save();

@@ -127,9 +127,14 @@ export class LanguageReasoner extends Module implements Reasoner {
     }
   }
 
-  /** Eq. 18: `L_LM` over the answer's text, `α L_id` and `β L_time`. Only the answers' positions get logits. */
+  /**
+   * Eq. 18: `L_LM` over the answer's text, `α L_id` and `β L_time`. Only the answers' positions get logits. In a run's
+   * lead-in the language model rests, and the IDs' logits are learned from the query's words alone.
+   */
   loss(batch: ReasonerBatch, ctx?: Context): Losses {
     const { decoder } = this.model;
+    if (ctx?.leadIn)
+      return tidy(() => this.citationLosses(tf.zeros([batch.units.length, decoder.config.dim]), batch, ctx));
     const { tokens, parents, asked, labels } = this.scribe.transcribe(batch);
     const written = labels.filter(({ role }) => role !== 'id');
     const places = written.map(({ place }) => place);
@@ -142,7 +147,7 @@ export class LanguageReasoner extends Module implements Reasoner {
       const logits = decoder.logits(embedding(hidden, places)); // [A, vocabulary]
       return {
         language: crossEntropy(logits, wanted),
-        ...(this.pointer && this.citationLosses(this.pointer, embedding(hidden, asked), batch, ctx)),
+        ...this.citationLosses(embedding(hidden, asked), batch, ctx),
         time: tf.mul(crossEntropy(embedding(logits, times), digits), this.options.timeWeight),
       };
     });
@@ -171,7 +176,9 @@ export class LanguageReasoner extends Module implements Reasoner {
     return tf.stack(queries.map((query) => tf.mean(decoder.embed(chat.encode(` ${query.trim()}`)), 0))) as tf.Tensor2D;
   }
 
-  private citationLosses(pointer: CitationPointer, states: tf.Tensor2D, batch: ReasonerBatch, ctx?: Context): Losses {
+  private citationLosses(states: tf.Tensor2D, batch: ReasonerBatch, ctx?: Context): Losses {
+    const { pointer } = this;
+    if (!pointer) return {};
     const { video, units, times, targets } = batch;
     const { citationSoftness, idWeight, highlightWeight } = this.options;
     const runs = units.map((pool, row) => pool.map((unit) => toSteps(unit, times[row])));

@@ -68,7 +68,7 @@ async function runStages(
       notice(`Going on from update ${resume.step}.`);
       await store(resume);
     }
-    const report = new ProgressReport(run.settings.epochs, resume?.log.length ?? 0);
+    const report = new ProgressReport(run.settings, resume?.log.length ?? 0);
     const trained = train({
       ...run,
       resume,

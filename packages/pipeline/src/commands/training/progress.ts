@@ -1,4 +1,4 @@
-import type { EpochRecord, Progress } from '@vtg/core';
+import type { EpochRecord, Progress, TrainerSettings } from '@vtg/core';
 import cliProgress from 'cli-progress';
 import { notice } from '../annotation-files.js';
 
@@ -27,7 +27,7 @@ export class ProgressReport {
 
   /** @param shown - The epochs that were finished before this process began. */
   constructor(
-    private readonly epochs: number,
+    private readonly settings: TrainerSettings,
     private shown: number,
   ) {}
 
@@ -40,11 +40,13 @@ export class ProgressReport {
 
   /** Prints the epochs of `log` that are new. */
   catchUp(log: readonly EpochRecord[]): void {
+    const { leadIn } = this.settings;
+    const epochs = leadIn + this.settings.epochs;
     for (const { epoch, losses, validation } of log.slice(this.shown)) {
       this.stop();
-      const left = epoch < this.epochs ? ` | ${clock(this.secondsLeft)} left` : '';
+      const left = epoch <= leadIn ? ' | lead-in' : epoch < epochs ? ` | ${clock(this.secondsLeft)} left` : '';
       const scores = validation ? ` | validation: ${listScores(validation)}` : '';
-      notice(`Epoch ${epoch}/${this.epochs} | loss: ${listScores(losses, 3)}${scores}${left}`);
+      notice(`Epoch ${epoch}/${epochs} | loss: ${listScores(losses, 3)}${scores}${left}`);
     }
     this.shown = log.length;
   }
