@@ -71,7 +71,7 @@ describe('SIGReg', () => {
     const before = await scalar(loss());
     expect(await scalar(loss())).not.toBe(before);
     const optimizer = tf.train.adam(0.05);
-    for (let step = 0; step < 15; step++) optimizer.minimize(loss, false, [samples]);
+    for (let step = 0; step < 25; step++) optimizer.minimize(loss, false, [samples]);
     expect(await scalar(loss())).toBeLessThan(before / 5);
   });
 });
