@@ -230,9 +230,6 @@ importers:
       seedrandom:
         specifier: ^3.0.5
         version: 3.0.5
-      write-file-atomic:
-        specifier: ^6.0.0
-        version: 6.0.0
       zod:
         specifier: ^4.1.0
         version: 4.6.7

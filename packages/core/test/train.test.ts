@@ -67,7 +67,9 @@ test('a lead-in comes first, with a schedule of its own and no validation', asyn
     return Regression.prototype.loss.call(this, batch, prepared, ctx);
   }
   const validate = async () => ({ mIoU: 1 });
-  const { state } = await run({ leadIn: 2, epochs: 1, rate: 0.12, warmup: 0 }, { validate }, { loss });
+  const kept = [];
+  const save = async ({ best }) => kept.push(best?.epoch);
+  const { state } = await run({ leadIn: 2, epochs: 1, rate: 0.12, warmup: 0 }, { validate, save }, { loss });
   expect(told).toEqual([...Array(18).keys()].map((step) => step < 12));
   expect(state.log.map(({ validation }) => validation)).toEqual([undefined, undefined, { mIoU: 1 }]);
   expectClose(
@@ -75,7 +77,7 @@ test('a lead-in comes first, with a schedule of its own and no validation', asyn
     [0.07, 0.01, 0.02],
     1e-9,
   );
-  expect(state.best.epoch).toBe(3);
+  expect(kept).toEqual([undefined, undefined, 3]);
 });
 
 test('a run resumed from any stored state ends on the same bits', async () => {

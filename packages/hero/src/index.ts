@@ -16,6 +16,7 @@ export { proposalMap } from './emb/proposal-map.js';
 export { ProposalRanker, type ProposalRankerOptions } from './emb/proposal-ranker.js';
 export { type BaseModel, Hero, type HeroOptions, hero } from './hero.js';
 export { HierarchicalEmbedding, type HierarchicalEmbeddingOptions } from './hierarchical-embedding.js';
+export type { InputOptions } from './inputs.js';
 export { consistencyLoss, type Relevance, relevanceLoss } from './losses.js';
 export { FilteringAndRefinementEngine, type FilteringAndRefinementEngineOptions } from './refinement-engine.js';
 export { ContrastiveMaskedTextRefiner, type ContrastiveMaskedTextRefinerOptions } from './text-refiner.js';

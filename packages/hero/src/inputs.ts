@@ -14,6 +14,7 @@ import {
   tidy,
 } from '@vtg/core';
 
+/** How EMB and HERO bring a video and a query to their width. */
 export interface InputOptions extends ContentOptions {
   readonly dim: number;
   readonly dropout?: number;

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Context, expectShapes, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
+import { type Context, expectShapes, expectShares, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
 
 /** Options of {@link ContrastiveMaskedTextRefiner}. */
 export interface ContrastiveMaskedTextRefinerOptions {
@@ -36,9 +36,7 @@ export class ContrastiveMaskedTextRefiner extends Module {
 
   constructor({ maskRate = 0.15 }: ContrastiveMaskedTextRefinerOptions = {}) {
     super();
-    if (!(maskRate >= 0 && maskRate <= 1)) {
-      throw new RangeError(`ContrastiveMaskedTextRefiner: maskRate must be from 0 to 1, but is ${maskRate}.`);
-    }
+    expectShares('ContrastiveMaskedTextRefiner', { maskRate });
     this.maskRate = maskRate;
   }
 

@@ -25,7 +25,7 @@ async function languageCase(files = tinyFiles('qwen2')) {
 test('--reasoner needs no --text, and its checkpoint holds the adapter and names the model', async () => {
   const { train, answers, file, reasoner } = await languageCase();
   expect(await train()).toMatch(
-    /Stage 3: .*lead-in\nEpoch 2.*loss: language .*, id .*, highlight .*, time .*, proposal/s,
+    /Stage 3: .*Lead-in 1\/1 .*\nEpoch 1\/.*loss: language .*, id .*, highlight .*, time .*, proposal/s,
   );
   const { card, weights } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
   expect(card).toMatchObject({
@@ -48,6 +48,12 @@ test('--reasoner needs no --text, and its checkpoint holds the adapter and names
   const sampled = await answers({ seed: 1 });
   expect(await answers({ seed: 1 })).toEqual(sampled);
   expect(await answers({ seed: 2 })).not.toEqual(sampled);
+});
+
+test('--resume --epochs adds to the last stage, though the ended ones had more', async () => {
+  const { train } = await languageCase();
+  await train({ epochs: null, set: [...TINY, 'stage1.epochs=1', 'stage2.epochs=3'] });
+  expect(await train({ epochs: 2, resume: true })).toMatch(/Epoch 2\/2 .*Kept epoch 2 /s);
 });
 
 test('a run goes on to the same bits, and learns the answers in words that its data have', async () => {

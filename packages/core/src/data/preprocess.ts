@@ -5,6 +5,7 @@ import type { Vectors } from '../ops/sequence.js';
 import { expectTimeBase, type StepSpan } from '../spans/time-base.js';
 import { type DataSettings, dataSettings } from './settings.js';
 import { crop, poolTo, trim } from './timeline.js';
+import { scaleToUnit } from './vectors.js';
 
 /** What stands between stored features and a model. It is the same in training and in use, and checkpoints store it. */
 export interface Preprocessing extends Pick<DataSettings, 'normalize' | 'maxSteps' | 'maxTokens' | 'videoBlind'> {
@@ -71,10 +72,8 @@ function normalized(
   const result = new Float32Array(values.length);
   if (videoBlind) return result;
   if (normalize === 'unit') {
-    for (let at = 0; at < values.length; at += dim) {
-      const length = Math.sqrt(values.subarray(at, at + dim).reduce((sum, x) => sum + x * x, 0)) || 1;
-      for (let i = at; i < at + dim; i++) result[i] = values[i] / length;
-    }
+    result.set(values);
+    for (let at = 0; at < values.length; at += dim) scaleToUnit(result.subarray(at, at + dim));
     return result;
   }
   const centre = normalize === 'video' ? channelMeans(whole) : Float64Array.from(mean ?? []);

@@ -3,18 +3,13 @@ import type { Vectors } from '../ops/sequence.js';
 import type { StepSpan } from '../spans/time-base.js';
 import type { Preprocessing } from './preprocess.js';
 import { crop, poolTo, trim } from './timeline.js';
+import { dot } from './vectors.js';
 
 /** The width of a similarity; see {@link similarity}. */
 export const SIMILARITY_DIM = 4;
 
 /** How strongly the best steps outweigh the rest, for each standard deviation of their lead. */
 const FEEDBACK_SHARPNESS = 2;
-
-export function dot(a: Float32Array, b: Float32Array): number {
-  let sum = 0;
-  for (let i = 0; i < a.length; i++) sum += a[i] * b[i];
-  return sum;
-}
 
 function standardized(values: readonly number[]): number[] {
   const mean = values.reduce((sum, x) => sum + x, 0) / values.length;

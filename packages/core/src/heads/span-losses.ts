@@ -20,12 +20,14 @@ export function boundaryLoss({ start, end }: SpanLogits, mask: Mask, targets: Ta
   return tidy(() => tf.add(crossEntropy(start, firsts, mask), crossEntropy(end, lasts, mask)));
 }
 
+const EXTENSION = 0.1;
+
 /** Python's `round`, which the published labels use. */
 const roundHalfToEven = (x: number): number => (x % 1 === 0.5 ? 2 * Math.round(x / 2) : Math.round(x));
 
-/** A span grown on both sides by a share of its length, as VSLNet's highlight is. It may pass the video's end. */
-export function extendSpan({ first, last }: StepSpan, extension = 0.1): StepSpan {
-  const margin = roundHalfToEven(extension * (last - first + 1));
+/** A span grown on both sides by a tenth of its length, as VSLNet's highlight is. It may pass the video's end. */
+export function extendSpan({ first, last }: StepSpan): StepSpan {
+  const margin = roundHalfToEven(EXTENSION * (last - first + 1));
   return { first: Math.max(first - margin, 0), last: last + margin };
 }
 
@@ -40,13 +42,13 @@ export function spanFlags(targets: Targets, steps: number): tf.Tensor2D {
 
 /**
  * VSLNet's highlight loss: binary cross-entropy in which the steps of the true spans are positive and count double.
+ * Each span first grows on both sides by a tenth of its length.
  *
  * @param logits - `[B, T]`.
- * @param extension - Each span first grows on both sides by this share of its length.
  */
-export function highlightLoss(logits: tf.Tensor2D, mask: Mask, targets: Targets, extension = 0.1): tf.Scalar {
+export function highlightLoss(logits: tf.Tensor2D, mask: Mask, targets: Targets): tf.Scalar {
   expectTargets('highlightLoss', targets, mask);
-  const extended = targets.map((spans) => spans.map((span) => extendSpan(span, extension)));
+  const extended = targets.map((spans) => spans.map(extendSpan));
   return tidy(() => {
     const positive = spanFlags(extended, mask.shape[1]);
     return binaryCrossEntropy(logits, positive, mask, tf.add<tf.Tensor2D>(positive, 1));

@@ -5,7 +5,7 @@ import { Linear } from '../nn/linear.js';
 import { Module } from '../nn/module.js';
 import { sigmoid } from '../ops/activations.js';
 import type { Context } from '../ops/context.js';
-import { expectShapes } from '../ops/expect.js';
+import { expectShapes, expectWeights } from '../ops/expect.js';
 import type { Mask } from '../ops/mask.js';
 import { Rng } from '../ops/rng.js';
 import type { Sequence } from '../ops/sequence.js';
@@ -47,9 +47,7 @@ export class VslNetFuser extends Module implements Fuser {
 
   constructor({ highlightWeight = 5, ...options }: VslNetFuserOptions) {
     super();
-    if (!(highlightWeight >= 0)) {
-      throw new RangeError(`VslNetFuser: highlightWeight must be 0 or more, but is ${highlightWeight}.`);
-    }
+    expectWeights('VslNetFuser', { highlightWeight });
     const { dim, dropout } = options;
     const rng = new Rng(options.seed);
     this.encoder = new FeatureEncoder({ ...options, seed: rng.seed() });

@@ -28,7 +28,8 @@ export function drawDropout(caller: string, rate: number, ctx?: Context): Dropou
 
 /** The portable form of dropout. */
 export function applyDraw<T extends tf.Tensor>(x: T, { seed, threshold, scale }: DropoutDraw): T {
-  const factors = new Float32Array(x.size).map((_, i) => (hash(i, seed) >= threshold ? scale : 0));
+  const factors = new Float32Array(x.size);
+  for (let i = 0; i < factors.length; i++) if (hash(i, seed) >= threshold) factors[i] = scale;
   return tf.mul<T>(x, tf.tensor(factors, x.shape));
 }
 

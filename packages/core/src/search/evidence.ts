@@ -1,6 +1,6 @@
 import type { Span } from '@vtg/metrics';
 import type { Features, FindOptions, TextEncoder } from '../contracts.js';
-import { dot } from '../data/similarity.js';
+import { dot, scaleToUnit } from '../data/vectors.js';
 import { type StepSpan, type TimeBase, toSteps } from '../spans/time-base.js';
 import { smooth } from './smooth.js';
 
@@ -32,10 +32,7 @@ function combined([first, ...others]: readonly Float64Array[]): Float64Array {
   return others.reduce((sum, other) => sum.map((value, step) => add(value, other[step])), first);
 }
 
-function unit(vector: Float32Array): Float32Array {
-  const length = Math.sqrt(dot(vector, vector)) || 1;
-  return vector.map((value) => value / length);
-}
+const unit = (vector: Float32Array): Float32Array => scaleToUnit(vector.slice());
 
 /** How well each step of one video fits one query. */
 export interface Evidence {
@@ -67,12 +64,8 @@ export class ChannelRows {
     let offset = 0;
     this.rows = widths.map((width) => {
       const rows = Array.from({ length: steps }, (_, at) =>
-        copy.subarray(at * dim + offset, at * dim + offset + width),
+        scaleToUnit(copy.subarray(at * dim + offset, at * dim + offset + width)),
       );
-      for (const row of rows) {
-        const length = Math.sqrt(dot(row, row)) || 1;
-        for (let i = 0; i < width; i++) row[i] /= length;
-      }
       offset += width;
       return rows;
     });

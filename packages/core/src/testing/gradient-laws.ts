@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { scaleToUnit } from '../data/vectors.js';
 import { firstNonFinite } from '../io/floats.js';
 import { download, type HostArray, type Module } from '../nn/module.js';
 import { gradients } from '../ops/gradients.js';
@@ -96,10 +97,7 @@ export function everyParameterLearns(subject: Subject): Promise<void> {
   });
 }
 
-const unit = (vector: Float32Array): Float32Array => {
-  const length = Math.sqrt(vector.reduce((sum, x) => sum + x * x, 0)) || 1;
-  return vector.map((x) => x / length);
-};
+const unit = (vector: Float32Array): Float32Array => scaleToUnit(vector.slice());
 
 /** Compares the slope along one direction with central differences. */
 async function checkDirection(probe: Probe, name: string, origin: HostArray, direction: Float32Array): Promise<void> {

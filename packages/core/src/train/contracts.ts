@@ -21,7 +21,7 @@ export interface TrainingData<B> {
 
 /** One epoch's line in the log. */
 export interface EpochRecord {
-  /** Counted from 1. */
+  /** Counted from 1, with those of a lead-in. */
   readonly epoch: number;
   /** The updates made so far. */
   readonly step: number;
@@ -46,6 +46,6 @@ export interface TrainerState {
   /** The sum of each loss over this epoch so far. */
   readonly lossSums: Readonly<Record<string, number>>;
   readonly log: readonly EpochRecord[];
-  /** The epoch with the highest validation score; without validation, the latest. */
+  /** The epoch with the highest validation score; without validation, the latest. Never one of the lead-in. */
   readonly best?: { readonly epoch: number; readonly weights: Weights };
 }

@@ -24,7 +24,7 @@ export interface TrainOptions<B> {
   readonly model: Trainable<B>;
   readonly data: TrainingData<B>;
   readonly settings?: Partial<TrainerSettings>;
-  /** Scores the model as it is, after each epoch. The setting `select` names the score that counts. */
+  /** Scores the model as it is, after each epoch past the lead-in. The setting `select` names the score that counts. */
   validate?(): Promise<Record<string, number>>;
   /** Stores a state, from which `resume` can go on. */
   save?(state: TrainerState): Promise<void>;
@@ -129,10 +129,11 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       const losses = Object.fromEntries(
         Object.entries(lossSums).map(([name, sum]) => [name, sum / data.batchesPerEpoch]),
       );
-      const validation = epoch > settings.leadIn ? await options.validate?.() : undefined;
+      const counts = epoch > settings.leadIn;
+      const validation = counts ? await options.validate?.() : undefined;
       log = [...log, { epoch, step, rate: rateOf(step - 1), losses, validation, seconds: seconds() }];
       lossSums = {};
-      if (isBest(log, settings.select)) best = { epoch, weights: await model.weights() };
+      if (counts && isBest(log, settings.select)) best = { epoch, weights: await model.weights() };
       await save();
     }
     const state = await snapshot();

@@ -16,7 +16,7 @@ const ALIGNMENT = 64;
 /** The heap ends near 4 GiB. The last part is left to tfjs's own kernels, which abort if they cannot allocate. */
 const LIMIT = 2 ** 32 - 2 ** 27;
 
-export function heapIsFull(bytes: number): RangeError {
+function heapIsFull(bytes: number): RangeError {
   const megabytes = Math.ceil(bytes / 2 ** 20);
   return new RangeError(
     `The 4 GB tensor heap has no room for ${megabytes} MB more. Use a smaller batch, or dispose unused tensors.`,

@@ -81,8 +81,8 @@ function readDrafts(text: string, reading: Reading): Drafts {
   if (looksLikeJson(text)) return readJson(text, reading);
   const { source, ignoreQueries } = reading;
   const lines = linesOf(text, source);
-  const rows = readRows(text, reading);
-  if (rows && !CHARADES_LINE.test(lines[0].value)) return { format: 'csv', drafts: fromRows(rows) };
+  const rows = CHARADES_LINE.test(lines[0].value) ? undefined : readRows(text, reading);
+  if (rows) return { format: 'csv', drafts: fromRows(rows) };
   if (lines.some(({ value }) => CHARADES_LINE.test(value))) {
     return { format: 'charades-sta', drafts: lines.map((line) => fromCharadesSta(line, ignoreQueries)) };
   }

@@ -35,7 +35,6 @@ const predictionRecord = object({
   vid: videoId.nullish(),
   query: z.string(mustBe('text')).nullish(),
   pred_relevant_windows: windows.nullish(),
-  answer: z.string(mustBe('text')).nullish(),
   pred_saliency_scores: numbers.nullish(),
   pred_confidence: numeric.nullish(),
   pred_pool: windows.nullish(),
@@ -43,9 +42,12 @@ const predictionRecord = object({
   pred_center_scores: numbers.nullish(),
 });
 
+/** Beside windows, `answer` is not read, and may hold anything. */
+const spokenRecord = object({ answer: z.string(mustBe('text')).nullish() });
+
 function toPrediction({ value, origin }: Located<unknown>): Prediction {
   const record = check(predictionRecord, value, origin);
-  const answer = record.pred_relevant_windows ? undefined : (record.answer ?? undefined);
+  const answer = record.pred_relevant_windows ? undefined : (check(spokenRecord, value, origin).answer ?? undefined);
   const spoken = answer === undefined ? undefined : parseTimeSpans(answer).map((span) => ({ ...span, score: 0 }));
   return withoutBlanks({
     id: record.qid,

@@ -47,7 +47,7 @@ function normalize(answer: string): string {
   const closed = lower.lastIndexOf('</think>');
   const [text] = lower.slice(closed < 0 ? 0 : closed + '</think>'.length).split('<think>', 1);
   const dotted = text.replace(/(?<=\d:\d\d),(?=\d{3}(?![\d:]))/g, '.');
-  if (/[[{(]/.test(dotted) || !/[a-z–-]/.test(dotted)) return dotted;
+  if (/[[{]|\(\s*-?\d/.test(dotted) || !/[a-z–-]/.test(dotted)) return dotted;
   return dotted
     .replace(/(?<![\d.,:])([1-9]\d{0,2}),(\d{3})(?![\d,])/g, '$1$2')
     .replace(/(?<![\d.,:])(\d{1,9}),(\d\d?)(?! ?(?:[-–]|to) ?\d{1,9}(?![\d,]))(?![\d:]|[.,]\d)/g, '$1.$2');
@@ -66,10 +66,12 @@ function scanTimes(text: string): Time[] {
       else if (']})'.includes(character)) depth = Math.max(0, depth - 1);
     }
     const isClock = numeral.includes(':');
-    const unit = isClock ? 1 : unitName ? unitSeconds(unitName) : undefined;
+    const last = times.at(-1);
+    // As in "1m30".
+    const trailsMinutes = last?.unit === 60 && /^ ?$/.test(before) && /^[0-5]?\d$/.test(numeral);
+    const unit = isClock ? 1 : unitName ? unitSeconds(unitName) : trailsMinutes ? 1 : undefined;
     const seconds = isClock ? clockSeconds(numeral) : Number(numeral) * (unit ?? 1);
     const after = text.slice(offset, offset + CONTEXT);
-    const last = times.at(-1);
     if (last?.unit && unit && unit < last.unit && /^(?: | and )?$/.test(before)) {
       // "1 min 30 s" is one time.
       Object.assign(last, { seconds: last.seconds + seconds, unit, after });

@@ -6,14 +6,13 @@ import {
   areaUnderPrecision,
   areaUnderRoc,
   type Ranked,
-  sortRanked,
   type Tier,
   tiersOf,
   weighableTiers,
 } from '../scores/ranking.js';
 import { discountedHit, firstHit, reaches } from '../scores/recall.js';
 import { judgeStability } from '../scores/stability.js';
-import type { Span } from '../spans/span.js';
+import { byScore, type Span } from '../spans/span.js';
 import type { Case, Run } from './cases.js';
 import { type Figures, mapValues, meanOver } from './figures.js';
 import { HEADLINE_THRESHOLDS } from './official.js';
@@ -22,7 +21,7 @@ import type { Protocol } from './protocols.js';
 const isPresent = ({ truth }: Case) => truth.length > 0;
 
 function areaOver(rows: readonly (Ranked & { video: number })[], area: (tiers: Tier[]) => number): Statistic {
-  const sorted = sortRanked(rows);
+  const sorted = byScore(rows);
   const tiersAt = weighableTiers(
     sorted,
     Int32Array.from(sorted, ({ video }) => video),
@@ -48,7 +47,7 @@ function recallFigures(cases: readonly Case[], videos: number, { strict }: Proto
   return figures;
 }
 
-/** A missing prediction ranks where it does most harm; an answer with no moment ranks below every other answer. */
+/** A missing prediction ranks where it does most harm. With no stated confidence, an empty answer ranks last. */
 function confidenceOf(one: Case): number {
   if (!one.prediction) return isPresent(one) ? -Infinity : Infinity;
   return one.prediction.confidence ?? one.moments.reduce((best, { score }) => Math.max(best, score), -Number.MAX_VALUE);

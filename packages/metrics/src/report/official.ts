@@ -32,7 +32,7 @@ export interface BucketScores {
  * @interface
  */
 export type OfficialSections = Partial<Record<'full' | Bucket, BucketScores>> &
-  Partial<Record<`HL-min-${keyof typeof HIGHLIGHT_LEVELS}`, { 'HL-mAP': number; 'HL-Hit1': number }>>;
+  Partial<Record<`HL-min-${'Fair' | 'Good' | 'VeryGood'}`, { 'HL-mAP': number; 'HL-Hit1': number }>>;
 
 interface Judged {
   video: number;

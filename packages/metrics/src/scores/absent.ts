@@ -1,5 +1,5 @@
-import { expectRankable } from '../spans/span.js';
-import { areaUnderRoc, type Ranked, sortRanked, tiersOf } from './ranking.js';
+import { byScore, expectRankable } from '../spans/span.js';
+import { areaUnderRoc, type Ranked, tiersOf } from './ranking.js';
 import { defineScore, mean, type Score } from './score.js';
 
 /** Whether a video shows a query, and how sure a system is that it does. */
@@ -15,7 +15,7 @@ export const auroc: Score<Detection> = defineScore(() => ({
     expectRankable('auroc', [confidence]);
     return [{ score: confidence, positive: present }];
   },
-  summarize: (rows: readonly Ranked[]) => areaUnderRoc(tiersOf(sortRanked(rows))),
+  summarize: (rows: readonly Ranked[]) => areaUnderRoc(tiersOf(byScore(rows))),
 }));
 
 /** Options of {@link rejectionAccuracy}. */

@@ -1,7 +1,7 @@
 import { expectPositive } from '../spans/expect.js';
 import { matchSpans } from '../spans/match.js';
-import { expectFinite, expectRankable, iou, type Span } from '../spans/span.js';
-import { areaUnderPrecision, type Ranked, sortRanked, tiersOf } from './ranking.js';
+import { byScore, expectFinite, expectRankable, iou, type Span } from '../spans/span.js';
+import { areaUnderPrecision, type Ranked, tiersOf } from './ranking.js';
 import { defineScore, mean, type Score } from './score.js';
 
 /** A video's events, and the spans that a system proposed without seeing a query. */
@@ -48,5 +48,5 @@ export function rankCenters({ truth, duration, centerScores }: VideoCenters): Ra
 export const centerAp: Score<VideoCenters> = defineScore(() => ({
   identity: ['centerAp'],
   measure: rankCenters,
-  summarize: (rows: readonly Ranked[]) => areaUnderPrecision(tiersOf(sortRanked(rows))),
+  summarize: (rows: readonly Ranked[]) => areaUnderPrecision(tiersOf(byScore(rows))),
 }));

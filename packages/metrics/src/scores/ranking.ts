@@ -10,11 +10,6 @@ export interface Tier {
   negatives: number;
 }
 
-/** A copy by falling score. Infinite scores are allowed. */
-export function sortRanked<Row extends Ranked>(rows: readonly Row[]): Row[] {
-  return rows.toSorted((a, b) => Number(a.score < b.score) - Number(a.score > b.score));
-}
-
 /**
  * Groups sorted rows by score once, for any number of weightings. Scores with only negatives share a tier with their like
  * above, which changes neither area. Row `i` counts `weights[groups[i]]` times.

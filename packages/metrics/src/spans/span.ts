@@ -10,7 +10,7 @@ export interface Moment extends Span {
 }
 
 /** The seconds that a span covers: 0 if it is reversed. */
-export function spanLength(span: Span): number {
+function spanLength(span: Span): number {
   return Math.max(0, span.end - span.start);
 }
 
@@ -68,7 +68,7 @@ export function expectRankable(owner: string, scores: readonly number[]): void {
   }
 }
 
-/** A copy by falling score. Equal scores keep their order. */
+/** A copy by falling score. Equal scores, infinite ones too, keep their order. */
 export function byScore<M extends { score: number }>(moments: readonly M[]): M[] {
   return moments.toSorted((a, b) => b.score - a.score);
 }

@@ -238,3 +238,8 @@ it.each([
   ['{"vid": "a", "query": "x", "answer": 2}', undefined],
   ['video,query,Answer\na,x,Twice.', 'Twice.'],
 ])('%j has the answer %j', (text, answer) => expect(parseAnnotations(text).annotations[0].answer).toBe(answer));
+
+it('takes no Charades line for a row of a table, whatever its commas', () => {
+  const queries = rowsOf('A 0 1##person counts one, two, three, 4\nB 0 1##x').map(({ query }) => query);
+  expect(queries).toEqual(['person counts one, two, three, 4', 'x']);
+});

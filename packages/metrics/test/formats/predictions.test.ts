@@ -39,6 +39,11 @@ describe('parsePredictions', () => {
     );
   });
 
+  it('wants an answer to be text only where it is read', () => {
+    expect(read('{"qid": 1, "answer": 2, "pred_relevant_windows": [[0, 1]]}')[0].moments).toHaveLength(1);
+    expect(() => read('{"qid": 1, "answer": 2}')).toThrow('answer must be text');
+  });
+
   it("reads a model's answer, unless the record has windows", () => {
     const [spoken, both] = read(
       '[{"qid": 1, "answer": "3 to 9"}, {"qid": 2, "answer": "3 to 9", "pred_relevant_windows": [[1, 2]]}]',

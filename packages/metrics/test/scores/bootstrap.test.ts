@@ -10,7 +10,8 @@ import {
   settleBootstrap,
 } from '../../src/scores/bootstrap.js';
 import { drawsOverRuns, pairedTest, type Resampled } from '../../src/scores/paired-test.js';
-import { areaUnderPrecision, areaUnderRoc, sortRanked, tiersOf, weighableTiers } from '../../src/scores/ranking.js';
+import { areaUnderPrecision, areaUnderRoc, tiersOf, weighableTiers } from '../../src/scores/ranking.js';
+import { byScore } from '../../src/spans/span.js';
 import { score, some } from '../arbitraries.js';
 import { average, share } from '../oracles.js';
 import { expectSame } from './laws.js';
@@ -51,12 +52,12 @@ describe('resampling', () => {
         const [meanScore, meanHit] = [average(copies.map((one) => one.score)), share(copies, (one) => one.positive)];
         expectSame({ ...drawn }, { ...[meanScore, meanHit, meanScore, ...weights, meanHit] });
         for (const area of [areaUnderRoc, areaUnderPrecision]) {
-          const sorted = sortRanked(rows);
+          const sorted = byScore(rows);
           const tiersAt = weighableTiers(
             sorted,
             Int32Array.from(sorted, ({ video }) => video),
           );
-          expectSame(area(tiersAt(weights)), area(tiersOf(sortRanked(copies))));
+          expectSame(area(tiersAt(weights)), area(tiersOf(byScore(copies))));
         }
       }),
     );

@@ -155,5 +155,6 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   const kept = log[(best?.epoch ?? 0) - 1];
   const scores = kept.validation ? ` Validation: ${listScores(kept.validation)}.` : '';
   const next = text ? '' : ` To train the later stages, pass --init ${folder.path}.`;
-  console.log(printable(`Kept epoch ${kept.epoch} in ${folder.file('model')}.${scores}${next}`));
+  const { leadIn } = stages.runs[stages.runs.length - 1].settings;
+  console.log(printable(`Kept epoch ${kept.epoch - leadIn} in ${folder.file('model')}.${scores}${next}`));
 }

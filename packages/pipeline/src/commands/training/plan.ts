@@ -71,12 +71,17 @@ async function planResumption(
     hasSettings ? await readConfig(folder.file('settings'), definition) : layers,
   );
   const settings = resolveSettings(definition, [stored, ...layers]);
+  // A stage that a later one has built on stays as it ended.
+  const ended = stages
+    .slice(0, Math.max(states.length - 1, 0))
+    .map((stage) => [`stage${stage}`, stageSettings(stored, stage)]);
   // Only what the stages of this run use must stay as it was.
   const used = ['model', 'data', ...stages.map((stage) => (stage ? `stage${stage}` : 'trainer'))];
   const changed = differences(stored, settings).filter(
     ({ key, rose }) =>
       (used.includes(key.split('.')[0]) || key === 'trainer.seed') &&
       !/^(?:trainer|stage\d+)\.saveEvery$/.test(key) &&
+      !ended.some(([stage]) => key === `${stage}.epochs`) &&
       !(rose && /^(?:trainer|stage\d+)\.epochs$/.test(key)),
   );
   if (changed.length > 0) {
@@ -90,10 +95,6 @@ async function planResumption(
     notice(
       `${current ? `Stage ${current}` : 'The run'} now has ${epochs} epochs, so the rest of its schedule is stretched.`,
     );
-  // A stage that a later one has built on stays as it ended.
-  const ended = stages
-    .slice(0, Math.max(states.length - 1, 0))
-    .map((stage) => [`stage${stage}`, stageSettings(stored, stage)]);
   const init = states.length < stages.length && record.init ? await readCheckpoint(record.init) : undefined;
   return { settings: { ...settings, ...Object.fromEntries(ended) }, stages, record, states, init };
 }

@@ -40,13 +40,13 @@ export class ProgressReport {
 
   /** Prints the epochs of `log` that are new. */
   catchUp(log: readonly EpochRecord[]): void {
-    const { leadIn } = this.settings;
-    const epochs = leadIn + this.settings.epochs;
+    const { leadIn, epochs } = this.settings;
     for (const { epoch, losses, validation } of log.slice(this.shown)) {
       this.stop();
-      const left = epoch <= leadIn ? ' | lead-in' : epoch < epochs ? ` | ${clock(this.secondsLeft)} left` : '';
+      const place = epoch > leadIn ? `Epoch ${epoch - leadIn}/${epochs}` : `Lead-in ${epoch}/${leadIn}`;
+      const left = epoch > leadIn && epoch < leadIn + epochs ? ` | ${clock(this.secondsLeft)} left` : '';
       const scores = validation ? ` | validation: ${listScores(validation)}` : '';
-      notice(`Epoch ${epoch}/${epochs} | loss: ${listScores(losses, 3)}${scores}${left}`);
+      notice(`${place} | loss: ${listScores(losses, 3)}${scores}${left}`);
     }
     this.shown = log.length;
   }
