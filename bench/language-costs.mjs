@@ -2,11 +2,11 @@
 //   pnpm bench:language-costs [--reasoner MODEL] [--largest]
 import { parseArgs } from 'node:util';
 import * as tf from '@tensorflow/tfjs';
-import { padSequences, toSteps } from '@vtg/core';
+import { padSequences, toSteps, train } from '@vtg/core';
 import { Decoder, F2G } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { openLanguageModel } from '@vtg/pipeline/node';
-import { normal, stepper } from './speed/training.mjs';
+import { normal } from './speed/training.mjs';
 
 const { reasoner, largest } = parseArgs({
   options: {
@@ -78,27 +78,31 @@ function largestDecoder() {
   return new Decoder({ ...text.decoder.config, ...sizes, architecture: 'qwen3', tied: true }, weights);
 }
 
-/** A step on batches of 1, 2, 4 and 8 queries, each on a video of its own, until the heap is full. */
+/** Two steps on batches of 1, 2, 4 and 8 queries, each on a video of its own, until the heap is full. */
 async function trainLargest() {
   text.decoder.dispose();
   const model = create({ text: { ...text, decoder: largestDecoder() } });
-  const batches = [];
-  const step = stepper(model, batches);
   for (const size of [1, 2, 4, 8]) {
     const each = (value) => new Array(size).fill(value);
     const span = { start: 4, end: 12 };
-    const batch = {
+    const load = async () => ({
       video: padSequences(each(video)),
       times: each(video),
       spans: each([span]),
       targets: each([toSteps(span, video)]),
       texts: each({ query: QUERY }),
-    };
-    batches[0] = batch;
+    });
+    const data = { batchesPerEpoch: 2, epoch: () => new Array(2).fill({ describe: () => 'a generated batch', load }) };
     const began = performance.now();
-    await step();
+    const refusal = await train({ model, data, settings: { epochs: 1 } }).then(
+      () => undefined,
+      (error) => error.message,
+    );
     const peakMb = Math.round(process.resourceUsage().maxRSS / 1e3);
-    console.log(JSON.stringify({ videos: size, seconds: Math.round((performance.now() - began) / 1000), peakMb }));
+    console.log(
+      JSON.stringify({ videos: size, seconds: Math.round((performance.now() - began) / 2000), peakMb, refusal }),
+    );
+    if (refusal) return;
   }
 }
 

@@ -70,7 +70,8 @@ async function measure(row, python, file) {
 }
 
 function print(results) {
-  const spread = ([low, median, high]) => `${median.toPrecision(3)} (${low.toPrecision(3)}–${high.toPrecision(3)})`;
+  const short = (ms) => Number(ms.toPrecision(3));
+  const spread = ([low, median, high]) => `${short(median)} (${short(low)}–${short(high)})`;
   const table = new Table({
     head: ['name', 'vtg, ms', 'peer, ms', 'ratio', 'target', ''],
     style: { head: [], border: [], compact: true },

@@ -1,7 +1,15 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
-const PACKAGES = ['torch==2.13.0', 'numpy', 'safetensors', 'packaging', 'threadpoolctl', 'transformers', 'peft'];
+const PACKAGES = [
+  'torch==2.13.0',
+  'numpy',
+  'safetensors',
+  'packaging',
+  'threadpoolctl',
+  'transformers==5.27.1',
+  'peft==0.22.0',
+];
 
 /** A Python with the peers: `VTG_PYTHON`, or one that is set up in `.cache/` on first use. The product needs none. */
 export function findPython() {

@@ -6,7 +6,7 @@ import type { Encoder } from './encoder.js';
 import type { Track } from './index-file.js';
 
 /** The encoder holds the thread for a whole batch, and larger ones are hardly faster. */
-const BATCH_FRAMES = 2;
+const BATCH_FRAMES = 4;
 
 /** A cue with no length still counts for this share of a step. */
 const INSTANT = 0.01;
