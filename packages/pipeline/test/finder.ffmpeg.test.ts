@@ -128,7 +128,12 @@ describe('on a server', () => {
       },
     });
     expect(events.findLast(({ done }) => done)).toEqual({ reads: 'frames', done: 21, total: 21 });
-    expect(events.filter((event) => event === 'turn').length).toBeGreaterThan(8);
+    // 21 frames are six batches.
+    const meanwhile = events.slice(
+      0,
+      events.findLastIndex(({ done }) => done),
+    );
+    expect(meanwhile.filter((event) => event === 'turn').length).toBeGreaterThan(3);
   });
 
   test('dispose waits for the calls under way, and refuses later ones', async () => {
