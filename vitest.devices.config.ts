@@ -28,8 +28,9 @@ export default defineConfig({
   test: {
     projects: [
       onBackend('webgpu', { name: 'webgpu-dawn' }),
-      // The laws make thousands of passes, too many for Chromium's software adapter. They run on Dawn.
-      inChromium('webgpu', ['**/laws.*']),
+      // The laws and the whole models take many minutes on Chromium's software adapter. They run on Dawn, and the Vite
+      // app of the install check runs F2G and HERO on Chromium's.
+      inChromium('webgpu', ['**/{laws,f2g,hero,decoder,language}.backends.*']),
       inChromium('fast'),
     ],
   },
