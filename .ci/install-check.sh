@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Packs vtg, installs it into empty projects as a user would, and runs it there. The git URL gets the last commit.
 # `install-check.sh [PART...]` runs some parts. Each needs those before it, so keep their files by setting VTG_WORK.
+# With VTG_BUILT set, it packs the build as it is.
 set -euo pipefail
 root="$(cd "$(dirname "$0")/.." && pwd)"
 work="${VTG_WORK:-$(mktemp -d)}"
@@ -38,7 +39,7 @@ use() {
 
 part_pack() {
   cd "$root"
-  "$pnpm" build &> "$work/build.log" || { cat "$work/build.log"; return 1; }
+  [ -n "${VTG_BUILT:-}" ] || "$pnpm" build &> "$work/build.log" || { cat "$work/build.log"; return 1; }
   "$pnpm" --filter '@vtg/*' pack --pack-destination "$work/packed" >/dev/null
 }
 
