@@ -1,4 +1,6 @@
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Rng } from '@vtg/core';
 import { vtg } from '../command.mjs';
 import { writeQuerySets } from '../open-vocabulary/sets.mjs';
 
@@ -44,5 +46,26 @@ export async function qvhighlights() {
     train: { train: file('highlight_test_with_gt.jsonl'), features, text: MINILM },
     predict: { features, format: 'qvhighlights' },
     queries: { val: file('highlight_val_release.jsonl'), ...writtenSets('qvhighlights', 'paraphrased') },
+  };
+}
+
+/** A data set that trains on four fifths of another's training videos, and is asked about the rest. */
+export function withHeldOut({ name, train, predict }) {
+  const lines = readFileSync(train.train, 'utf8').trim().split('\n');
+  const videoOf = (line) => JSON.parse(line).vid;
+  const videos = new Rng(0).shuffled([...new Set(lines.map(videoOf))]);
+  const heldOut = new Set(videos.slice(0, Math.round(videos.length / 5)));
+  const folder = join(RUNS, `${name}-held-out`);
+  mkdirSync(folder, { recursive: true });
+  const write = (file, held) => {
+    writeFileSync(join(folder, file), lines.filter((line) => heldOut.has(videoOf(line)) === held).join('\n'));
+    return join(folder, file);
+  };
+  const val = write('held-out.jsonl', true);
+  return {
+    name: `${name}-held-out`,
+    train: { ...train, train: write('train.jsonl', false), val },
+    predict,
+    queries: { 'held-out': val },
   };
 }
