@@ -100,6 +100,7 @@ for (const [at, query] of single.entries()) {
     const shift = PLACES[name](end - first) - first;
     const cut = (STEPS - shift) % STEPS;
     const [{ moments }] = await ask(concatenated([part(features, cut, STEPS), part(features, 0, cut)]), [query]);
+    // An answer outside the query's own video may get negative times. It counts as malformed, and is scored as written.
     const back = (seconds) => seconds - shift * store.step;
     answers.push({
       id: query.id,
