@@ -1,7 +1,6 @@
 // The ablations of F2G's Tables 4 and 5 on Charades-small, and the paper's plain top K. See docs/results.md.
 //   VTG_DATA=... pnpm bench:f2g-ablations [--seeds 0,1,2] [--twin-seeds 0] [--jobs N]
 // The full model gets every seed, which shows the noise. The other rows get the first.
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { charades } from './accuracy/data-sets.mjs';
 import {
@@ -13,6 +12,7 @@ import {
   runOf,
   withDefaults,
 } from './accuracy/runs.mjs';
+import { readRecords } from './json-lines.mjs';
 
 const SPLITS = ['test-iid', 'test-ood'];
 const VARIANTS = {
@@ -40,10 +40,7 @@ const dataSet = charades();
 await finishRuns(dataSet, systems, SPLITS, jobs);
 await printComparison(dataSet, systems, SPLITS);
 for (const system of [full, variants[0]]) {
-  const log = readFileSync(join(runOf(dataSet, system, seeds[0]), 'log.jsonl'), 'utf8')
-    .trim()
-    .split('\n')
-    .map((line) => JSON.parse(line));
+  const log = readRecords(join(runOf(dataSet, system, seeds[0]), 'log.jsonl'));
   console.log(`Latents after Stage 1, ${system.label}:`, log.findLast(({ stage }) => stage === 1).validation);
 }
 printCosts(dataSet, systems);

@@ -1,11 +1,12 @@
 // Shows that neither the time of a step nor the peak memory grows with the data set. See docs/performance.md.
 //   pnpm bench:scale [--videos 1000]
-import { linkSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { linkSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { encodeSafetensors, Rng } from '@vtg/core';
 import { vtg } from './command.mjs';
+import { readRecords } from './json-lines.mjs';
 
 const smaller = Number(parseArgs({ options: { videos: { type: 'string', default: '1000' } } }).values.videos);
 const [STEPS, DIM, WORDS] = [128, 1024, 500];
@@ -62,12 +63,7 @@ try {
       text: file('glove.txt'),
     };
     const { peaks } = await vtg(['train'], { model: 'vslnet', ...inputs, out: file(`run-${videos}`), epochs });
-    const { seconds, step } = JSON.parse(
-      readFileSync(file(`run-${videos}/log.jsonl`), 'utf8')
-        .trim()
-        .split('\n')
-        .at(-1),
-    );
+    const { seconds, step } = readRecords(file(`run-${videos}/log.jsonl`)).at(-1);
     console.log(
       `${videos} videos: ${((1000 * seconds) / step).toFixed(0)} ms a step over ${step} steps, peak memory ${Math.max(...peaks)} MB`,
     );

@@ -1,7 +1,8 @@
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Rng } from '@vtg/core';
 import { vtg } from '../command.mjs';
+import { readRecords, writeRecords } from '../json-lines.mjs';
 import { writeQuerySets } from '../open-vocabulary/sets.mjs';
 
 const { VTG_DATA } = process.env;
@@ -51,15 +52,16 @@ export async function qvhighlights() {
 
 /** A data set that trains on four fifths of another's training videos, and is asked about the rest. */
 export function withHeldOut({ name, train, predict }) {
-  const lines = readFileSync(train.train, 'utf8').trim().split('\n');
-  const videoOf = (line) => JSON.parse(line).vid;
-  const videos = new Rng(0).shuffled([...new Set(lines.map(videoOf))]);
+  const records = readRecords(train.train);
+  const videos = new Rng(0).shuffled([...new Set(records.map(({ vid }) => vid))]);
   const heldOut = new Set(videos.slice(0, Math.round(videos.length / 5)));
   const folder = join(RUNS, `${name}-held-out`);
   mkdirSync(folder, { recursive: true });
   const write = (file, held) => {
-    writeFileSync(join(folder, file), lines.filter((line) => heldOut.has(videoOf(line)) === held).join('\n'));
-    return join(folder, file);
+    const path = join(folder, file);
+    const chosen = records.filter(({ vid }) => heldOut.has(vid) === held);
+    writeRecords(path, chosen);
+    return path;
   };
   const val = write('held-out.jsonl', true);
   return {

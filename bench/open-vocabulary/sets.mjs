@@ -1,27 +1,12 @@
 // Writes the open-vocabulary query sets and their controls. See docs/open-vocabulary.md.
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseAnnotations, unseenWords } from '@vtg/metrics';
 import seedrandom from 'seedrandom';
+import { readRecords, writeRecords } from '../json-lines.mjs';
 import { rewrite } from './rewrite.mjs';
 
 const SEED = 'shuffled queries';
-
-/** The records of a JSON Lines file. `check` throws for a bad one. */
-function readRecords(path, check = () => {}) {
-  const lines = readFileSync(path, 'utf8').split('\n');
-  return lines.flatMap((line, i) => {
-    if (line.trim() === '') return [];
-    try {
-      const record = JSON.parse(line);
-      check(record);
-      return [record];
-    } catch (cause) {
-      const fault = cause instanceof SyntaxError ? 'this is not JSON.' : cause.message;
-      throw new Error(`${path}, line ${i + 1}: ${fault}`, { cause });
-    }
-  });
-}
 
 /** Checked annotations, with every field as it is written. */
 function readQueries(path) {
@@ -84,8 +69,8 @@ function writeFamily(outFolder, { name, wording, path, records, sentences }) {
     [`${name}-${wording}-shuffled`]: order.map((i) => sentences[i]),
   };
   for (const [file, queries] of Object.entries(files)) {
-    const lines = records.map((record, i) => `${JSON.stringify({ ...record, query: queries[i] })}\n`);
-    writeFileSync(join(outFolder, `${file}.jsonl`), lines.join(''));
+    const reworded = records.map((record, i) => ({ ...record, query: queries[i] }));
+    writeRecords(join(outFolder, `${file}.jsonl`), reworded);
   }
 }
 
