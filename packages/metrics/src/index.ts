@@ -4,6 +4,7 @@
  * @packageDocumentation
  */
 
+export { type ErrorCode, isVtgError, VtgError } from './error.js';
 export { type AnnotationFile, type ParseAnnotationsOptions, parseAnnotations } from './formats/annotations.js';
 export { parseDurations } from './formats/durations.js';
 export { parsePredictions } from './formats/predictions.js';
