@@ -3,13 +3,14 @@ const below = {
   metrics: [],
   core: ['metrics'],
   kernels: ['core', 'metrics'],
-  f2g: ['core', 'metrics'],
+  models: ['core', 'metrics'],
+  f2g: ['models', 'core', 'metrics'],
   hero: ['core', 'metrics'],
-  pipeline: ['f2g', 'hero', 'kernels', 'core', 'metrics'],
+  pipeline: ['f2g', 'hero', 'kernels', 'models', 'core', 'metrics'],
 };
 const entries = '(index|node|testing|webgpu)\\.ts$';
 const nodeOnly =
-  '^packages/(core/src/node|kernels/src/(index|node)|pipeline/src/(cli|commands|index|node|(encoders|finder|video)/node))';
+  '^packages/(core/src/node|models/src/(hub/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|index|node|(encoders|finder|video)/node))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -10,6 +10,7 @@ overrides:
   '@vtg/hero': workspace:*
   '@vtg/kernels': workspace:*
   '@vtg/metrics': workspace:*
+  '@vtg/models': workspace:*
   '@vtg/pipeline': workspace:*
 
 importers:
@@ -46,6 +47,9 @@ importers:
       '@vtg/metrics':
         specifier: workspace:*
         version: link:packages/metrics
+      '@vtg/models':
+        specifier: workspace:*
+        version: link:packages/models
       '@vtg/pipeline':
         specifier: workspace:*
         version: link:packages/pipeline
@@ -251,6 +255,9 @@ importers:
       '@vtg/metrics':
         specifier: workspace:*
         version: link:../metrics
+      '@vtg/models':
+        specifier: workspace:*
+        version: link:../models
       ml-matrix:
         specifier: ^6.12.0
         version: 6.15.1
@@ -300,6 +307,27 @@ importers:
         specifier: ^4.1.0
         version: 4.6.7
 
+  packages/models:
+    dependencies:
+      '@huggingface/jinja':
+        specifier: ^0.5.13
+        version: 0.5.13
+      '@huggingface/tokenizers':
+        specifier: ^0.2.0
+        version: 0.2.0
+      '@tensorflow/tfjs':
+        specifier: ^4.22.0
+        version: 4.22.0(seedrandom@3.0.5)
+      '@vtg/core':
+        specifier: workspace:*
+        version: link:../core
+      '@vtg/metrics':
+        specifier: workspace:*
+        version: link:../metrics
+      zod:
+        specifier: ^4.1.0
+        version: 4.6.7
+
   packages/pipeline:
     dependencies:
       '@huggingface/transformers':
@@ -323,6 +351,9 @@ importers:
       '@vtg/metrics':
         specifier: workspace:*
         version: link:../metrics
+      '@vtg/models':
+        specifier: workspace:*
+        version: link:../models
       cli-progress:
         specifier: ^3.12.0
         version: 3.12.0

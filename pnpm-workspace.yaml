@@ -12,6 +12,7 @@ overrides:
   "@vtg/hero": workspace:*
   "@vtg/kernels": workspace:*
   "@vtg/metrics": workspace:*
+  "@vtg/models": workspace:*
   "@vtg/pipeline": workspace:*
 
 onlyBuiltDependencies:

@@ -77,6 +77,7 @@ export {
   modelOptions,
 } from './model/card.js';
 export { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type ModelCard } from './model/checkpoint.js';
+export { isSameEncoder } from './model/encoder-id.js';
 export {
   type CreateModelOptions,
   createModel,
@@ -141,4 +142,4 @@ export type { EpochRecord, PlannedBatch, TrainerState, TrainingData, Weights } f
 export { type ParameterGroup, type TrainerSettings, trainerSettings } from './train/settings.js';
 export { decodeTrainerState, encodeTrainerState } from './train/state-file.js';
 export { type Progress, type TrainOptions, train } from './train/train.js';
-export { naming } from './validate.js';
+export { naming, validate } from './validate.js';

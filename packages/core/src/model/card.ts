@@ -6,6 +6,7 @@ import { type DataSettings, dataSettings } from '../data/settings.js';
 import { similarity } from '../data/similarity.js';
 import { tokenize } from '../data/tokens.js';
 import type { ModelCard } from './checkpoint.js';
+import { isSameEncoder } from './encoder-id.js';
 
 /** Frequent words, so that a smaller file of the same vectors has them too. */
 const FINGERPRINT_WORDS = 24;
@@ -69,7 +70,7 @@ export async function fitModelCard({
   const video = await features.read(first.video, first.duration);
   const [query] = await text.encode([first.query], [first.id]);
   const settings = dataSettings(data);
-  const shareSpace = features.encoder === text.id && query.sentence?.length === video.dim;
+  const shareSpace = isSameEncoder(features.encoder, text.id) && query.sentence?.length === video.dim;
   const similar = settings.similarity === 'auto' ? shareSpace : settings.similarity;
   if (similar) similarity(video, query, settings); // If it cannot be had, that must show now.
   return {
@@ -96,7 +97,7 @@ export function expectAnswering({ stage }: ModelCard): void {
 
 /** Throws unless `text` is the encoder that the model was trained with. */
 export async function expectTextEncoder({ text: trained }: ModelCard, text: TextEncoder): Promise<void> {
-  if (text.id !== trained.id || text.dim !== trained.dim) {
+  if (!isSameEncoder(text.id, trained.id) || text.dim !== trained.dim) {
     throw new Error(
       `the model was trained with the text encoder ${trained.id} (${trained.dim} wide), not ${text.id} (${text.dim} wide).`,
     );
@@ -124,7 +125,8 @@ export function expectVideoEncoder(
   const refuse = (theirs: string, ours: string): never => {
     throw new Error(`the model was trained on features ${theirs}, but these are ${ours}.`);
   };
-  if (encoder && trained.encoder && encoder !== trained.encoder) refuse(`from ${trained.encoder}`, `from ${encoder}`);
+  if (encoder && trained.encoder && !isSameEncoder(encoder, trained.encoder))
+    refuse(`from ${trained.encoder}`, `from ${encoder}`);
   if (dim !== undefined && dim !== trained.dim) refuse(`${trained.dim} wide`, `${dim} wide`);
   if (step && trained.step && Math.abs(step / trained.step - 1) > 0.05)
     refuse(`${trained.step} s apart`, `${step} s apart`);

@@ -19,6 +19,7 @@ import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js'
 import { naming } from '../validate.js';
 import { expectAnswering, expectTextEncoder, expectVideoEncoder } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
+import { isSameEncoder } from './encoder-id.js';
 
 /** A network with its preprocessing and its text encoder: stored features and a sentence in, moments out. */
 export interface Model<M extends Moment = Moment> extends Grounder<M>, Disposable {
@@ -111,7 +112,7 @@ export async function loadModel<M extends Moment>(
   expectAnswering(card);
   const definition = models.find(({ kind }) => kind === card.kind);
   if (!definition) throw new Error(`the model is of the kind ${card.kind}, and no definition of that kind was given.`);
-  const text = encoders.find(({ id, dim }) => id === card.text.id && dim === card.text.dim) ?? encoders[0];
+  const text = encoders.find(({ id, dim }) => isSameEncoder(id, card.text.id) && dim === card.text.dim) ?? encoders[0];
   if (!text) throw new Error(`the model needs the text encoder ${card.text.id}, and none was given.`);
   const model = await createModel({ definition, card, text, seed: 0 });
   try {

@@ -10,6 +10,8 @@ export interface EmbeddingOptions extends Seeded {
   /** The number of rows. */
   readonly count: number;
   readonly dim: number;
+  /** Starts the weights at zero, for a layer that will be filled from a file. Default false. */
+  readonly empty?: boolean;
 }
 
 /**
@@ -25,11 +27,11 @@ export interface EmbeddingOptions extends Seeded {
 export class Embedding extends Module {
   readonly weight: tf.Variable;
 
-  constructor({ count, dim, seed }: EmbeddingOptions) {
+  constructor({ count, dim, empty, seed }: EmbeddingOptions) {
     super();
     expectCounts('Embedding', { count, dim });
     const rng = new Rng(seed);
-    this.weight = parameter([count, dim], () => rng.normal());
+    this.weight = parameter([count, dim], empty ? 0 : () => rng.normal());
   }
 
   /** `[N]` ids to `[N, dim]`, or `[B, L]` ids to `[B, L, dim]`. */

@@ -8,9 +8,9 @@ import { tidy } from '../ops/tidy.js';
  * @param initial - The value of every element, or a function that is called once for each.
  */
 export function parameter(shape: readonly number[], initial: number | (() => number)): tf.Variable {
-  const values = new Float32Array(tf.util.sizeFromShape([...shape]));
-  const filled = typeof initial === 'number' ? values.fill(initial) : values.map(() => initial());
-  return tidy(() => tf.variable(tf.tensor(filled, [...shape])));
+  if (typeof initial === 'number') return tidy(() => tf.variable(tf.fill([...shape], initial, 'float32')));
+  const values = new Float32Array(tf.util.sizeFromShape([...shape])).map(() => initial());
+  return tidy(() => tf.variable(tf.tensor(values, [...shape])));
 }
 
 /** Xavier-uniform initial values for {@link parameter}: uniform in `±√(6 / (fanIn + fanOut))`. */

@@ -1,0 +1,11 @@
+/** `name@first-second`, where both parts are hexadecimal digests. */
+const ID = /^(.*@[\da-f]{12})-[\da-f]{12}$/;
+
+/**
+ * Whether two IDs name one encoder. A pretrained encoder's ID has two digests, and the second covers all that changes a
+ * result. Files of version 1 hold only the first, so that is all that can be compared with them.
+ */
+export function isSameEncoder(a: string | undefined, b: string | undefined): boolean {
+  if (a === undefined || b === undefined) return false;
+  return a === b || ID.exec(a)?.[1] === b || ID.exec(b)?.[1] === a;
+}

@@ -1,0 +1,7 @@
+/**
+ * A pretrained model's files in Node: from the Hugging Face hub, through its cache, or from a folder.
+ *
+ * @packageDocumentation
+ */
+
+export { openModelFiles } from './hub/node/open.js';

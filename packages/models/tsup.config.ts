@@ -1,0 +1,3 @@
+import { modularLibrary } from '../../tsup.base.js';
+
+export default modularLibrary(['src/index.ts', 'src/node.ts']);
