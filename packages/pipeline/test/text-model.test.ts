@@ -91,7 +91,7 @@ test('a faulty model or cache is named', async () => {
   await expect(open(folder)).rejects.toThrow(`${folder}: it has no onnx/model.onnx`);
   await expect(open(toyWith({ 'tokenizer.json': '{' }))).rejects.toThrow('tokenizer.json cannot be read');
   await expect(open(toyWith(pooledBy({ pooling_mode_max_tokens: true })))).rejects.toThrow('lasttoken, but is max');
-  await expect(open(TOY, join(folder, 'config.json'))).rejects.toThrow('the cache cannot be written');
+  await expect(open(TOY, join(folder, 'config.json'))).rejects.toThrow('Choose another folder for the cache');
 });
 
 test('a run remembers a name as a name, and frees the ONNX session before it trains', async () => {

@@ -1,11 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
-import { dirname } from 'node:path';
-import { naming } from '@vtg/core';
-import writeAtomically from 'write-file-atomic';
 import type { Finder, FinderOptions, SearchOptions } from '../finder/contracts.js';
 import { checkSearch } from '../finder/finder.js';
 import { createFinder } from '../index.js';
+import { writeWholeFile } from '../node/write-file.js';
 import { type Hit, momentLines, type Searched } from '../report/moment-lines.js';
 import { reportPage } from '../report/page/page.js';
 import { printable } from '../report/printable.js';
@@ -101,6 +98,6 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   if (html === undefined) return;
   const shown = isFolder ? [...new Set(hits.map(({ video }) => video))] : searched;
   const page = reportPage({ query, minScore, videos: await illustrate(shown, hits) });
-  await naming(html, () => mkdir(dirname(html), { recursive: true }).then(() => writeAtomically(html, page)));
+  await writeWholeFile(html, page);
   notice(printable(`Wrote ${html}.`));
 }

@@ -1,5 +1,4 @@
 import { existsSync, realpathSync, statSync } from 'node:fs';
-import { mkdir } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import {
   type Example,
@@ -12,11 +11,11 @@ import {
   naming,
   Rng,
 } from '@vtg/core';
-import writeAtomically from 'write-file-atomic';
 import { isModelName } from '../encoders/node/model-folder.js';
 import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';
 import { readCheckpoint } from '../node/checkpoint-file.js';
+import { writeWholeFile } from '../node/write-file.js';
 import { notice, readAnnotations } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
@@ -102,6 +101,6 @@ export async function predictCommand(run: string, flags: PredictFlags): Promise<
   const lines = answers.map(({ example, found }) => toLine(example, found, flags)).join('');
   const { out } = flags;
   if (out === undefined) return void process.stdout.write(lines);
-  await naming(out, () => mkdir(dirname(out), { recursive: true }).then(() => writeAtomically(out, lines)));
+  await writeWholeFile(out, lines);
   notice(`Wrote ${answers.length} predictions to ${out}.`);
 }

@@ -1,9 +1,9 @@
 import { existsSync, readdirSync, statSync } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decodeSafetensors, encodeSafetensors, naming, type Vectors } from '@vtg/core';
+import { decodeSafetensors, encodeSafetensors, type Vectors } from '@vtg/core';
 import { folderSource, MANIFEST_FILE, type Manifest, readManifest } from '@vtg/core/node';
-import writeAtomically from 'write-file-atomic';
+import { writeWholeFile } from '../../node/write-file.js';
 
 /** File systems take 255 bytes, and the extension and a temporary suffix need some. */
 const MOST_NAME_BYTES = 200;
@@ -39,9 +39,7 @@ export class FeatureFolder {
     const found = await this.manifest();
     if (!found) {
       const text = `${JSON.stringify({ version: 1, encoder, source, step })}\n`;
-      return naming(this.path, () =>
-        mkdir(this.path, { recursive: true }).then(() => writeAtomically(join(this.path, MANIFEST_FILE), text)),
-      );
+      return writeWholeFile(join(this.path, MANIFEST_FILE), text);
     }
     if (found.encoder === encoder && found.step === step && (found.source ?? source).reads === source.reads) return;
     throw new Error(
@@ -62,6 +60,6 @@ export class FeatureFolder {
       { features: { shape: [steps, dim], values } },
       { source, ...(duration && { duration: `${duration}` }) },
     );
-    return naming(file, () => writeAtomically(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)));
+    return writeWholeFile(file, bytes);
   }
 }

@@ -11,8 +11,8 @@ import {
   type TrainerState,
   type Weights,
 } from '@vtg/core';
-import writeAtomically from 'write-file-atomic';
 import { MODEL_FILE, readCheckpoint } from '../../node/checkpoint-file.js';
+import { writeWholeFile } from '../../node/write-file.js';
 import { parseFile } from '../annotation-files.js';
 import { SETTINGS_VERSION, type Settings } from './settings.js';
 
@@ -113,8 +113,8 @@ export class RunFolder {
   }
 
   async begin(record: RunRecord, settings: Settings): Promise<void> {
-    await writeAtomically(this.file('record'), JSON.stringify({ version: RECORD_VERSION, ...record }));
-    await writeAtomically(
+    await writeWholeFile(this.file('record'), JSON.stringify({ version: RECORD_VERSION, ...record }));
+    await writeWholeFile(
       this.file('settings'),
       `${JSON.stringify({ version: SETTINGS_VERSION, ...settings }, null, 2)}\n`,
     );
@@ -122,11 +122,9 @@ export class RunFolder {
 
   /** The state comes first: the other two files follow from it, and a resumed run writes them again. */
   async save({ state, card, weights, log }: Snapshot): Promise<void> {
-    const write = (path: string, bytes: Uint8Array): Promise<void> =>
-      writeAtomically(path, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length));
-    await write(this.stateFile(card.stage), encodeTrainerState(state));
-    if (weights) await write(this.file('model'), encodeCheckpoint({ card, weights }));
-    await writeAtomically(this.file('log'), log.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    await writeWholeFile(this.stateFile(card.stage), encodeTrainerState(state));
+    if (weights) await writeWholeFile(this.file('model'), encodeCheckpoint({ card, weights }));
+    await writeWholeFile(this.file('log'), log.map((record) => `${JSON.stringify(record)}\n`).join(''));
   }
 
   private stateFile(stage?: number): string {

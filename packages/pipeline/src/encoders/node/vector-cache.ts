@@ -1,9 +1,10 @@
 import { createHash } from 'node:crypto';
-import { mkdir, readFile } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
 import { decodeSafetensors, encodeSafetensors } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
 import { LRUCache } from 'lru-cache';
-import writeAtomically from 'write-file-atomic';
+import { writeWholeFile } from '../../node/write-file.js';
 import type { Embedded } from '../text-network.js';
 
 /** Raise it when an entry's layout, or the way that its vectors are computed, changes. */
@@ -54,14 +55,13 @@ export class VectorCache {
       tokens: { shape: [steps, dim], values },
       sentence: { shape: [sentence.length], values: sentence },
     };
-    const bytes = Buffer.from(encodeSafetensors(arrays, { checksum: checksum(text, entry) }));
+    const bytes = encodeSafetensors(arrays, { checksum: checksum(text, entry) });
     const file = this.file(text);
     try {
-      await mkdir(dirname(file), { recursive: true });
       // The checksum catches what a power cut leaves, so there is no need to wait for the disk.
-      await writeAtomically(file, bytes, { fsync: false });
+      await writeWholeFile(file, bytes, { sync: false });
     } catch (cause) {
-      throw new Error(`the cache cannot be written (${(cause as Error).message}). Choose another folder for it.`, {
+      throw new VtgError('WRITE_FAILED', `${(cause as Error).message} Choose another folder for the cache.`, {
         cause,
       });
     }

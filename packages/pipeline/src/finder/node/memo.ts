@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
-import { mkdir, readFile } from 'node:fs/promises';
+import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import writeAtomically from 'write-file-atomic';
+import { writeWholeFile } from '../../node/write-file.js';
 import type { Memo } from '../contracts.js';
 import { Lazy } from '../encoder.js';
 
@@ -28,9 +28,9 @@ export function fileMemo(path: string, cache: string, warn: (message: string) =>
     get: async (key) => readFile(await fileOf(key)),
     async set(key, bytes) {
       const file = await fileOf(key);
-      await mkdir(join(cache, FOLDER), { recursive: true })
-        .then(() => writeAtomically(file, Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length)))
-        .catch(({ message }: Error) => warn(`The index is not kept, as the cache cannot be written (${message}).`));
+      await writeWholeFile(file, bytes).catch(({ message }: Error) =>
+        warn(`The index is not kept in the cache. ${message}`),
+      );
     },
   };
 }
