@@ -1,3 +1,4 @@
+import { VtgError } from '@vtg/metrics';
 import type { FileSource } from '../contracts.js';
 import type { HostArray } from '../nn/module.js';
 import type { Vectors } from '../ops/sequence.js';
@@ -40,7 +41,7 @@ export async function openNpz(source: FileSource, file: string): Promise<ArrayFi
     readUint8Array: (start: number, length: number) => source.read(file, { start, end: start + length }),
   });
   const damaged = (cause: Error): never => {
-    throw new Error(`the file is truncated, damaged or not a .npz file (${cause.message}).`, { cause });
+    throw new VtgError('BAD_INPUT', `the file is truncated, damaged or not a .npz file (${cause.message}).`, { cause });
   };
   const listed = await new ZipReader(reader, { useWebWorkers: false, checkSignature: true })
     .getEntries()
@@ -86,11 +87,11 @@ export async function readVectors(file: ArrayFile, names: readonly string[]): Pr
       matrices.length > 1
         ? 'several arrays could be meant, so choose one by name'
         : 'it needs a [steps, width] array of floats';
-    throw new Error(`${need}: ${found.slice(0, 8).join(', ') || 'it has no arrays'}.`);
+    throw new VtgError('BAD_INPUT', `${need}: ${found.slice(0, 8).join(', ') || 'it has no arrays'}.`);
   }
   const [{ values, steps, dim }] = matrices;
-  if (values.length === 0) throw new Error(`the array is empty: [${steps}, ${dim}].`);
+  if (values.length === 0) throw new VtgError('BAD_INPUT', `the array is empty: [${steps}, ${dim}].`);
   const bad = firstNonFinite(values);
-  if (bad >= 0) throw new Error(`row ${Math.floor(bad / dim)}, column ${bad % dim} is ${values[bad]}.`);
+  if (bad >= 0) throw new VtgError('BAD_INPUT', `row ${Math.floor(bad / dim)}, column ${bad % dim} is ${values[bad]}.`);
   return matrices[0];
 }

@@ -1,3 +1,4 @@
+import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { HostArray } from '../nn/module.js';
 import { validate } from '../validate.js';
@@ -33,11 +34,29 @@ export interface Entry {
 
 /** Where the header ends, from the file's first 9 bytes. */
 export function headerEnd(head: Uint8Array, fileSize: number): number {
-  if (fileSize < 10) throw new Error(`the file is ${fileSize === 0 ? 'empty' : 'truncated'}.`);
+  if (fileSize < 10) throw new VtgError('BAD_INPUT', `the file is ${fileSize === 0 ? 'empty' : 'truncated'}.`);
   const length = Number(new DataView(head.buffer, head.byteOffset).getBigUint64(0, true));
-  if (length > MOST_HEADER_BYTES || head[8] !== '{'.charCodeAt(0)) throw new Error('this is not a safetensors file.');
-  if (8 + length > fileSize) throw new Error('the file is truncated within its header.');
+  if (length > MOST_HEADER_BYTES || head[8] !== '{'.charCodeAt(0))
+    throw new VtgError('BAD_INPUT', 'this is not a safetensors file.');
+  if (8 + length > fileSize) throw new VtgError('BAD_INPUT', 'the file is truncated within its header.');
   return 8 + length;
+}
+
+function parseJson(header: string): unknown {
+  try {
+    return JSON.parse(header);
+  } catch (cause) {
+    throw new VtgError('BAD_INPUT', 'the safetensors header is damaged: it is not valid JSON.', { cause });
+  }
+}
+
+/** The format forbids arrays that share bytes. With them, a small file could fill the memory. */
+function expectDisjoint(entries: ReadonlyMap<string, Entry>): void {
+  const inOrder = [...entries].filter(([, { start, end }]) => end > start).sort(([, a], [, b]) => a.start - b.start);
+  for (let i = 1; i < inOrder.length; i++) {
+    const [[earlier, { end }], [name, { start }]] = [inOrder[i - 1], inOrder[i]];
+    if (start < end) throw new VtgError('BAD_INPUT', `the file is damaged: ${earlier} and ${name} overlap.`);
+  }
 }
 
 /** @param head - The file up to {@link headerEnd}. */
@@ -45,18 +64,23 @@ export function parseHeader(
   head: Uint8Array,
   fileSize: number,
 ): { entries: Map<string, Entry>; metadata: Record<string, string> } {
-  const json: unknown = JSON.parse(new TextDecoder().decode(head.subarray(8)));
+  const json = parseJson(new TextDecoder().decode(head.subarray(8)));
   const { __metadata__: metadata, ...stored } = validate('the safetensors header is damaged', headerSchema, json);
   const entries = new Map<string, Entry>();
   for (const [name, { dtype, shape, data_offsets: offsets }] of Object.entries(stored)) {
     const [start, end] = offsets.map((offset) => head.length + offset);
     const type = TYPES.get(dtype);
-    if (end > fileSize) throw new Error(`the file is truncated: ${name} ends at byte ${end} of ${fileSize}.`);
+    if (end > fileSize)
+      throw new VtgError('BAD_INPUT', `the file is truncated: ${name} ends at byte ${end} of ${fileSize}.`);
     if (type && end - start !== countOf(shape) * BYTES_PER_FLOAT[type]) {
-      throw new Error(`the file is damaged: ${name} is ${type} [${shape.join(', ')}], but has ${end - start} bytes.`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `the file is damaged: ${name} is ${type} [${shape.join(', ')}], but has ${end - start} bytes.`,
+      );
     }
     entries.set(name, { type, shape, start, end });
   }
+  expectDisjoint(entries);
   return { entries, metadata: metadata ?? {} };
 }
 

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { csvRows, type Row } from './csv.js';
 import { quote, withoutBlanks } from './fields.js';
 import { entriesByVideo, isObject, jsonRecords, looksLikeJson } from './json.js';
@@ -64,7 +65,7 @@ function readJson(text: string, { source, annotators, ignoreQueries }: Reading):
   }
   const entries = entriesByVideo(first, text, source);
   if (!entries.some(({ value }) => isObject(value) && ('sentences' in value || 'timestamps' in value))) {
-    throw new Error(`${source}: no video has "sentences" and "timestamps". Is it a file of durations?`);
+    throw new VtgError('BAD_INPUT', `${source}: no video has "sentences" and "timestamps". Is it a file of durations?`);
   }
   const drafts = lenient(entries).flatMap(fromVideoEntry);
   return { format: drafts.some((draft) => draft.fromFrames) ? 'tacos' : 'activitynet', drafts };
@@ -86,7 +87,8 @@ function readDrafts(text: string, reading: Reading): Drafts {
   if (lines.some(({ value }) => CHARADES_LINE.test(value))) {
     return { format: 'charades-sta', drafts: lines.map((line) => fromCharadesSta(line, ignoreQueries)) };
   }
-  throw new Error(
+  throw new VtgError(
+    'BAD_INPUT',
     `${lines[0].origin}: expected JSON, JSON Lines, "VIDEO START END##QUERY" or a table with the columns ` +
       `video, ${ignoreQueries ? '' : 'query, '}start and end, but found ${quote(lines[0].value)}.`,
   );
@@ -103,16 +105,17 @@ function readDrafts(text: string, reading: Reading): Drafts {
 export function parseAnnotations(text: string, options: ParseAnnotationsOptions = {}): AnnotationFile {
   const { source = 'annotations', durations, annotators = 'consensus', ignoreQueries = false } = options;
   const { format, drafts } = readDrafts(cleanText(text, source), { source, annotators, ignoreQueries });
-  if (drafts.length === 0) throw new Error(`${source}: the file has no queries.`);
+  if (drafts.length === 0) throw new VtgError('BAD_INPUT', `${source}: the file has no queries.`);
 
   const hasIds = drafts.some((draft) => draft.id !== undefined);
   const queriesSoFar = new Map<string, number>();
   const annotations = drafts.map(
     ({ id, video, query, answer, duration, spans, absent, highlights, origin }): Annotation => {
-      if (hasIds && id === undefined) throw new Error(`${origin}: qid is missing, though other queries have one.`);
+      if (hasIds && id === undefined)
+        throw new VtgError('BAD_INPUT', `${origin}: qid is missing, though other queries have one.`);
       const seconds = duration ?? durations?.get(video);
       if (durations && seconds === undefined) {
-        throw new Error(`${origin}: video ${quote(video)} is not among the durations.`);
+        throw new VtgError('BAD_INPUT', `${origin}: video ${quote(video)} is not among the durations.`);
       }
       const n = queriesSoFar.get(video) ?? 0;
       queriesSoFar.set(video, n + 1);

@@ -1,4 +1,5 @@
 import Papa from 'papaparse';
+import { VtgError } from '../error.js';
 import { clockSeconds } from './clock.js';
 import { quote } from './fields.js';
 import type { Located } from './text.js';
@@ -53,7 +54,8 @@ function plainTimes(rows: Located<Row>[]): Located<Row>[] {
       const cell = row[column];
       if (cell === undefined) continue;
       if (mayGroup(cell) && cell.includes(decimalComma ? '.' : ',')) {
-        throw new Error(
+        throw new VtgError(
+          'BAD_INPUT',
           `${origin}: ${column} ${quote(cell)} is ambiguous. Write times with a decimal point and no thousands mark.`,
         );
       }
@@ -67,10 +69,13 @@ function plainTimes(rows: Located<Row>[]): Located<Row>[] {
 function toRows(body: Cells[], columns: (string | undefined)[]): Located<Row>[] {
   const needed = columns.findLastIndex(Boolean) + 1;
   const rows = body.map(({ value, origin, fault }) => {
-    if (fault) throw new Error(`${origin}: ${fault.toLowerCase()}.`);
+    if (fault) throw new VtgError('BAD_INPUT', `${origin}: ${fault.toLowerCase()}.`);
     if (value.length < needed || value.slice(columns.length).some(Boolean)) {
       const hint = value.length < needed ? 'Is the row cut off?' : 'Put quotes around text that holds the separator.';
-      throw new Error(`${origin}: expected ${columns.length} cells, but found ${value.length}. ${hint}`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `${origin}: expected ${columns.length} cells, but found ${value.length}. ${hint}`,
+      );
     }
     const entries = columns.flatMap((column, i) => (column && value[i] ? [[column, value[i]]] : []));
     return { value: Object.fromEntries(entries), origin };
@@ -100,7 +105,7 @@ export function csvRows(
       const header = rows[at];
       const columns = header.value.map(columnOf);
       const repeated = columns.find((column, i) => column && columns.indexOf(column) !== i);
-      if (repeated) throw new Error(`${header.origin}: two columns give the ${repeated}.`);
+      if (repeated) throw new VtgError('BAD_INPUT', `${header.origin}: two columns give the ${repeated}.`);
       const body = rows.slice(at + 1).filter(({ value }) => value.join() !== header.value.join());
       return toRows(body, columns);
     }

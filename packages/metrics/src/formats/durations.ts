@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { csvRows } from './csv.js';
 import { check, object, positive, quote, videoId } from './fields.js';
 import { entriesByVideo, isObject, jsonRecords, looksLikeJson } from './json.js';
@@ -21,7 +22,8 @@ function readRecords(text: string, source: string): Located<unknown>[] {
   const isHeader = (columns: readonly unknown[]) =>
     columns.includes('duration') && (columns.includes('video') || columns.includes('id'));
   const rows = csvRows(text, source, isHeader, ['video', 'duration']);
-  if (!rows) throw new Error(`${source}: expected JSON, or a table with the columns video and duration.`);
+  if (!rows)
+    throw new VtgError('BAD_INPUT', `${source}: expected JSON, or a table with the columns video and duration.`);
   return rows;
 }
 
@@ -38,10 +40,13 @@ export function parseDurations(text: string, { source = 'durations' }: { source?
     const { video, duration } = check(videoLength, fields, origin);
     const earlier = durations.get(video) ?? duration;
     if (earlier !== duration) {
-      throw new Error(`${origin}: video ${quote(video)} lasts ${duration} s here, but ${earlier} s above.`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `${origin}: video ${quote(video)} lasts ${duration} s here, but ${earlier} s above.`,
+      );
     }
     durations.set(video, duration);
   }
-  if (durations.size === 0) throw new Error(`${source}: the file has no durations.`);
+  if (durations.size === 0) throw new VtgError('BAD_INPUT', `${source}: the file has no durations.`);
   return durations;
 }

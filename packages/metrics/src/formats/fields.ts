@@ -1,5 +1,6 @@
 import * as z from 'zod';
 import { toDotPath } from 'zod/v4/core';
+import { VtgError } from '../error.js';
 
 const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
@@ -69,7 +70,7 @@ export function check<Schema extends z.ZodType>(schema: Schema, value: unknown, 
   const result = schema.safeParse(value);
   if (result.success) return result.data;
   const [{ path, message }] = result.error.issues;
-  throw new Error(`${origin}: ${toDotPath(path) || 'the record'} ${message}.`);
+  throw new VtgError('BAD_INPUT', `${origin}: ${toDotPath(path) || 'the record'} ${message}.`);
 }
 
 /** The same record without its `null` and `undefined` fields. */

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { quote } from './fields.js';
 import { type Located, linesOf } from './text.js';
 
@@ -33,7 +34,7 @@ function parse(json: string, origin: string): unknown {
     const quoted = json.replace(STRING_OR_NON_FINITE, (token) => (token.startsWith('"') ? token : `"${token}"`));
     if (quoted !== json) return parse(quoted, origin);
     const fault = outline(json).closed ? 'not valid JSON' : 'the JSON is cut off';
-    throw new Error(`${origin}: ${fault} (${(cause as Error).message}).`, { cause });
+    throw new VtgError('BAD_INPUT', `${origin}: ${fault} (${(cause as Error).message}).`, { cause });
   }
 }
 
@@ -47,7 +48,7 @@ export function jsonRecords(text: string, source: string): Located<unknown>[] {
   const origin = second ? source : lines[0].origin;
   const document = parse(text.trimEnd(), origin);
   if (!Array.isArray(document)) return [{ value: document, origin }];
-  if (document.length === 0) throw new Error(`${source}: the list is empty.`);
+  if (document.length === 0) throw new VtgError('BAD_INPUT', `${source}: the list is empty.`);
   return document.map((value, i) => ({ value, origin: `${source}, record ${i + 1}` }));
 }
 
@@ -59,7 +60,7 @@ export function entriesByVideo(
 ): (Located<unknown> & { video: string })[] {
   const seen = new Set<string>();
   for (const key of outline(text).keys) {
-    if (seen.has(key)) throw new Error(`${source}: video ${key} is listed twice.`);
+    if (seen.has(key)) throw new VtgError('BAD_INPUT', `${source}: video ${key} is listed twice.`);
     seen.add(key);
   }
   return Object.entries(document).map(([video, value]) => ({

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { iou, type Span } from '../spans/span.js';
 import type { Row } from './csv.js';
 import {
@@ -39,10 +40,13 @@ const qvhighlightsRecord = object({
 
 function clipRatings(clips: number[], ratings: number[][], origin: string): ClipRatings[] {
   if (clips.length !== ratings.length) {
-    throw new Error(`${origin}: ${clips.length} relevant_clip_ids, but ${ratings.length} saliency_scores.`);
+    throw new VtgError(
+      'BAD_INPUT',
+      `${origin}: ${clips.length} relevant_clip_ids, but ${ratings.length} saliency_scores.`,
+    );
   }
   if (ratings.some((row) => row.length === 0 || row.length !== ratings[0].length)) {
-    throw new Error(`${origin}: every row of saliency_scores must have one rating for each annotator.`);
+    throw new VtgError('BAD_INPUT', `${origin}: every row of saliency_scores must have one rating for each annotator.`);
   }
   return clips.map((clip, i) => ({ clip, ratings: ratings[i] }));
 }
@@ -72,7 +76,8 @@ const singleSpan = object({ video: text, query: text, start: time, end: time });
 /** One line of Charades-STA's text. */
 export function fromCharadesSta({ value, origin }: Located<string>, ignoreQuery = false): Draft {
   const match = CHARADES_LINE.exec(value);
-  if (!match) throw new Error(`${origin}: expected "VIDEO START END##QUERY", but found ${quote(value)}.`);
+  if (!match)
+    throw new VtgError('BAD_INPUT', `${origin}: expected "VIDEO START END##QUERY", but found ${quote(value)}.`);
   const fields = { video: match[1], start: match[2], end: match[3], query: ignoreQuery ? '?' : match[4] };
   const { video, query, start, end } = check(singleSpan, fields, origin);
   return { video, query, spans: [{ start, end }], origin };
@@ -92,12 +97,15 @@ export function fromVideoEntry({ video, value, origin }: Located<unknown> & { vi
   const record = check(videoRecord, value, origin);
   const { sentences, timestamps, fps, num_frames: frames } = record;
   if (sentences.length !== timestamps.length) {
-    throw new Error(`${origin}: ${sentences.length} sentences, but ${timestamps.length} timestamps.`);
+    throw new VtgError('BAD_INPUT', `${origin}: ${sentences.length} sentences, but ${timestamps.length} timestamps.`);
   }
   const seconds = record.duration ?? record.video_duration;
   const fromFrames = !seconds && Boolean(fps ?? frames);
   if (fromFrames && !(fps && frames)) {
-    throw new Error(`${origin}: times in frames need both fps and num_frames; times in seconds need a duration.`);
+    throw new VtgError(
+      'BAD_INPUT',
+      `${origin}: times in frames need both fps and num_frames; times in seconds need a duration.`,
+    );
   }
   const rate = fromFrames && fps ? fps : 1;
   return timestamps.map(({ start, end }, i) => ({

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { VtgError } from '../error.js';
 import type { Moment } from '../spans/span.js';
 import {
   check,
@@ -76,11 +77,14 @@ export function parsePredictions(text: string, { source = 'predictions' }: { sou
   const clean = cleanText(text, source);
   if (!looksLikeJson(clean)) {
     const [{ value, origin }] = linesOf(clean, source);
-    throw new Error(`${origin}: expected JSON Lines with qid and pred_relevant_windows, but found ${quote(value)}.`);
+    throw new VtgError(
+      'BAD_INPUT',
+      `${origin}: expected JSON Lines with qid and pred_relevant_windows, but found ${quote(value)}.`,
+    );
   }
   const predictions = jsonRecords(clean, source).map(toPrediction);
   if (!predictions.some(({ moments, saliency }) => moments ?? saliency)) {
-    throw new Error(`${source}: no record has pred_relevant_windows, pred_saliency_scores or answer.`);
+    throw new VtgError('BAD_INPUT', `${source}: no record has pred_relevant_windows, pred_saliency_scores or answer.`);
   }
   expectUnique(predictions, ({ id, video }) => JSON.stringify([String(id), video]));
   return predictions;

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import type { Moment, Span } from '../spans/span.js';
 
 /** Names a query. It keeps the type that its file gave it, but `7` and `'7'` are the same query. */
@@ -64,7 +65,10 @@ export function expectUnique<R extends { id: QueryId; origin?: string }>(
     const first = seen.get(key);
     if (first) {
       const earlier = first.origin ? `, first used at ${first.origin}` : '';
-      throw new Error(`${record.origin ?? 'A prediction'}: duplicate qid ${JSON.stringify(record.id)}${earlier}.`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `${record.origin ?? 'A prediction'}: duplicate qid ${JSON.stringify(record.id)}${earlier}.`,
+      );
     }
     seen.set(key, record);
   }

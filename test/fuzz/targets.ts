@@ -1,0 +1,6 @@
+import { answers } from './answers.js';
+import { npy, safetensors } from './arrays.js';
+import type { Target } from './fuzzer.js';
+
+/** Every parser that we wrote. */
+export const TARGETS: Record<string, Target> = { npy, safetensors, answers };
