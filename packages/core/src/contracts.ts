@@ -3,7 +3,6 @@ import type { Moment, QueryId, Span } from '@vtg/metrics';
 import type { Module } from './nn/module.js';
 import type { Context } from './ops/context.js';
 import type { Mask } from './ops/mask.js';
-import type { Rng } from './ops/rng.js';
 import type { Sequence, Vectors } from './ops/sequence.js';
 import type { StepSpan, TimeBase } from './spans/time-base.js';
 
@@ -61,6 +60,64 @@ export interface TextEncoder {
   fingerprint?(words: readonly string[]): Promise<Record<string, number>>;
 }
 
+/** A language model's tokenizer and chat template. */
+export interface Chat {
+  /** The token that ends a turn. */
+  readonly end: number;
+  /** Plain text as tokens. Whatever looks like a special token in it stays text. */
+  encode(text: string): number[];
+  decode(tokens: readonly number[]): string;
+  /** The token of one character, such as a digit. */
+  tokenOf(character: string): number;
+  /** Whether free text may hold a token: it is known, and not special. */
+  isPlain(token: number): boolean;
+  /** The tokens before the text of the user's turn, and those from there to where the answer starts. */
+  frame(system: string): { readonly before: number[]; readonly after: number[] };
+}
+
+/**
+ * A pretrained language model. It takes the place of a model's text encoder, so a checkpoint names it and refuses any
+ * other. `encode` gives each text's token numbers, as vectors of width 1.
+ */
+export interface LanguageModel<Decoder extends Module = Module> extends TextEncoder, Disposable {
+  /** What opens this very model again: a name with its revision, or a folder. */
+  readonly location: string;
+  /** The network, frozen. */
+  readonly decoder: Decoder;
+  readonly chat: Chat;
+  dispose(): void;
+}
+
+/** A stretch of speech, in seconds from the first sample. */
+export interface SpeechSegment extends Span {
+  readonly text: string;
+}
+
+/** Options of {@link Transcriber.transcribe}. */
+export interface TranscribeOptions {
+  /** The spoken language, as a code such as `en`. Left out, the transcriber decides. */
+  readonly language?: string;
+  readonly signal?: AbortSignal;
+  /** Told how many seconds of the sound are done. */
+  readonly onProgress?: (seconds: number) => void;
+}
+
+/** Turns speech into timed text. */
+export interface Transcriber {
+  /** Covers all that changes a result. */
+  readonly id: string;
+  /** The samples a second that it takes. */
+  readonly sampleRate: number;
+  /**
+   * @param samples - One channel, from -1 to 1: whole, or in consecutive pieces.
+   * @returns The segments, in the order of time.
+   */
+  transcribe(
+    samples: Float32Array | AsyncIterable<Float32Array>,
+    options?: TranscribeOptions,
+  ): Promise<SpeechSegment[]>;
+}
+
 /** Bytes by name, from a folder, a server or memory. */
 export interface FileSource {
   /** A file's full name, for messages. */
@@ -108,13 +165,6 @@ export interface Trainable<B = Batch, Prepared = unknown> extends Module {
   loss(batch: B, prepared: Prepared, ctx: Context): Losses;
 }
 
-/** How a model that decodes by choices draws them. */
-export interface Sampling {
-  readonly rng: Rng;
-  /** Default 0.7. */
-  readonly temperature?: number;
-}
-
 /** Options of {@link VideoIndex.find}. */
 export interface FindOptions {
   /** The most moments to return. Default 1. */
@@ -123,10 +173,6 @@ export interface FindOptions {
   readonly overlap?: number;
   /** The query's ID, for a text encoder of precomputed features. */
   readonly id?: QueryId;
-  /** Left out, decoding is greedy. Only F2G samples. */
-  readonly sampling?: Sampling;
-  /** The most tokens of free text after each moment, from a model that can write. Default 0. */
-  readonly answerTokens?: number;
 }
 
 /** The answer to one query, in seconds. */
@@ -135,15 +181,40 @@ export interface Found<M extends Moment = Moment> {
   readonly moments: M[];
   /** How well each stretch of `step` seconds fits the query. */
   readonly saliency?: { readonly step: number; readonly scores: number[] };
-  /** The candidates that the answer was chosen from, best first, if the model proposes any. */
-  readonly pool?: readonly Moment[];
-  /** For each step, how likely an event is centred there, whatever the query. */
-  readonly centerScores?: readonly number[];
+}
+
+/** What one kind of grounder adds to the options of `find`, and to its answers. By default, nothing. */
+export interface Extras {
+  readonly options: object;
+  readonly found: object;
+}
+
+/** The answers to one query from each window of a long video, with the means to put them on the whole video's clock. */
+export interface WindowAnswers<M extends Moment = Moment, X extends Extras = Extras> {
+  /** In the order of the windows. Each one's times count from its own window's start. */
+  readonly answers: readonly (Found<M> & X['found'])[];
+  /** Moves a span from the times of `answers[window]` to those of the whole video. */
+  shift<S extends Span>(span: S, window: number): S;
+  /** One score for each step of the video, from one curve for each window, spread evenly over that window. */
+  joinCurves(curves: readonly (readonly number[])[]): number[];
+}
+
+/** What {@link VideoIndex.joinWindows} gives. */
+export interface JoinedWindows<M extends Moment = Moment, X extends Extras = Extras> {
+  /** For each window, its moments with all their times shifted. */
+  readonly moments: readonly (readonly M[])[];
+  /** The grounder's own fields of the answer, for the whole video. */
+  readonly extras: X['found'];
 }
 
 /** A video that is ready for any number of queries. */
-export interface VideoIndex<M extends Moment = Moment, Query = string> extends Disposable {
-  find(query: Query, options?: FindOptions): Promise<Found<M>>;
+export interface VideoIndex<M extends Moment = Moment, Query = string, X extends Extras = Extras> extends Disposable {
+  find(query: Query, options?: FindOptions & X['options']): Promise<Found<M> & X['found']>;
+  /**
+   * Tells `windowed` how to join answers that hold more than spans and saliency. Without it, only each moment's `start`
+   * and `end` are shifted, and the answers' extras are left out. An index that wraps another must pass it on.
+   */
+  joinWindows?(windows: WindowAnswers<M, X>): JoinedWindows<M, X>;
   /** What indexing computed, if the model can store that. */
   save?(): Promise<Uint8Array>;
   dispose(): void;
@@ -158,12 +229,14 @@ export interface IndexOptions {
 }
 
 /** Index once, ask many times. */
-export interface Grounder<M extends Moment = Moment, Query = string> {
-  index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, Query>>;
+export interface Grounder<M extends Moment = Moment, Query = string, X extends Extras = Extras> {
+  index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, Query, X>>;
 }
 
 /** A network that trains on batches, and answers encoded queries about features that are already preprocessed. */
-export interface GroundingModel<M extends Moment = Moment> extends Trainable, Grounder<M, EncodedText> {}
+export interface GroundingModel<M extends Moment = Moment, X extends Extras = Extras>
+  extends Trainable,
+    Grounder<M, EncodedText, X> {}
 
 /** What the data decide about a model. */
 export interface ModelInputs {
@@ -204,8 +277,18 @@ export interface Stage<Options extends object = object> {
   create(network: GroundingModel, options: Options & ModelInputs): StageModel;
 }
 
+/** What a model must be given, beside its features. */
+export interface ModelNeeds {
+  /** Whether its `text` is any {@link TextEncoder}, or must be a {@link LanguageModel}. */
+  readonly text: 'encoder' | 'language-model';
+}
+
 /** How to build one kind of model. A checkpoint stores the kind, the version and the options, and never code. */
-export interface ModelDefinition<Options extends object = object, M extends Moment = Moment> {
+export interface ModelDefinition<
+  Options extends object = object,
+  M extends Moment = Moment,
+  X extends Extras = Extras,
+> {
   readonly kind: string;
   /** Raise it when weights saved earlier no longer mean the same. */
   readonly version: number;
@@ -216,5 +299,9 @@ export interface ModelDefinition<Options extends object = object, M extends Mome
   readonly presets?: Readonly<Record<string, Preset>>;
   /** Stages 1, 2 and so on. Training on queries follows them, as the last stage. */
   readonly stages?: readonly Stage<Options>[];
-  create(options: Options & ModelInputs): GroundingModel<M>;
+  /** The name of the preset under which it needs a language model. The flag `--reasoner` selects it. */
+  readonly languageModelPreset?: string;
+  /** What a model with these options must be given. Left out, it needs a text encoder. */
+  needs?(options: Options): ModelNeeds;
+  create(options: Options & ModelInputs): GroundingModel<M, X>;
 }

@@ -6,7 +6,9 @@
 
 export type {
   Batch,
+  Chat,
   EncodedText,
+  Extras,
   FeatureSource,
   FeatureStore,
   Features,
@@ -16,18 +18,24 @@ export type {
   Grounder,
   GroundingModel,
   IndexOptions,
+  JoinedWindows,
+  LanguageModel,
   Losses,
   ModelDefinition,
   ModelInputs,
+  ModelNeeds,
   Preset,
-  Sampling,
+  SpeechSegment,
   Stage,
   StageModel,
   TextEncoder,
   Tokens,
   Trainable,
+  TranscribeOptions,
+  Transcriber,
   VideoBatch,
   VideoIndex,
+  WindowAnswers,
 } from './contracts.js';
 export { type GroundingDataOptions, groundingData, type VideoDataOptions, videoData } from './data/batches.js';
 export {
@@ -86,6 +94,7 @@ export {
   loadModel,
   type Model,
 } from './model/model.js';
+export { needsLanguageModel } from './model/needs.js';
 export { type AsLayerOptions, asLayer } from './nn/as-layer.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';
 export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOptions } from './nn/convolution.js';

@@ -116,14 +116,17 @@ function sure(seen = []) {
         ? { start: hits.indexOf(1) * step, end: (hits.lastIndexOf(1) + 1) * step }
         : { start: 0, end: duration };
       const found = {
-        moments: [{ ...span, score: 0.9, citation: { id: 1, ...span } }],
-        pool: [
-          { start: 0, end: step, score: 0 },
-          { ...span, score: 1 },
-        ],
+        moments: [{ ...span, score: 0.9, hint: span }],
+        hits,
         saliency: { step, scores: hits },
       };
-      const index = { steps, find: async () => found, dispose: vi.fn() };
+      const joinWindows = ({ answers, shift, joinCurves }) => ({
+        moments: answers.map(({ moments }, at) =>
+          moments.map((one) => ({ ...shift(one, at), hint: shift(one.hint, at) })),
+        ),
+        extras: { hits: joinCurves(answers.map((answer) => answer.hits)) },
+      });
+      const index = { steps, find: async () => found, joinWindows, dispose: vi.fn() };
       seen.push(index);
       return index;
     },
@@ -143,15 +146,16 @@ describe('windowed', () => {
       }),
     ));
 
-  test('a moment across a seam, longer than a window or at the very end is found whole, with its citation', () =>
+  test("a moment across a seam, longer than a window or at the very end is found whole, with the grounder's extras", () =>
     fc.assert(
       fc.asyncProperty(planted, async ({ script, truth }) => {
         const seen = [];
         const index = await windowed(scoredBySimilarity(sure(seen), [channel]), { seconds: 20 }).index(video(script));
-        const { moments, pool, saliency } = await index.find('a', { limit: 2 });
+        const { moments, hits, saliency } = await index.find('a', { limit: 2 });
         expect(moments[0]).toMatchObject(truth);
-        const { id, start, end } = moments[0].citation;
-        expect(pool[id]).toEqual({ start, end, score: 1 });
+        const { hint } = moments[0];
+        expect(hint.start >= truth.start && hint.end <= truth.end).toBe(true);
+        expect(hits).toEqual(saliency.scores);
         expect(saliency.scores).toEqual([...script].map((letter) => Number(letter === 'a')));
         index.dispose();
         expect(seen.every(({ steps, dispose }) => steps <= 10 && dispose.mock.calls.length === 1)).toBe(true);

@@ -1,5 +1,6 @@
 import type { ModelDefinition } from '@vtg/core';
 import { ProposalWarmUp } from './evidence/warm-up.js';
+import type { F2GExtras } from './extras.js';
 import { F2G } from './f2g.js';
 import { F2G_DEFAULTS, type F2GOptions } from './options.js';
 import { PredictivePerception } from './perception/predictive-perception.js';
@@ -8,7 +9,7 @@ import type { CitedMoment } from './reasoning/citations.js';
 const slower = (...paths: string[]) => [{ paths, rateScale: 0.1 }];
 
 /** The definition of {@link F2G}, with its three stages, for the trainer and for `loadModel`. */
-export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
+export const f2g: ModelDefinition<F2GOptions, CitedMoment, F2GExtras> = {
   kind: 'f2g',
   version: 1,
   defaults: F2G_DEFAULTS,
@@ -73,5 +74,7 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment> = {
       },
     },
   ],
+  languageModelPreset: 'language',
+  needs: ({ reasoner }) => ({ text: reasoner === 'language' ? 'language-model' : 'encoder' }),
   create: (options) => new F2G(options),
 };

@@ -7,8 +7,6 @@ import {
   expectCounts,
   expectWeights,
   type Features,
-  type FindOptions,
-  type Found,
   type GroundingModel,
   type IndexOptions,
   isModule,
@@ -37,6 +35,7 @@ import {
 } from './evidence/selection.js';
 import { SpanEvidenceEncoder } from './evidence/span-evidence-encoder.js';
 import { propose, toShares } from './evidence/warm-up.js';
+import { type F2GExtras, joinWindows } from './extras.js';
 import { LanguageReasoner } from './language/language-reasoner.js';
 import { F2G_DEFAULTS, type F2GOptions, type ReasonerFactory } from './options.js';
 import { TemporalModule } from './perception/temporal-module.js';
@@ -45,7 +44,7 @@ import { CompactReasoner } from './reasoning/compact/compact-reasoner.js';
 import type { Reasoner } from './reasoning/reasoner.js';
 
 /** A video with its pool built. */
-export interface F2GIndex extends VideoIndex<CitedMoment, EncodedText> {
+export interface F2GIndex extends VideoIndex<CitedMoment, EncodedText, F2GExtras> {
   readonly pool: EvidencePool;
   /** The pool as a file, for the option `saved` of `index`. */
   save(): Promise<Uint8Array>;
@@ -76,7 +75,7 @@ function toUnit({ start, end, score }: Proposal, { duration }: TimeBase): Moment
  * const index = await model.index({ values: new Float32Array(30 * 16), steps: 30, dim: 16, step: 1, duration: 30 });
  * const { moments, pool } = await index.find({ values: new Float32Array(5 * 8), steps: 5, dim: 8 });
  */
-export class F2G extends Module implements GroundingModel<CitedMoment> {
+export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras> {
   readonly temporal: TemporalModule;
   readonly proposals: ProposalHead;
   readonly evidence?: SpanEvidenceEncoder;
@@ -173,7 +172,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment> {
     const pool = stored?.pool ?? (await this.buildPool(features));
     const reading = await this.reasoner.read(features, pool);
     let isOpen = true;
-    const find = async (query: EncodedText, options?: FindOptions): Promise<Found<CitedMoment>> => {
+    const find: F2GIndex['find'] = async (query, options) => {
       if (!isOpen) throw new Error('find: this index has been disposed.');
       const identification = await reading.identify(query, options);
       const moments = await citedMoments(identification, pool, options).finally(() => identification.dispose?.());
@@ -184,7 +183,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment> {
       if (isOpen) reading.dispose?.();
       isOpen = false;
     };
-    return { pool, find, save, dispose, [Symbol.dispose]: dispose };
+    return { pool, find, joinWindows, save, dispose, [Symbol.dispose]: dispose };
   }
 
   /** A digest of all that decides a pool. */

@@ -21,6 +21,7 @@ export {
   type SpanEvidenceEncoderOptions,
 } from './evidence/span-evidence-encoder.js';
 export { type Perception, ProposalWarmUp, type WarmUpOptions } from './evidence/warm-up.js';
+export type { F2GExtras, F2GFindOptions } from './extras.js';
 export { F2G, type F2GIndex } from './f2g.js';
 export { type LanguageOptions, LanguageReasoner, type LanguageReasonerOptions } from './language/language-reasoner.js';
 export type { Chat } from './language/model/chat.js';
@@ -75,3 +76,4 @@ export {
   type CompactReasonerOptions,
 } from './reasoning/compact/compact-reasoner.js';
 export type { Identification, Measurement, Reading, Reasoner, ReasonerBatch } from './reasoning/reasoner.js';
+export type { Sampling } from './reasoning/sampling.js';

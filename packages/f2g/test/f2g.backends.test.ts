@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { gradients, highlightLoss, Module, toSteps } from '@vtg/core';
-import { CompactReasoner, citationTarget, decodePool, F2G, regressionLoss } from '@vtg/f2g';
+import { gradients, highlightLoss, Module, needsLanguageModel, scoredBySimilarity, toSteps, windowed } from '@vtg/core';
+import { CompactReasoner, citationTarget, decodePool, F2G, f2g, regressionLoss } from '@vtg/f2g';
 import { iou } from '@vtg/metrics';
 import { describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../test/close.js';
@@ -234,6 +234,34 @@ describe('find', () => {
     await expect(model.index(features(9), { saved: saved.slice(0, -4) })).rejects.toThrow('truncated');
   });
 
+  test("in windows, and through a wrapper, citations and the pool are on the whole video's clock", async () => {
+    using model = new F2G(TINY);
+    const video = features(12);
+    const sentence = new Float32Array(video.dim).fill(1);
+    const text = { id: 'ones', dim: video.dim, encode: async () => [{ sentence }] };
+    const asked = {
+      async index(window) {
+        const index = await model.index(window);
+        return { ...index, find: (_, options) => index.find(QUERY, options) };
+      },
+    };
+    const scored = scoredBySimilarity(asked, [{ text, midpoint: 0, slope: 1 }]);
+    using index = await windowed(scored, { seconds: 8 * video.step }).index(video);
+    const { moments, pool, centerScores } = await index.find('a door opens', { limit: 10, overlap: 1 });
+
+    const offset = 4 * video.step;
+    const values = video.values.slice(4 * video.dim);
+    const second = await model.buildPool({ ...video, values, steps: 8, duration: video.duration - offset });
+    expectClose(
+      pool.slice(3).flatMap(({ start, end }) => [start, end]),
+      second.units.flatMap(({ start, end }) => [start + offset, end + offset]),
+    );
+    expectClose(centerScores.slice(6), second.centerScores.slice(2));
+    expect(moments.some(({ citation }) => citation.id >= 3)).toBe(true);
+    for (const { citation } of moments)
+      expect(pool[citation.id]).toMatchObject({ start: citation.start, end: citation.end });
+  });
+
   test('the similarity reaches the reasoner, and never the pool', async () => {
     using model = new F2G({ ...TINY, similarity: true });
     using without = new F2G(TINY);
@@ -244,6 +272,12 @@ describe('find', () => {
     );
     expect(one.saliency).not.toEqual(other.saliency);
   });
+});
+
+test('only the preset that the definition names needs a language model', () => {
+  expect(needsLanguageModel(f2g)).toBe(false);
+  expect(needsLanguageModel(f2g, f2g.presets[f2g.languageModelPreset].model)).toBe(true);
+  expect(needsLanguageModel({ ...f2g, needs: undefined }, { reasoner: 'language' })).toBe(false);
 });
 
 test.each([

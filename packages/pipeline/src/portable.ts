@@ -10,6 +10,6 @@ export type {
   Source,
   Transcript,
 } from './finder/contracts.js';
-export { builtInModels } from './models.js';
+export { type BuiltInExtras, builtInModels } from './models.js';
 export { parseSubtitles } from './subtitles/parse.js';
 export type { Cue } from './video/contracts.js';

@@ -1,5 +1,6 @@
 import type { Annotation, Moment } from '@vtg/metrics';
 import type {
+  Extras,
   FeatureStore,
   Features,
   FindOptions,
@@ -22,18 +23,20 @@ import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint
 import { isSameEncoder } from './encoder-id.js';
 
 /** A network with its preprocessing and its text encoder: stored features and a sentence in, moments out. */
-export interface Model<M extends Moment = Moment> extends Grounder<M>, Disposable {
+export interface Model<M extends Moment = Moment, X extends Extras = Extras>
+  extends Grounder<M, string, X>,
+    Disposable {
   readonly card: ModelCard;
   /** The part that has weights, and that the trainer takes. */
-  readonly network: GroundingModel<M>;
+  readonly network: GroundingModel<M, X>;
   /** The bytes of a checkpoint. */
   save(): Promise<Uint8Array>;
   dispose(): void;
 }
 
 /** Options of {@link createModel}. */
-export interface CreateModelOptions<M extends Moment> {
-  readonly definition: ModelDefinition<object, M>;
+export interface CreateModelOptions<M extends Moment, X extends Extras = Extras> {
+  readonly definition: ModelDefinition<object, M, X>;
   readonly card: ModelCard;
   readonly text: TextEncoder;
   /** Of the initial weights. */
@@ -41,12 +44,12 @@ export interface CreateModelOptions<M extends Moment> {
 }
 
 /** Builds the model that a card describes, with fresh weights. */
-export async function createModel<M extends Moment>({
+export async function createModel<M extends Moment, X extends Extras = Extras>({
   definition,
   card,
   text,
   seed,
-}: CreateModelOptions<M>): Promise<Model<M>> {
+}: CreateModelOptions<M, X>): Promise<Model<M, X>> {
   if (definition.kind !== card.kind || definition.version !== card.version) {
     throw new Error(
       `the model is ${card.kind} version ${card.version}, but the definition is ${definition.kind} version ${definition.version}.`,
@@ -73,21 +76,27 @@ export async function createModel<M extends Moment>({
 
   expectNoStrayVariables(network, before);
 
-  async function index(features: Features, options?: IndexOptions): Promise<VideoIndex<M>> {
+  async function index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, string, X>> {
     expectFeatures(features);
     expectVideoEncoder(card, features);
     const { preprocessing } = card;
     const video = await network.index(preprocess(features, preprocessing), options);
     const stored = preprocessing.similarity && { ...features, values: features.values.slice() };
     const dispose = (): void => video.dispose();
-    const find = async (query: string, options?: FindOptions): Promise<Found<M>> => {
+    const find = async (query: string, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> => {
       const encoded = await encodeQuery(text, query, options?.id, preprocessing.maxTokens);
       return video.find(
         stored ? { ...encoded, similarity: similarity(stored, encoded, preprocessing) } : encoded,
         options,
       );
     };
-    return { find, save: video.save?.bind(video), dispose, [Symbol.dispose]: dispose };
+    return {
+      find,
+      joinWindows: video.joinWindows?.bind(video),
+      save: video.save?.bind(video),
+      dispose,
+      [Symbol.dispose]: dispose,
+    };
   }
 
   const dispose = (): void => network.dispose();
@@ -96,18 +105,18 @@ export async function createModel<M extends Moment>({
 }
 
 /** Options of {@link loadModel}. */
-export interface LoadModelOptions<M extends Moment> {
+export interface LoadModelOptions<M extends Moment, X extends Extras = Extras> {
   /** The kinds of model that may be built. A checkpoint never brings code of its own. */
-  readonly models: readonly ModelDefinition<object, M>[];
+  readonly models: readonly ModelDefinition<object, M, X>[];
   /** Text encoders, among them the one that the model was trained with. */
   readonly encoders: readonly TextEncoder[];
 }
 
 /** Opens a checkpoint, and checks that its model and its text encoder are among those given. */
-export async function loadModel<M extends Moment>(
+export async function loadModel<M extends Moment, X extends Extras = Extras>(
   bytes: Uint8Array,
-  { models, encoders }: LoadModelOptions<M>,
-): Promise<Model<M>> {
+  { models, encoders }: LoadModelOptions<M, X>,
+): Promise<Model<M, X>> {
   const { card, weights } = decodeCheckpoint(bytes);
   expectAnswering(card);
   const definition = models.find(({ kind }) => kind === card.kind);
@@ -125,13 +134,13 @@ export async function loadModel<M extends Moment>(
 }
 
 /** Answers many queries, in their order. Each video is read and indexed once. */
-export async function findAll<M extends Moment>(
-  grounder: Grounder<M>,
+export async function findAll<M extends Moment, X extends Extras = Extras>(
+  grounder: Grounder<M, string, X>,
   queries: readonly Annotation[],
   features: FeatureStore,
-  options: Omit<FindOptions, 'id'> = {},
-): Promise<Found<M>[]> {
-  const answers = new Map<Annotation, Found<M>>();
+  options?: Omit<FindOptions, 'id'> & X['options'],
+): Promise<(Found<M> & X['found'])[]> {
+  const answers = new Map<Annotation, Found<M> & X['found']>();
   for (const group of byVideo(queries)) {
     const [{ video, duration, origin }] = group;
     const index = await naming(origin, async () => grounder.index(await features.read(video, duration)));
@@ -142,5 +151,5 @@ export async function findAll<M extends Moment>(
       index.dispose();
     }
   }
-  return queries.map((query) => answers.get(query) as Found<M>);
+  return queries.map((query) => answers.get(query) as Found<M> & X['found']);
 }

@@ -1,5 +1,5 @@
 import type { Moment } from '@vtg/metrics';
-import type { Features, FindOptions, Found, Grounder } from '../contracts.js';
+import type { Extras, Features, FindOptions, Found, Grounder } from '../contracts.js';
 import { expectFeatures } from '../data/preprocess.js';
 import { trim } from '../data/timeline.js';
 import { expectCounts } from '../ops/expect.js';
@@ -59,12 +59,15 @@ export function similarityGrounder(channels: readonly Channel[]): Grounder {
  * Gives a trained grounder the scores of {@link similarityGrounder}. Its own assume that the event is there, and so cannot
  * compare windows or videos. Its best moment gets the chance of a match, and the rest keep their proportion to it.
  */
-export function scoredBySimilarity<M extends Moment>(grounder: Grounder<M>, channels: readonly Channel[]): Grounder<M> {
+export function scoredBySimilarity<M extends Moment, X extends Extras = Extras>(
+  grounder: Grounder<M, string, X>,
+  channels: readonly Channel[],
+): Grounder<M, string, X> {
   return {
     async index(features, indexOptions) {
       const rows = rowsOf(features, channels);
       const inner = await grounder.index(features, indexOptions);
-      async function find(query: string, options?: FindOptions): Promise<Found<M>> {
+      async function find(query: string, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> {
         const found = await inner.find(query, options);
         const [best] = found.moments;
         if (!best) return found;
@@ -73,7 +76,13 @@ export function scoredBySimilarity<M extends Moment>(grounder: Grounder<M>, chan
         return { ...found, moments: found.moments.map((moment) => ({ ...moment, score: chance * share(moment) })) };
       }
       const dispose = (): void => inner.dispose();
-      return { find, save: inner.save?.bind(inner), dispose, [Symbol.dispose]: dispose };
+      return {
+        find,
+        joinWindows: inner.joinWindows?.bind(inner),
+        save: inner.save?.bind(inner),
+        dispose,
+        [Symbol.dispose]: dispose,
+      };
     },
   };
 }

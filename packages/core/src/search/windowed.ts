@@ -1,5 +1,15 @@
-import { type Moment, type Span, suppress } from '@vtg/metrics';
-import type { Features, FindOptions, Found, Grounder, IndexOptions, VideoIndex } from '../contracts.js';
+import { type Moment, type Span, suppress, VtgError } from '@vtg/metrics';
+import type {
+  Extras,
+  Features,
+  FindOptions,
+  Found,
+  Grounder,
+  IndexOptions,
+  JoinedWindows,
+  VideoIndex,
+  WindowAnswers,
+} from '../contracts.js';
 import { expectFeatures } from '../data/preprocess.js';
 import { crop, trim } from '../data/timeline.js';
 import { expectCounts, expectShares } from '../ops/expect.js';
@@ -16,58 +26,70 @@ export interface WindowOptions {
   readonly seconds: number;
 }
 
-type Answer<M extends Moment> = Span & Found<M>;
+type Curve = NonNullable<Found['saliency']>;
 
-/** A window's answer in the whole video's times. Its pool's IDs go on from `firstId`. */
-function placed<M extends Moment>(window: Span, found: Found<M>, firstId: number): Answer<M> {
-  const shift = <S extends Span>(span: S): S => ({
-    ...span,
-    start: window.start + span.start,
-    end: Math.min(window.start + span.end, window.end),
+/** For each step of the video, the score from the window whose middle is nearest. */
+function joinCurves(curves: readonly Curve[], windows: readonly Span[], { steps, step }: TimeBase): number[] {
+  let at = 0;
+  return Array.from({ length: steps }, (_, index) => {
+    const time = (index + 0.5) * step;
+    while (windows[at + 1] && time > (windows[at].end + windows[at + 1].start) / 2) at++;
+    const own = curves[at];
+    return own.scores[Math.min(Math.floor((time - windows[at].start) / own.step), own.scores.length - 1)];
   });
-  const moments = found.moments.map((moment) => {
-    const { citation } = moment as { citation?: Span & { id: number } };
-    return { ...shift(moment), ...(citation && { citation: { ...shift(citation), id: firstId + citation.id } }) };
-  });
-  return { ...found, ...window, moments, pool: found.pool?.map(shift) };
 }
 
-/** Each step's saliency, from the window whose middle is nearest. */
-function joinSaliency(answers: readonly Answer<Moment>[], { steps, step }: TimeBase): Found['saliency'] {
-  if (!answers.every(({ saliency }) => saliency)) return undefined;
-  let at = 0;
-  const scores = Array.from({ length: steps }, (_, index) => {
-    const time = (index + 0.5) * step;
-    while (answers[at + 1] && time > (answers[at].end + answers[at + 1].start) / 2) at++;
-    const own = answers[at].saliency as NonNullable<Found['saliency']>;
-    return own.scores[Math.min(Math.floor((time - answers[at].start) / own.step), own.scores.length - 1)];
+function joinSaliency(answers: readonly Found[], windows: readonly Span[], video: TimeBase): Curve | undefined {
+  const curves = answers.flatMap(({ saliency }) => saliency ?? []);
+  return curves.length === answers.length
+    ? { step: video.step, scores: joinCurves(curves, windows, video) }
+    : undefined;
+}
+
+/** What a grounder's `joinWindows` is given, beside the answers. */
+function joiningTools(windows: readonly Span[], video: TimeBase): Omit<WindowAnswers, 'answers'> {
+  const spread = (scores: readonly number[], at: number): Curve => ({
+    step: (windows[at].end - windows[at].start) / scores.length,
+    scores: [...scores],
   });
-  return { step, scores };
+  return {
+    shift: (span, at) => ({
+      ...span,
+      start: windows[at].start + span.start,
+      end: Math.min(windows[at].start + span.end, windows[at].end),
+    }),
+    joinCurves: (curves) => joinCurves(curves.map(spread), windows, video),
+  };
+}
+
+/** Joins the answers of a grounder that has no `joinWindows`. */
+function shiftMoments<M extends Moment>({ answers, shift }: WindowAnswers<M>): JoinedWindows<M> {
+  return { moments: answers.map(({ moments }, at) => moments.map((moment) => shift(moment, at))), extras: {} };
 }
 
 /**
  * Lets any grounder take videos of any length. It is asked about windows that overlap by half, moments that an edge has
- * cut are joined up, and all are ranked by their scores. The pool is that of all windows, and a moment's `citation` points
- * into it. A video that fits one window goes to the grounder as it is.
+ * cut are joined up, and all are ranked by their scores. Whatever else the answers hold is joined by the
+ * grounder's own {@link VideoIndex.joinWindows}. A video that fits one window goes to the grounder as it is.
  *
  * @example
  * const model = new VslNet({ videoDim: 16, textDim: 8, dim: 8 });
  * const features = { values: new Float32Array(600 * 16), steps: 600, dim: 16, step: 1, duration: 600 };
  * const index = await windowed(model, { seconds: 150 }).index(features);
  */
-export function windowed<M extends Moment, Query>(
-  grounder: Grounder<M, Query>,
+export function windowed<M extends Moment, Query, X extends Extras = Extras>(
+  grounder: Grounder<M, Query, X>,
   { seconds }: WindowOptions,
-): Grounder<M, Query> {
-  if (!(seconds > 0)) throw new RangeError(`windowed: seconds must be above 0, but is ${seconds}.`);
+): Grounder<M, Query, X> {
+  if (!(seconds > 0)) throw new VtgError('INVALID_ARGUMENT', `windowed: seconds must be above 0, but is ${seconds}.`);
 
-  async function index(features: Features, { saved, signal }: IndexOptions = {}): Promise<VideoIndex<M, Query>> {
+  async function index(features: Features, { saved, signal }: IndexOptions = {}): Promise<VideoIndex<M, Query, X>> {
     expectFeatures(features);
     const video = trim(features);
     const runs = windowsOf(video, seconds);
     if (runs.length === 1) return grounder.index(features, { saved, signal });
-    if (saved) throw new RangeError('windowed: a video of several windows has no saved index.');
-    const indexes: VideoIndex<M, Query>[] = [];
+    if (saved) throw new VtgError('MISMATCH', 'windowed: a video of several windows has no saved index.');
+    const indexes: VideoIndex<M, Query, X>[] = [];
     const dispose = (): void => {
       for (const one of indexes) one.dispose();
     };
@@ -82,23 +104,25 @@ export function windowed<M extends Moment, Query>(
       throw error;
     }
 
-    async function find(query: Query, options: FindOptions = {}): Promise<Found<M>> {
-      const { limit = 1, overlap = 0.5 } = options;
+    const windows = runs.map((run) => toSeconds(run, video));
+    const joinWindows = indexes[0].joinWindows?.bind(indexes[0]);
+
+    async function find(query: Query, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> {
+      const { limit = 1, overlap = 0.5 } = options ?? {};
       expectCounts('find', { limit });
       expectShares('find', { overlap });
-      const answers: Answer<M>[] = [];
-      const pool: Moment[] = [];
+      const answers: (Found<M> & X['found'])[] = [];
       const breathe = breather();
-      for (const [at, one] of indexes.entries()) {
+      for (const one of indexes) {
         await breathe();
-        const found = await one.find(query, { ...options, limit: Math.max(limit, LEAST_CANDIDATES) });
-        answers.push(placed(toSeconds(runs[at], video), found, pool.length));
-        pool.push(...(answers[at].pool ?? []));
+        answers.push(await one.find(query, { ...options, limit: Math.max(limit, LEAST_CANDIDATES) }));
       }
-      const moments = suppress(mendSeams(answers, video.step / 2), { threshold: Math.min(overlap, 1 - 1e-9), limit });
-      return { moments, saliency: joinSaliency(answers, video), ...(pool.length > 0 && { pool }) };
+      const joined = (joinWindows ?? shiftMoments<M>)({ answers, ...joiningTools(windows, video) });
+      const placed = windows.map((window, at) => ({ ...window, moments: joined.moments[at] }));
+      const moments = suppress(mendSeams(placed, video.step / 2), { threshold: Math.min(overlap, 1 - 1e-9), limit });
+      return { ...joined.extras, moments, saliency: joinSaliency(answers, windows, video) };
     }
-    return { find, dispose, [Symbol.dispose]: dispose };
+    return { find, joinWindows, dispose, [Symbol.dispose]: dispose };
   }
   return { index };
 }

@@ -1,6 +1,5 @@
-import type { Sampling } from '@vtg/core';
 import type { Span } from '@vtg/metrics';
-import { choose } from '../reasoning/sampling.js';
+import { choose, type Sampling } from '../reasoning/sampling.js';
 import type { Clock } from './clock.js';
 import type { Continuation } from './continuation.js';
 import type { Chat } from './model/chat.js';

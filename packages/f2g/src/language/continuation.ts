@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Sampling, tidy } from '@vtg/core';
-import { choose } from '../reasoning/sampling.js';
+import { tidy } from '@vtg/core';
+import { choose, type Sampling } from '../reasoning/sampling.js';
 import type { Decoder, KeyValueCache } from './model/decoder.js';
 import type { LoraAdapter } from './model/lora.js';
 import type { Shown, TokenSpace } from './token-space.js';

@@ -7,7 +7,6 @@ import {
   expectCounts,
   expectWeights,
   type Features,
-  type FindOptions,
   highlightLoss,
   type Losses,
   type ModelInputs,
@@ -20,6 +19,7 @@ import {
   withDefaults,
 } from '@vtg/core';
 import { type EvidencePool, toTensors } from '../evidence/pool.js';
+import type { F2GFindOptions } from '../extras.js';
 import { citationShares, citationTarget } from '../reasoning/citations.js';
 import type { Identification, Measurement, Reading, Reasoner, ReasonerBatch } from '../reasoning/reasoner.js';
 import { toProbabilities } from '../reasoning/sampling.js';
@@ -199,7 +199,7 @@ export class LanguageReasoner extends Module implements Reasoner {
   private async identify(
     { prefix, pool, steps }: { prefix: Continuation; pool: EvidencePool; steps?: Sequence },
     { text }: EncodedText,
-    options: FindOptions = {},
+    options: F2GFindOptions = {},
   ): Promise<Identification> {
     if (text === undefined)
       throw new TypeError("LanguageReasoner: it needs the query's text. A loaded Model's index passes that.");
@@ -243,7 +243,7 @@ export class LanguageReasoner extends Module implements Reasoner {
   private async measure(
     answer: Continuation,
     { time }: EvidencePool,
-    { sampling, answerTokens = 0 }: FindOptions,
+    { sampling, answerTokens = 0 }: F2GFindOptions,
   ): Promise<Measurement> {
     const { chat, decoder } = this.model;
     expectCounts('find', { answerTokens }, 0);

@@ -1,6 +1,7 @@
-import { expectCounts, expectShares, type FindOptions } from '@vtg/core';
+import { expectCounts, expectShares } from '@vtg/core';
 import { iou, type Moment, type Span } from '@vtg/metrics';
 import type { EvidencePool } from '../evidence/pool.js';
+import type { F2GFindOptions } from '../extras.js';
 import type { Identification, Measurement, ReasonerBatch } from './reasoner.js';
 import { choose } from './sampling.js';
 
@@ -42,7 +43,7 @@ export function citationShares({ units, spans, cited }: ReasonerBatch, K: number
 export async function citedMoments(
   identification: Identification,
   { units, time }: EvidencePool,
-  { limit = 1, overlap = 0.5, sampling }: FindOptions = {},
+  { limit = 1, overlap = 0.5, sampling }: F2GFindOptions = {},
 ): Promise<CitedMoment[]> {
   expectCounts('find', { limit });
   expectShares('find', { overlap });

@@ -2,6 +2,7 @@ import type { Batch, Context, EncodedText, Features, FindOptions, Found, Losses,
 import type { Moment, Span } from '@vtg/metrics';
 import type { EvidencePool } from '../evidence/pool.js';
 import type { Evidence } from '../evidence/span-evidence-encoder.js';
+import type { F2GFindOptions } from '../extras.js';
 
 /** A training batch with each video's pool. */
 export interface ReasonerBatch extends Batch {
@@ -31,7 +32,7 @@ export interface Identification extends Pick<Found, 'saliency'> {
 
 /** A reasoner that has read a video and its pool. */
 export interface Reading {
-  identify(query: EncodedText, options?: FindOptions): Promise<Identification>;
+  identify(query: EncodedText, options?: F2GFindOptions): Promise<Identification>;
   dispose?(): void;
 }
 

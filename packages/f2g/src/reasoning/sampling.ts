@@ -1,4 +1,11 @@
-import type { Sampling } from '@vtg/core';
+import type { Rng } from '@vtg/core';
+
+/** How the citation and a language model's tokens are drawn. */
+export interface Sampling {
+  readonly rng: Rng;
+  /** Default 0.7. */
+  readonly temperature?: number;
+}
 
 /** The softmax of logits. */
 export function toProbabilities(logits: readonly number[], temperature = 1): number[] {

@@ -9,10 +9,11 @@ import {
   loadModel,
   type ModelCard,
   naming,
+  needsLanguageModel,
   Rng,
 } from '@vtg/core';
 import { isModelName } from '../encoders/node/model-folder.js';
-import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from '../encoders/node/text-source.js';
+import { holding, locateText, openTextSource, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';
 import { readCheckpoint } from '../node/checkpoint-file.js';
 import { writeWholeFile } from '../node/write-file.js';
@@ -36,10 +37,10 @@ export interface PredictFlags extends SourceFlags, BackendFlags {
   answerTokens?: number;
 }
 
-function trainedLocation({ text: { id, location }, options }: ModelCard): string {
+function trainedLocation({ text: { id, location } }: ModelCard, isLanguageModel: boolean): string {
   if (location !== undefined && (isModelName(location) || existsSync(location))) return location;
   throw new Error(
-    `The model's text encoder, ${id}, is not ${location ? `at ${location} any more` : 'named by its checkpoint'}. Give its place with ${takesLanguageModel(options) ? '--reasoner' : '--text'}.`,
+    `The model's text encoder, ${id}, is not ${location ? `at ${location} any more` : 'named by its checkpoint'}. Give its place with ${isLanguageModel ? '--reasoner' : '--text'}.`,
   );
 }
 
@@ -69,14 +70,16 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
   if (flags.temperature !== undefined && flags.seed === undefined)
     throw new Error('--temperature is for sampling, which needs --seed.');
   await startBackend(flags);
-  const models = flags.model === undefined ? builtInModels : [await findDefinition(flags.model)];
-  if (!models.some(({ kind }) => kind === card.kind)) {
+  const models: typeof builtInModels = flags.model === undefined ? builtInModels : [await findDefinition(flags.model)];
+  const definition = models.find(({ kind }) => kind === card.kind);
+  if (!definition) {
     throw new Error(`${path} holds a model of the kind "${card.kind}". Give the file that defines it with --model.`);
   }
   const annotations = await readAnnotations(flags.queries, flags);
-  const moved = textFlag(flags, card.options);
-  const location = moved === undefined ? trainedLocation(card) : locateText(moved);
-  const text = await openTextSource(location, flags.textArray ?? card.text.array, flags, card.options);
+  const isLanguageModel = needsLanguageModel(definition, card.options);
+  const moved = textFlag(flags, isLanguageModel);
+  const location = moved === undefined ? trainedLocation(card, isLanguageModel) : locateText(moved);
+  const text = await openTextSource(location, flags.textArray ?? card.text.array, flags, isLanguageModel);
   using _text = holding(text);
   if (location === card.text.location) expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));

@@ -1,6 +1,7 @@
 import type { Example, Found } from '@vtg/core';
 import type { CitedMoment } from '@vtg/f2g';
 import { intersection, type Moment, snapSpan } from '@vtg/metrics';
+import type { BuiltInExtras } from '../models.js';
 
 /** The seconds of a clip in QVHighlights, whose scorer takes saliency on no other grid. */
 const CLIP = 2;
@@ -53,7 +54,11 @@ function leaderboardWindows(moments: readonly Moment[], duration: number, count:
 }
 
 /** One line of a QVHighlights prediction file. */
-export function toLine({ id, query, video, duration }: Example, found: Found, { format, top }: LineOptions): string {
+export function toLine(
+  { id, query, video, duration }: Example,
+  found: Found & BuiltInExtras['found'],
+  { format, top }: LineOptions,
+): string {
   const tidy = (value: number): number => Number(value.toPrecision(9));
   const moments = format === 'qvhighlights' ? leaderboardWindows(found.moments, duration, top) : found.moments;
   const window = ({ start, end, score }: Moment): number[] => [tidy(start), Math.min(tidy(end), duration), tidy(score)];

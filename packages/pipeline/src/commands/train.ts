@@ -5,10 +5,11 @@ import {
   expectVideoEncoder,
   type ModelCard,
   naming,
+  needsLanguageModel,
   type TrainerState,
   train,
 } from '@vtg/core';
-import { holding, locateText, openTextSource, takesLanguageModel, textFlag } from '../encoders/node/text-source.js';
+import { holding, locateText, openTextSource, textFlag } from '../encoders/node/text-source.js';
 import { printable } from '../report/printable.js';
 import { notice } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
@@ -33,15 +34,13 @@ export interface TrainFlags extends StartFlags, SourceFlags, BackendFlags {
 const REMEMBERED_QUERIES = 200;
 
 /** Checks that the flags name all that the stages need, and gives the place of the text encoder if they need one. */
-function checkInputs(flags: TrainFlags, { needs, settings }: Plan): string | undefined {
+function checkInputs(flags: TrainFlags, { needs }: Plan, isLanguageModel: boolean): string | undefined {
   if (needs !== 'videos' && flags.train === undefined)
     throw new Error(`--train <file> is needed, to train on ${needs}.`);
   if (needs !== 'queries') return undefined;
-  const text = textFlag(flags, settings.model);
+  const text = textFlag(flags, isLanguageModel);
   if (text !== undefined) return locateText(text);
-  throw new Error(
-    `${takesLanguageModel(settings.model) ? '--reasoner' : '--text'} <name|path> is needed, to train on queries.`,
-  );
+  throw new Error(`${isLanguageModel ? '--reasoner' : '--text'} <name|path> is needed, to train on queries.`);
 }
 
 /** Trains each stage in turn, from its saved state if it has one. Gives the last one's state. */
@@ -87,12 +86,13 @@ export async function trainCommand(flags: TrainFlags): Promise<void> {
   const definition = await findDefinition(flags.model);
   const plan = await planRun(folder, flags, definition);
   const { settings, record, init, needs } = plan;
-  const location = checkInputs(flags, plan);
+  const isLanguageModel = needsLanguageModel(definition, settings.model);
+  const location = checkInputs(flags, plan, isLanguageModel);
 
   const earlier = record?.card ?? init?.card;
   const textArray = flags.textArray ?? earlier?.text.array;
   const { features, describeParts } = await openVideoFeatures(flags, earlier?.video);
-  const text = location === undefined ? undefined : await openTextSource(location, textArray, flags, settings.model);
+  const text = location === undefined ? undefined : await openTextSource(location, textArray, flags, isLanguageModel);
   using _text = holding(text);
   const sources = { features, text: text ?? NO_TEXT };
   // Every query is cached once it has been checked, so training needs no text model in memory.

@@ -1,5 +1,5 @@
 import type { Found, ModelCard, ModelDefinition, TextEncoder } from '@vtg/core';
-import type { CitedMoment } from '@vtg/f2g';
+import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import type { Moment } from '@vtg/metrics';
 import type { Pretrained } from '../encoders/pretrained.js';
 import type { Cue, Media } from '../video/contracts.js';
@@ -66,7 +66,7 @@ export interface SearchOptions {
 export type FoundMoment = Moment & Partial<Pick<CitedMoment, 'citation' | 'answer'>>;
 
 /** An answer with what lies behind it. */
-export interface Search extends Pick<Found<FoundMoment>, 'moments' | 'saliency' | 'pool'> {
+export interface Search extends Found<FoundMoment>, Partial<Pick<F2GExtras['found'], 'pool'>> {
   /** The threshold that was used. */
   readonly minScore: number;
 }
@@ -117,5 +117,9 @@ export interface Platform {
   openInput(source: Exclude<Source, Transcript>, signal?: AbortSignal): Promise<Input>;
   readCheckpoint(model: string): Promise<Uint8Array>;
   /** A trained model's text encoder, unless that is one for `findModel`. */
-  openText(location: string, card: ModelCard): Promise<(TextEncoder & Partial<Disposable>) | undefined>;
+  openText(
+    location: string,
+    card: ModelCard,
+    isLanguageModel: boolean,
+  ): Promise<(TextEncoder & Partial<Disposable>) | undefined>;
 }

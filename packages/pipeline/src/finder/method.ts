@@ -1,4 +1,5 @@
 import { type Grounder, similarityGrounder } from '@vtg/core';
+import type { BuiltInExtras } from '../models.js';
 import type { FinderOptions, FoundMoment } from './contracts.js';
 import type { Encoder, Encoders } from './encoder.js';
 import type { Track } from './index-file.js';
@@ -10,7 +11,7 @@ export const DEFAULT_TEXT = 'Xenova/all-MiniLM-L6-v2';
 
 /** How an index is searched. */
 export interface Searcher {
-  readonly grounder: Grounder<FoundMoment>;
+  readonly grounder: Grounder<FoundMoment, string, BuiltInExtras>;
   /** The longest beginning of a query that the grounder takes. */
   shorten(query: string): Promise<string>;
 }

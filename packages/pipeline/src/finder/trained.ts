@@ -7,6 +7,7 @@ import {
   loadModel,
   type Model,
   type ModelCard,
+  needsLanguageModel,
   scoredBySimilarity,
   type TextEncoder,
   windowed,
@@ -65,7 +66,8 @@ export async function trained(
   const { card } = decodeCheckpoint(bytes);
   expectAnswering(card);
   const models = options.definition ? [options.definition] : builtInModels;
-  if (!models.some(({ kind }) => kind === card.kind))
+  const definition = models.find(({ kind }) => kind === card.kind);
+  if (!definition)
     throw new Error(
       `the model is of the kind "${card.kind}". Give its definition with --definition, or the option definition.`,
     );
@@ -78,7 +80,7 @@ export async function trained(
   // An app that has chosen a backend keeps it.
   if (!tf.getBackend()) await useFastBackend({ threads: options.threads });
 
-  const own = await platform.openText(location, card);
+  const own = await platform.openText(location, card, needsLanguageModel(definition, card.options));
   let model: Model | undefined;
   const dispose = (): void => {
     model?.dispose();

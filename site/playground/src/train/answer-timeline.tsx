@@ -1,5 +1,5 @@
 import type { Features, Found } from '@vtg/core';
-import type { CitedMoment } from '@vtg/f2g';
+import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import { Bar, Lane, stack, Timeline } from '../timeline.js';
 import { inSeconds } from '../times.js';
 import type { Video } from './generate.js';
@@ -9,7 +9,7 @@ import type { Scene } from './scenes.js';
 export interface Answer {
   readonly video: Video;
   /** Left out if the query has no word that the model knows. */
-  readonly found?: Found<CitedMoment>;
+  readonly found?: Found<CitedMoment> & F2GExtras['found'];
   readonly truth: readonly Scene[];
 }
 

@@ -9,7 +9,7 @@ import {
   videoData,
   videoExamples,
 } from '@vtg/core';
-import { type CitedMoment, f2g } from '@vtg/f2g';
+import { type CitedMoment, type F2GExtras, f2g } from '@vtg/f2g';
 import { recall } from '@vtg/metrics';
 import { generateSplit, text } from './generate.js';
 
@@ -34,7 +34,7 @@ export interface Score {
 }
 
 /** Trains a small F2G from random weights, through its three stages. */
-export async function trainModel(onProgress: OnProgress): Promise<Model<CitedMoment>> {
+export async function trainModel(onProgress: OnProgress): Promise<Model<CitedMoment, F2GExtras>> {
   const { examples, features } = generateSplit('training', TRAINING_VIDEOS);
   const data = { normalize: 'channel' } as const;
   const card = await fitModelCard({ definition: f2g, options: OPTIONS, examples, features, text, data });

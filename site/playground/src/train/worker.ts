@@ -1,12 +1,12 @@
 import wasmFile from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
 import type { Found, Model } from '@vtg/core';
-import type { CitedMoment } from '@vtg/f2g';
+import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { expose } from 'comlink';
 import { generateVideo, type Video } from './generate.js';
 import { type OnProgress, type Score, scoreModel, trainModel } from './stages.js';
 
-let model: Model<CitedMoment>;
+let model: Model<CitedMoment, F2GExtras>;
 
 const heldOut = (number: number): Video => generateVideo(`held-out ${number}`);
 
@@ -19,7 +19,7 @@ const trainer = {
     return { seconds, ...(await scoreModel(model)) };
   },
   video: heldOut,
-  async find(video: number, query: string): Promise<Found<CitedMoment>> {
+  async find(video: number, query: string): Promise<Found<CitedMoment> & F2GExtras['found']> {
     using index = await model.index(heldOut(video).features);
     return await index.find(query);
   },

@@ -116,13 +116,14 @@ export function readConfig(path: string, definition: ModelDefinition): Promise<P
 /** The layers that flags give, from the weakest: what `--reasoner` implies, the preset, the config file, each `--set`, the short flags. */
 export async function flagLayers(flags: SettingFlags, definition: ModelDefinition): Promise<Preset[]> {
   const { preset, config, set = [], epochs, seed, videoBlind } = flags;
-  const { presets = {} } = definition;
+  const { presets = {}, languageModelPreset } = definition;
   if (preset !== undefined && !Object.hasOwn(presets, preset)) {
     throw new Error(
       `The model ${definition.kind} has no preset "${preset}". It has: ${Object.keys(presets).join(', ') || 'none'}.`,
     );
   }
-  if (flags.reasoner !== undefined && !presets.language)
+  const languagePreset = languageModelPreset === undefined ? undefined : presets[languageModelPreset];
+  if (flags.reasoner !== undefined && !languagePreset)
     throw new Error(`The model ${definition.kind} takes no --reasoner.`);
   const defaults = resolveSettings(definition, []);
   const assignment = (text: string): Preset => {
@@ -132,7 +133,7 @@ export async function flagLayers(flags: SettingFlags, definition: ModelDefinitio
   };
   const short = Object.entries({ 'trainer.epochs': epochs, 'trainer.seed': seed, 'data.videoBlind': videoBlind });
   return [
-    ...(flags.reasoner === undefined ? [] : [presets.language]),
+    ...(flags.reasoner !== undefined && languagePreset ? [languagePreset] : []),
     ...(preset === undefined ? [] : [presets[preset]]),
     ...(config === undefined ? [] : await readConfig(config, definition)),
     ...set.flatMap((text) => within(`--set ${text}`, () => checked(definition, [assignment(text)]))),

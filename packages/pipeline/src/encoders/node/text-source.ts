@@ -19,18 +19,14 @@ export function locateText(text: string): string {
   throw new Error(`${text}: no such file or folder.${hint}`);
 }
 
-/** Whether a model's options ask for a language model, which then stands in for the text encoder. */
-export const takesLanguageModel = (options: Readonly<Record<string, unknown>>): boolean =>
-  options.reasoner === 'language';
-
 /** `--reasoner` for a model that takes a language model, and `--text` for any other. */
 export function textFlag(
   { text, reasoner }: { text?: string; reasoner?: string },
-  options: Readonly<Record<string, unknown>>,
+  isLanguageModel: boolean,
 ): string | undefined {
-  if (takesLanguageModel(options) && text !== undefined)
+  if (isLanguageModel && text !== undefined)
     throw new Error('A language model reads the queries itself: give --reasoner, and no --text.');
-  if (!takesLanguageModel(options) && reasoner !== undefined)
+  if (!isLanguageModel && reasoner !== undefined)
     throw new Error('This model has no language model as its reasoner, so it takes no --reasoner.');
   return text ?? reasoner;
 }
@@ -42,9 +38,9 @@ export function openTextSource(
   location: string,
   array: string | undefined,
   flags: TextFlags,
-  options: Readonly<Record<string, unknown>>,
+  isLanguageModel: boolean,
 ): Promise<TextSource> {
-  if (takesLanguageModel(options)) return openLanguageModel(location, flags);
+  if (isLanguageModel) return openLanguageModel(location, flags);
   return isModelName(location) || isModelFolder(location)
     ? openTextModel(location, flags)
     : openText(location, { array });

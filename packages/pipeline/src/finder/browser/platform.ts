@@ -14,8 +14,8 @@ export const browserPlatform: Platform = {
     if (!response.ok) throw new Error(`${url}: status ${response.status}.`);
     return new Uint8Array(await response.arrayBuffer());
   },
-  async openText(_, { text, options }) {
-    if (options.reasoner !== 'language' && !text.fingerprint) return undefined;
+  async openText(_, { text }, isLanguageModel) {
+    if (!isLanguageModel && !text.fingerprint) return undefined;
     throw new Error(
       `in a browser, a finder takes only models whose text encoder is a sentence model or CLIP, and this has ${text.id}.`,
     );

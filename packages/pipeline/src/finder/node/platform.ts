@@ -35,14 +35,14 @@ export function nodePlatform(options: FinderOptions, { remembers = true } = {}):
       return { memo, cues, media: await openMedia(source, signal) };
     },
     readCheckpoint: async (model) => (await readCheckpoint(model)).bytes,
-    async openText(location, { text, options: modelOptions }) {
+    async openText(location, { text }, isLanguageModel) {
       if (!existsSync(location) && !isModelName(location))
         throw new Error(
           `the model's text encoder, ${text.id}, is not at ${location}. Give its place with --text, or the option text.`,
         );
-      const { openTextSource, takesLanguageModel } = await import('../../encoders/node/text-source.js');
-      if (!takesLanguageModel(modelOptions) && (!existsSync(location) || isModelFolder(location))) return undefined;
-      return openTextSource(location, text.array, options, modelOptions);
+      const { openTextSource } = await import('../../encoders/node/text-source.js');
+      if (!isLanguageModel && (!existsSync(location) || isModelFolder(location))) return undefined;
+      return openTextSource(location, text.array, options, isLanguageModel);
     },
   };
 }
