@@ -1,0 +1,123 @@
+import { readFileSync } from 'node:fs';
+import { decodeTrainerState, loadModel } from '@vtg/core';
+import { openFeatures, openText } from '@vtg/core/node';
+import { f2g } from '@vtg/f2g';
+import { useFastBackend } from '@vtg/kernels';
+import { createFinder } from '@vtg/pipeline';
+import { describe, expect, test } from 'vitest';
+import { readLines, vtg } from './run-vtg.js';
+import { releasedAnswer, version1 } from './version-1.js';
+
+function commands() {
+  const { file } = version1();
+  const flags = (named) => Object.entries(named).flatMap(([flag, name]) => [`--${flag}`, file(name)]);
+  const common = ['--threads', '1', ...flags({ cache: 'cache' })];
+  const data = { train: 'train.jsonl', val: 'val.jsonl', features: 'features', text: 'glove.txt' };
+  return {
+    file,
+    train: (model, paths, ...rest) => vtg('train', '--model', model, flags({ ...data, ...paths }), common, rest),
+    async predict(run, paths = {}) {
+      const inputs = { queries: 'test.jsonl', features: 'features', out: 'predictions.jsonl', ...paths };
+      await vtg('predict', file(run), flags(inputs), common, '--top', '2');
+      return readLines(file('predictions.jsonl'));
+    },
+  };
+}
+
+describe('a checkpoint of version 1', () => {
+  test.each([
+    ['emb'],
+    ['hero'],
+    ['vslnet-tokens'],
+    ['f2g-language'],
+    ['f2g-frames', { queries: 'frames.jsonl', features: 'frame-features' }],
+    ['vslnet-words', { queries: 'words.jsonl', features: 'word-features' }],
+  ])('of %s finds its text encoder, and answers as it did', async (name, paths = {}) => {
+    expect(await commands().predict(`${name}.safetensors`, paths)).toMatchObject(releasedAnswer(`${name}.jsonl`));
+  });
+
+  test('from the first stage starts the later ones', async () => {
+    const { train, predict } = commands();
+    await train('f2g', { init: 'f2g-stage-1.safetensors', out: 'later' }, '--epochs', '1', '--set', 'batchSize=4');
+    expect(await predict('later')).toMatchObject(releasedAnswer('f2g-stage-1.jsonl'));
+  });
+});
+
+describe('a run of version 1', () => {
+  test('that has finished predicts as it did, before and after --resume', async () => {
+    const { train, predict } = commands();
+    expect(await predict('f2g-finished')).toMatchObject(releasedAnswer('f2g-finished.jsonl'));
+    await train('f2g', { out: 'f2g-finished' }, '--resume');
+    expect(await predict('f2g-finished')).toMatchObject(releasedAnswer('f2g-finished.jsonl'));
+  });
+
+  test.each([
+    ['vslnet', 3],
+    ['f2g', 9],
+  ])('of %s that was killed goes on to the answers that the release came to', async (model, epochs) => {
+    const { train, predict, file } = commands();
+    const run = `${model}-interrupted`;
+    const before = readLines(file(`${run}/log.jsonl`));
+    await train(model, { out: run }, '--resume');
+    const after = readLines(file(`${run}/log.jsonl`));
+    expect([after.slice(0, before.length), after.length]).toEqual([before, epochs]);
+    expect(await predict(run)).toMatchObject(releasedAnswer(`${run}.jsonl`));
+  });
+
+  test('gives its settings.json as a --config file', async () => {
+    const { train, predict } = commands();
+    await train('f2g', { config: 'f2g-finished/settings.json', out: 'again' });
+    expect(await predict('again')).toMatchObject(releasedAnswer('f2g-finished.jsonl'));
+  });
+
+  test.each([
+    ['state-1', 1, 2],
+    ['state-2', 2, 2],
+    ['state', 3, 4],
+  ])('has all of its %s', (name, stage, step) => {
+    const { file } = version1();
+    const state = decodeTrainerState(readFileSync(file(`f2g-finished/${name}.safetensors`)));
+    const log = readLines(file('f2g-finished/log.jsonl')).filter((epoch) => epoch.stage === stage);
+    expect(state).toMatchObject({ step, log: log.map(({ stage: _, ...epoch }) => epoch) });
+    expect(state.best).toEqual({ epoch: 2, weights: state.weights });
+    expect(Object.keys(state.moments).length).toBeGreaterThan(10);
+    for (const [path, { shape }] of Object.entries(state.moments))
+      expect(shape).toEqual([2, ...state.weights[path].shape]);
+  });
+});
+
+test.each([
+  ['frame-features', 'frames', 'tiny-clip', 1],
+  ['word-features', 'words', 'text-model', 2],
+])('%s of version 1 open with their source and their length', async (name, reads, model, step) => {
+  const { file } = version1();
+  const features = await openFeatures(file(name));
+  expect(features).toMatchObject({ source: { model: file(model), reads }, step, videos: ['a', 'b', 'c'] });
+  expect(await features.read('a')).toMatchObject({ duration: 12, steps: 12 / step });
+});
+
+test('a pool of version 1 answers as it did', async () => {
+  const { file } = version1();
+  await useFastBackend();
+  const encoders = [await openText(file('glove.txt'))];
+  using model = await loadModel(readFileSync(file('f2g-finished/model.safetensors')), { models: [f2g], encoders });
+  const video = await (await openFeatures(file('features'))).read('v5');
+  using index = await model.index(video, { saved: readFileSync(file('pool.safetensors')) });
+  expect(await index.find('zorblat opens the door', { limit: 2 })).toMatchObject(releasedAnswer('pool.json'));
+});
+
+test.each([
+  ['index', { clip: 'tiny-clip', text: 'text-model' }],
+  ['f2g-frames-index', { model: 'f2g-frames.safetensors' }],
+  ['vslnet-words-index', { model: 'vslnet-words.safetensors' }],
+])('the %s of version 1 answers as it did', async (name, paths) => {
+  const { file } = version1();
+  const options = Object.entries({ ...paths, cache: 'cache' }).map(([option, path]) => [option, file(path)]);
+  const finder = await createFinder({ ...Object.fromEntries(options), threads: 1 });
+  const video = await finder.open(readFileSync(file(`${name}.safetensors`)));
+  expect(video.cues.map(({ text }) => text)).toEqual(name.includes('frames') ? [] : ['door', 'book', 'opens']);
+  for (const [query, moments] of Object.entries(releasedAnswer(`${name}.json`)))
+    expect(await video.find(query, { top: 1, minScore: 0 })).toMatchObject(moments);
+  video.dispose();
+  await finder.dispose();
+});
