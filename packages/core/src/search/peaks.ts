@@ -1,5 +1,6 @@
 import type { StepSpan, TimeBase } from '../spans/time-base.js';
-import { type Evidence, PEAK_BLUR } from './evidence.js';
+import { PEAK_BLUR } from './curve.js';
+import type { Evidence } from './evidence.js';
 import { smooth } from './smooth.js';
 
 /** The standard deviation, in steps, of the smoothing that finds a peak's edges. */

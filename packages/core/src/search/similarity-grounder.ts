@@ -1,29 +1,18 @@
 import type { Moment } from '@vtg/metrics';
-import type { Extras, Features, FindOptions, Found, Grounder } from '../contracts.js';
-import { expectFeatures } from '../data/preprocess.js';
-import { trim } from '../data/timeline.js';
+import type { Extras, FindOptions, Found, Grounder } from '../contracts.js';
 import { expectCounts } from '../ops/expect.js';
-import { toSeconds } from '../spans/time-base.js';
-import { type Channel, ChannelRows, toChance } from './evidence.js';
+import { toSeconds, toSteps } from '../spans/time-base.js';
+import { type Channel, splitChannels } from './channel.js';
+import { highest } from './curve.js';
+import { weigh } from './evidence.js';
 import { peakRuns } from './peaks.js';
-
-function rowsOf(features: Features, channels: readonly Channel[]): ChannelRows {
-  expectFeatures(features);
-  for (const { midpoint, slope } of channels) {
-    if (!(Number.isFinite(midpoint) && slope > 0 && Number.isFinite(slope)))
-      throw new RangeError(`A channel needs a midpoint and a slope above 0, but has ${midpoint} and ${slope}.`);
-  }
-  const encoder = channels.map(({ text }) => text.id).join(' + ');
-  if (features.encoder && features.encoder !== encoder)
-    throw new RangeError(
-      `The similarity needs one space, but clips are from ${features.encoder} and queries from ${encoder}.`,
-    );
-  return new ChannelRows(trim(features), channels);
-}
 
 /**
  * A grounder that needs no training and no tensors, for videos of any length. It finds the peaks of the cosine between the
- * query and each step, and their boundaries. Moments never overlap, and a score is the chance of a match at even odds.
+ * query and each step, and their boundaries. Moments never overlap.
+ *
+ * If every channel has a calibration, a score is the probability of a match, given that half of all queries have one.
+ * Otherwise scores only rank moments, within a video and among videos with the same channels.
  *
  * @param channels - The kinds of features that lie side by side in each row, each in the space of its text encoder.
  * @example
@@ -37,17 +26,17 @@ function rowsOf(features: Features, channels: readonly Channel[]): ChannelRows {
 export function similarityGrounder(channels: readonly Channel[]): Grounder {
   return {
     async index(features) {
-      const rows = rowsOf(features, channels);
+      const { time, tracks } = splitChannels(features, channels);
       async function find(query: string, options: FindOptions = {}): Promise<Found> {
         const { limit = 1 } = options;
         expectCounts('find', { limit });
-        const evidence = await rows.weigh(query, options);
-        const moments = peakRuns(evidence, rows.time, limit).map(({ height, ...run }) => ({
-          ...toSeconds(run, rows.time),
-          score: toChance(height),
+        const evidence = await weigh(tracks, query, options.id);
+        const moments = peakRuns(evidence, time, limit).map(({ height, ...run }) => ({
+          ...toSeconds(run, time),
+          score: evidence.toScore(height),
         }));
-        const scores = Array.from(evidence.heights, toChance);
-        return { moments, saliency: { step: rows.time.step, scores } };
+        const scores = Array.from(evidence.heights, evidence.toScore);
+        return { moments, saliency: { step: time.step, scores } };
       }
       const dispose = (): void => undefined;
       return { find, dispose, [Symbol.dispose]: dispose };
@@ -65,13 +54,15 @@ export function scoredBySimilarity<M extends Moment, X extends Extras = Extras>(
 ): Grounder<M, string, X> {
   return {
     async index(features, indexOptions) {
-      const rows = rowsOf(features, channels);
+      const { time, tracks } = splitChannels(features, channels);
       const inner = await grounder.index(features, indexOptions);
       async function find(query: string, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> {
         const found = await inner.find(query, options);
         const [best] = found.moments;
         if (!best) return found;
-        const chance = (await rows.weigh(query, options)).chanceOf(best);
+        const { heights, toScore } = await weigh(tracks, query, options?.id);
+        const { first, last } = toSteps(best, time);
+        const chance = toScore(highest(heights.subarray(first, last + 1)));
         const share = ({ score }: Moment): number => (best.score > 0 ? score / best.score : 1);
         return { ...found, moments: found.moments.map((moment) => ({ ...moment, score: chance * share(moment) })) };
       }
