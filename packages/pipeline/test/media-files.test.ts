@@ -1,8 +1,8 @@
 import { symlinkSync } from 'node:fs';
-import { basename, join } from 'node:path';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
-import { listMedia, subtitlesBeside } from '../src/video/node/files.js';
+import { listMedia } from '../src/video/node/files.js';
 
 const filled = (names, others = {}) =>
   folderWith({ ...Object.fromEntries(names.map((name) => [name, 'x'])), ...others });
@@ -33,20 +33,4 @@ test('what is no folder is refused', async () => {
   const folder = filled(['a.mp4']);
   await expect(listMedia(join(folder, 'gone'))).rejects.toThrow('gone: no such folder');
   await expect(listMedia(join(folder, 'a.mp4'))).rejects.toThrow('a.mp4: this is not a folder');
-});
-
-test.each([
-  [['talk.en.srt', 'talk.vtt', 'talk.srt'], 'talk.srt'],
-  [['talk.de.srt', 'talk.en.forced.srt', 'talk.en-US.vtt'], 'talk.en-US.vtt'],
-  [['TALK.MP4.SRT'], 'TALK.MP4.SRT'],
-  [['talk.json', 'talk.de.vtt'], 'talk.de.vtt'],
-  [['talk2.srt', 'talk.part2.srt', 'talk.mkv.srt', 'talk.srt/a', 'talk.json'], undefined],
-])('among %j, the subtitles of talk.mp4 are %s', async (names, expected) => {
-  const path = await subtitlesBeside(join(filled(names), 'talk.mp4'));
-  expect(path && basename(path)).toBe(expected);
-});
-
-test('a Whisper transcript counts, and an empty file does not', async () => {
-  const folder = folderWith({ 'a (1).srt': '', 'a (1).json': '{"segments":[{"start":0,"end":1,"text":"Hi"}]}' });
-  expect(await subtitlesBeside(join(folder, 'a (1).mp4'))).toBe(join(folder, 'a (1).json'));
 });

@@ -3,6 +3,7 @@ import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { chooseWords } from '../src/subtitles/choose.js';
 import { openMedia } from '../src/video/node/media.js';
 import { colourAt, ffmpeg, makeVideo, tone } from './make-video.js';
 
@@ -114,7 +115,7 @@ describe('other streams', () => {
   ])('%s has no frames', async (name, args) => {
     const media = await openMedia(ffmpeg(at(name), [...tone(2), ...args]));
     expect(media).toMatchObject({ hasFrames: false, duration: expect.closeTo(2, 0) });
-    expect(await media.cues()).toEqual([]);
+    expect(media).toMatchObject({ hasSound: true, subtitles: [] });
     await expect(media.frames({ step: 1, size: 8 }).next()).rejects.toThrow('sound but no video');
   });
 
@@ -128,7 +129,7 @@ describe('other streams', () => {
     const inputs = [plain, at('fr.srt'), at('en.srt')].flatMap((path) => ['-i', path]);
     const maps = ['-map', '0', '-map', '1', '-map', '2', '-metadata:s:s:1', 'language=eng'];
     const media = await openMedia(ffmpeg(at(`${codec}.${type}`), [...inputs, ...maps, '-c:v', 'copy', '-c:s', codec]));
-    expect(await media.cues()).toEqual([{ start: 1, end: 2.5, text: 'A café opens' }]);
+    expect((await chooseWords(media.subtitles)).cues).toEqual([{ start: 1, end: 2.5, text: 'A café opens' }]);
   });
 });
 

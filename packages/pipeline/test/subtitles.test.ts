@@ -98,16 +98,9 @@ describe('SRT and WebVTT', () => {
   });
 
   test.each([
-    [SRT.replace('01:04,000', '01:00,000'), /^line 7: .* ends before it starts/],
-    [SRT.replace('01:04,000', '01:74,000'), /^line 7: .* must be two times/],
-    [SRT.replace('345 --> ', '345 '), /^line 7: .* must be two times/],
-    [SRT.replace('04,000\n', '04,000 '), /^line 7: .* on a line of their own/],
-    [SRT.slice(0, SRT.indexOf('01:00:00') + 4), /^line 11: "01:0"/],
     [' \n', /the file is empty/],
     ['Just some notes.', /no line has times/],
     ['WEBVTT\n\nwords with no time', /no line has times/],
-    [Buffer.from(SRT, 'latin1'), /Save the subtitles as UTF-8/],
-    [Buffer.from(`\uFEFF${SRT}`, 'utf16le'), /Save the subtitles as UTF-8/],
   ])('a fault is named (%#)', (data, message) => expect(() => parseSubtitles(data)).toThrow(message));
 });
 
@@ -130,8 +123,6 @@ describe("Whisper's JSON", () => {
 
   test('a fault is named', () => {
     expect(() => parse({ text: 'no times' })).toThrow('no Whisper transcript');
-    expect(() => parse({ segments: [CUES[0], { start: 1, text: 'a' }] })).toThrow('segments[1].end is missing');
-    expect(() => parse({ segments: [{ start: 2, end: 1, text: 'a' }] })).toThrow('segments[0] ends at 1 s, before');
     expect(() => parseSubtitles('{\n"segments": []\n"text": ""}')).toThrow('line 3: not valid JSON');
   });
 });

@@ -97,7 +97,7 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
 
   if (html === undefined) return;
   const shown = isFolder ? [...new Set(hits.map(({ video }) => video))] : searched;
-  const page = reportPage({ query, minScore, videos: await illustrate(shown, hits) });
+  const page = reportPage({ query, minScore, videos: await illustrate(shown, hits, isFolder ? path : undefined) });
   await writeWholeFile(html, page);
   notice(printable(`Wrote ${html}.`));
 }

@@ -2,6 +2,7 @@ import type { TimeBase } from '@vtg/core';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { SetupError } from '../setup-error.js';
+import { chooseWords } from '../subtitles/choose.js';
 import type { Cue } from '../video/contracts.js';
 import type { IndexingOptions, Input, Platform, Source, Transcript } from './contracts.js';
 import type { Encoder, Encoders } from './encoder.js';
@@ -114,7 +115,9 @@ async function readOpened(
   const input = isFile(source) ? await context.platform.openInput(source, signal) : {};
   try {
     const own = async (): Promise<readonly Cue[]> =>
-      given.cues ?? checked({ cues: (await input.cues?.()) ?? (await input.media?.cues(signal)) ?? [] }).cues;
+      given.cues ??
+      checked({ cues: (await input.cues?.()) ?? (await chooseWords(input.media?.subtitles ?? [], { signal })).cues })
+        .cues;
     return await readInput(input, { ...given, cues: reading.words ? await own() : [] }, reading, options, context);
   } finally {
     await input.media?.close();

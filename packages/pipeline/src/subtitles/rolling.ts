@@ -1,14 +1,16 @@
-import type { Block } from './blocks.js';
+import type { Block } from './draft.js';
 
 /** In seconds. YouTube puts a cue of 10 ms between two others. */
 const INSTANT = 0.05;
+/** Captions that roll show no more lines than this. */
+const MOST_LINES = 4;
 
 /** How many lines at the top of a cue were at the bottom of the one just before it. */
 function carriedLines({ start, end, lines }: Block, before?: Block): number {
   if (!before || start - before.end > INSTANT) return 0;
   // A cue that lasts has a new line, even if that says the same again.
   const most = end - start > INSTANT ? Math.max(1, lines.length - 1) : lines.length;
-  for (let count = Math.min(most, before.lines.length); count > 0; count--) {
+  for (let count = Math.min(most, before.lines.length, MOST_LINES); count > 0; count--) {
     if (before.lines.slice(-count).every((line, at) => line === lines[at])) return count;
   }
   return 0;

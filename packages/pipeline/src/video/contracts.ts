@@ -5,26 +5,61 @@ export interface Cue extends Span {
   readonly text: string;
 }
 
-export interface FrameOptions {
+export interface ReadOptions {
+  readonly signal?: AbortSignal;
+  /** Hears of a flaw that did not stop the reading. Default `console.warn`. */
+  readonly onWarning?: (message: string) => void;
+}
+
+export interface FrameOptions extends ReadOptions {
   /** Seconds from one frame to the next. */
   readonly step: number;
   /** The side of a frame in pixels. */
   readonly size: number;
-  readonly signal?: AbortSignal;
+  /** How a picture becomes square: `stretch` resizes all of it, and `crop`, the default, keeps its centre. */
+  readonly fit?: 'stretch' | 'crop';
+}
+
+/** A file or a track of subtitles that has not been read yet. */
+export interface SubtitleSource {
+  /** For messages: a file's base name, or "subtitle track 2". */
+  readonly name: string;
+  /** The language that it declares, as a BCP 47 tag. */
+  readonly language?: string;
+  /** Forced subtitles cover only the few lines that are in a foreign language. */
+  readonly forced: boolean;
+  readonly path?: string;
+  read(options: ReadOptions): Promise<Cue[]>;
+}
+
+export interface WordOptions extends ReadOptions {
+  /** The subtitles to read: a code such as `de`, `ger` or `pt-BR`, or a name in English. */
+  readonly language?: string;
+}
+
+/** What is said in a video. */
+export interface Words {
+  /** In order of time. There may be none. */
+  readonly cues: Cue[];
+  /** The language that the subtitles declare, as a BCP 47 tag. */
+  readonly language?: string;
+  /** The file that they come from, unless they are inside the video. */
+  readonly path?: string;
 }
 
 /** A media file that a decoder has opened. Its times count from where a player starts. */
 export interface Media {
-  /** In seconds. */
+  /** In seconds, of the picture and the sound. */
   readonly duration: number;
   /** False for sound, with or without cover art. */
   readonly hasFrames: boolean;
+  readonly hasSound: boolean;
   /**
-   * For each step that starts inside the video, what is shown at its middle: upright, scaled to fill a square, cropped at
-   * the centre, as `size · size · 3` RGB bytes. A file that is cut off or damaged throws.
+   * For each step that starts inside the video, what is shown at its middle: upright, square, as `size · size · 3` RGB
+   * bytes. A file that is cut off throws.
    */
   frames(options: FrameOptions): AsyncGenerator<Uint8Array>;
-  /** The text subtitles inside the file. It may have none. */
-  cues(signal?: AbortSignal): Promise<Cue[]>;
+  /** The subtitle tracks inside the file, the default one first. */
+  readonly subtitles: readonly SubtitleSource[];
   close(): Promise<void>;
 }

@@ -12,7 +12,8 @@ import { FRAME_STEP, readSource, WORD_STEP } from '../../finder/reader.js';
 import { printable } from '../../report/printable.js';
 import { SetupError } from '../../setup-error.js';
 import { isSubtitleName } from '../../subtitles/parse.js';
-import { listMedia, subtitlesBeside } from '../../video/node/files.js';
+import { isVideoName, listMedia } from '../../video/node/files.js';
+import { sidecarsOf } from '../../video/node/sidecars.js';
 import { notice } from '../annotation-files.js';
 import type { ExtractFlags } from '../extract.js';
 import { FeatureFolder } from './feature-folder.js';
@@ -28,7 +29,7 @@ async function filesByName(inputs: readonly string[], { reads }: FeatureSource):
   const files = new Map<string, string>();
   for (const input of inputs) {
     const listed = statSync(input).isDirectory() && (await listMedia(input, passOver));
-    for (const file of listed ? listed.filter((one) => reads === 'words' || !isSubtitleName(one)) : [input]) {
+    for (const file of listed ? listed.filter((one) => reads === 'words' || isVideoName(one)) : [input]) {
       const { name } = parse(file);
       if (files.has(name))
         throw new Error(`${files.get(name)} and ${file} would both be the video "${name}". Rename one.`);
@@ -42,8 +43,11 @@ async function filesByName(inputs: readonly string[], { reads }: FeatureSource):
 
 /** Of all the bytes that decide a file's features. */
 async function digestOf(file: string, { reads }: FeatureSource): Promise<string> {
-  const beside = reads === 'words' && !isSubtitleName(file) ? await subtitlesBeside(file) : undefined;
-  const parts = await Promise.all([file, beside].map((one) => one && digestOfFile(one)));
+  const beside = reads === 'words' && !isSubtitleName(file) ? await sidecarsOf(file) : [];
+  const parts = await Promise.all([
+    digestOfFile(file),
+    ...(beside.length > 0 ? beside.map(({ path }) => digestOfFile(path).catch(() => '')) : ['']),
+  ]);
   return createHash('sha256').update(parts.join()).digest('hex');
 }
 

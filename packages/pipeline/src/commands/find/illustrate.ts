@@ -1,3 +1,4 @@
+import { basename, relative, sep } from 'node:path';
 import { type Hit, type Searched, wordsIn } from '../../report/moment-lines.js';
 import type { ReportedMoment, ReportedVideo } from '../../report/page/report.js';
 import { isSubtitleName } from '../../subtitles/parse.js';
@@ -13,8 +14,20 @@ async function hasFrames(file: string): Promise<boolean> {
   return media.hasFrames;
 }
 
-/** Adds the pictures, clips and words that a page shows. */
-export async function illustrate(videos: readonly Searched[], hits: readonly Hit[]): Promise<ReportedVideo[]> {
+/** A file's name in a page that may be shared: its path inside the searched folder, or else its base name. */
+export const shownName = (file: string, folder?: string): string =>
+  folder === undefined ? basename(file) : relative(folder, file).replaceAll(sep, '/');
+
+/**
+ * Adds the pictures, clips and words that a page shows.
+ *
+ * @param folder - The folder that was searched, if it was one.
+ */
+export async function illustrate(
+  videos: readonly Searched[],
+  hits: readonly Hit[],
+  folder?: string,
+): Promise<ReportedVideo[]> {
   const reported: ReportedVideo[] = [];
   for (const video of videos) {
     const { file, duration, saliency, pool, cues } = video;
@@ -31,7 +44,7 @@ export async function illustrate(videos: readonly Searched[], hits: readonly Hit
       };
       moments.push({ ...moment, ...pictures, rank: at + 1, words: wordsIn(cues, moment) || undefined });
     }
-    reported.push({ name: file, duration, saliency, pool, strip, moments });
+    reported.push({ name: shownName(file, folder), duration, saliency, pool, strip, moments });
   }
   return reported;
 }

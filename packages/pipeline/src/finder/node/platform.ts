@@ -1,20 +1,12 @@
 import { existsSync } from 'node:fs';
-import { readFile } from 'node:fs/promises';
-import { naming } from '@vtg/core';
 import { cacheFolder, findModel, isModelFolder, isModelName } from '../../encoders/node/model-folder.js';
 import { readCheckpoint } from '../../node/checkpoint-file.js';
-import { isSubtitleName, parseSubtitles } from '../../subtitles/parse.js';
-import type { Cue } from '../../video/contracts.js';
-import { subtitlesBeside } from '../../video/node/files.js';
+import { isSubtitleName } from '../../subtitles/parse.js';
 import { openMedia } from '../../video/node/media.js';
+import { readSubtitleFile, readWords } from '../../video/node/words.js';
 import { openBlob } from '../blob.js';
 import type { FinderOptions, Platform } from '../contracts.js';
 import { fileMemo } from './memo.js';
-
-async function readSubtitles(path: string): Promise<Cue[]> {
-  if (!existsSync(path)) throw new Error('no such file.');
-  return parseSubtitles(await readFile(path));
-}
 
 /** @param remembers - Whether the indexes of files go to the cache. */
 export function nodePlatform(options: FinderOptions, { remembers = true } = {}): Platform {
@@ -27,12 +19,10 @@ export function nodePlatform(options: FinderOptions, { remembers = true } = {}):
           openMedia(file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file, signal),
         );
       const memo = remembers ? fileMemo(source, cacheFolder(options), onWarning, signal) : undefined;
-      if (isSubtitleName(source)) return { memo, cues: () => readSubtitles(source) };
-      const cues = async (): Promise<Cue[] | undefined> => {
-        const beside = await subtitlesBeside(source);
-        return beside === undefined ? undefined : naming(beside, () => readSubtitles(beside));
-      };
-      return { memo, cues, media: await openMedia(source, signal) };
+      if (isSubtitleName(source))
+        return { memo, cues: async () => (await readSubtitleFile(source, { onWarning })).cues };
+      const media = await openMedia(source, signal);
+      return { memo, media, cues: async () => (await readWords(source, media, { signal, onWarning })).cues };
     },
     readCheckpoint: async (model) => (await readCheckpoint(model)).bytes,
     async openText(location, { text }, isLanguageModel) {

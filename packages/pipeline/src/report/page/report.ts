@@ -5,11 +5,16 @@ export interface Report {
   query: string;
   /** The score below which moments were left out. */
   minScore: number;
+  /** False if the encoder has no calibration: its scores only rank, and there is no threshold. Default true. */
+  calibrated?: boolean;
+  /** What a reader should know of the search, such as that speech was not searched. */
+  notes?: readonly string[];
   /** One video, or a folder's best. */
   videos: readonly ReportedVideo[];
 }
 
 export interface ReportedVideo {
+  /** The file's base name, or its path inside the searched folder. The page may be shared. */
   name: string;
   duration: number;
   /** How well each `step` seconds match the query, from 0 to 1. */
@@ -24,6 +29,8 @@ export interface ReportedVideo {
 export interface ReportedMoment extends Moment {
   /** From 1, over all videos. */
   rank: number;
+  /** Marks the best moment of a search in which none reaches the threshold. */
+  closest?: boolean;
   /** The data URL of a frame. */
   thumbnail?: string;
   /** The data URL of a video of the moment's first 30 seconds at most. */

@@ -25,11 +25,11 @@ async function matchColours(track: InputVideoTrack): Promise<void> {
 export async function* decodeFrames(
   { VideoSampleSink }: typeof import('mediabunny'),
   track: InputVideoTrack,
-  { start, count, step, size, signal }: Sampling,
+  { start, count, step, size, fit = 'crop', signal }: Sampling,
 ): AsyncGenerator<Uint8Array> {
   signal?.throwIfAborted();
   await matchColours(track);
-  const readPicture = pictureReader(size);
+  const readPicture = pictureReader(size, fit);
   // The first picture also stands for the time before it.
   const first = await track.getFirstTimestamp();
   const times = Array.from({ length: count }, (_, at) => Math.max(first, start + (at + 0.5) * step) + TIME_SLACK);

@@ -50,6 +50,7 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
       throw new Error(`the file is damaged or cut off. ${cause.message}`, { cause });
     });
     const { start, duration } = await readTimes(input);
+    const hasSound = (await input.getAudioTracks()).length > 0;
     signal?.throwIfAborted();
 
     async function* frames(options: FrameOptions): AsyncGenerator<Uint8Array> {
@@ -63,7 +64,7 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
         throw input.disposed ? new Error('the file was closed.') : cause;
       }
     }
-    return { duration, hasFrames: track !== null, frames, cues: async () => [], close: async () => dispose() };
+    return { duration, hasFrames: track !== null, hasSound, frames, subtitles: [], close: async () => dispose() };
   } catch (cause) {
     dispose();
     throw signal?.aborted ? signal.reason : cause;

@@ -1,7 +1,7 @@
 import type { VideoSample } from 'mediabunny';
 
-function square(side: number): OffscreenCanvasRenderingContext2D {
-  const context = new OffscreenCanvas(side, side).getContext('2d', { alpha: false, willReadFrequently: true });
+function canvas(width: number, height: number): OffscreenCanvasRenderingContext2D {
+  const context = new OffscreenCanvas(width, height).getContext('2d', { alpha: false, willReadFrequently: true });
   if (!context) throw new Error('this browser gave no canvas to draw its frames on.');
   return context;
 }
@@ -17,18 +17,31 @@ function withoutAlpha(rgba: Uint8ClampedArray): Uint8Array {
 }
 
 /**
- * Gives a function from a decoded picture to its centre, upright, as `size · size · 3` RGB bytes. It shrinks by halves:
+ * Gives a function from a decoded picture to an upright square, as `size · size · 3` RGB bytes. It shrinks by halves:
  * in one go, a canvas passes over most pixels whatever its `imageSmoothingQuality`, and fine detail turns into noise.
  */
-export function pictureReader(size: number): (sample: VideoSample) => Uint8Array {
-  // Each is twice as wide as the one before.
-  const canvases = [square(size)];
+export function pictureReader(size: number, fit: 'stretch' | 'crop'): (sample: VideoSample) => Uint8Array {
+  const canvases = new Map<string, OffscreenCanvasRenderingContext2D>();
+  /** The canvas whose sides are `size` doubled so many times. */
+  function doubled(across: number, down: number): OffscreenCanvasRenderingContext2D {
+    const key = `${across} ${down}`;
+    const context = canvases.get(key) ?? canvas(size << across, size << down);
+    canvases.set(key, context);
+    return context;
+  }
+  const halvings = (side: number): number => Math.max(0, Math.round(Math.log2(side / size)));
+
   return (sample) => {
-    const halvings = Math.max(0, Math.round(Math.log2(Math.min(sample.displayWidth, sample.displayHeight) / size)));
-    while (canvases.length <= halvings) canvases.push(square(size << canvases.length));
-    sample.drawWithFit(canvases[halvings], { fit: 'cover' });
-    for (let at = halvings - 1; at >= 0; at--)
-      canvases[at].drawImage(canvases[at + 1].canvas, 0, 0, size << at, size << at);
-    return withoutAlpha(canvases[0].getImageData(0, 0, size, size).data);
+    let [across, down] = [halvings(sample.displayWidth), halvings(sample.displayHeight)];
+    if (fit === 'crop') across = down = Math.min(across, down);
+    let context = doubled(across, down);
+    sample.drawWithFit(context, { fit: fit === 'crop' ? 'cover' : 'fill' });
+    while (across > 0 || down > 0) {
+      [across, down] = [Math.max(0, across - 1), Math.max(0, down - 1)];
+      const smaller = doubled(across, down);
+      smaller.drawImage(context.canvas, 0, 0, size << across, size << down);
+      context = smaller;
+    }
+    return withoutAlpha(context.getImageData(0, 0, size, size).data);
   };
 }

@@ -5,13 +5,19 @@ import type { Probed } from './probe.js';
 import { inputArgs, stream } from './run.js';
 import { keepClock, keepFilters, sampleFilters } from './sampling.js';
 
-function decodeArgs(file: Probed, { step, size }: FrameOptions, count: number): string[] {
-  const filters = [
-    ...sampleFilters(step / 2, step, step),
+function fitFilters({ size, fit }: FrameOptions): string[] {
+  if (fit === 'stretch')
+    return [`scale=${size}:${size}:flags=bicubic+accurate_rnd+full_chroma_int:param0=0:param1=0.5`, 'format=rgb24'];
+  return [
     `scale=w='max(${size},round(${size}*dar))':h='max(${size},round(${size}/dar))':flags=bicubic`,
     'format=rgb24',
     `crop=${size}:${size}`,
   ];
+}
+
+function decodeArgs(file: Probed, options: FrameOptions, count: number): string[] {
+  const { step } = options;
+  const filters = [...sampleFilters(step / 2, step, step), ...fitFilters(options)];
   return [
     // Broadcasts have broken packets as a rule, at least at their ends.
     ...(file.broadcast ? [] : ['-xerror']),

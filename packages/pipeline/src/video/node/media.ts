@@ -1,22 +1,17 @@
 import { writeFile } from 'node:fs/promises';
+import { languageTag } from '../../subtitles/language.js';
 import { parseSubtitles } from '../../subtitles/parse.js';
-import type { Cue, Media } from '../contracts.js';
+import type { Cue, Media, ReadOptions } from '../contracts.js';
 import { measureDuration } from './duration.js';
 import { decodeFrames } from './frames.js';
-import { type Probed, probe } from './probe.js';
+import { type Probed, probe, type Track } from './probe.js';
 import { collect, inputArgs, type MediaFile, stream } from './run.js';
 import { createScratch } from './scratch.js';
 
-async function readCues(file: Probed, signal: AbortSignal): Promise<Cue[]> {
-  signal.throwIfAborted();
-  if (file.subtitles === undefined) return [];
-  const args = [...inputArgs(file), '-map', `0:${file.subtitles}`, '-f', 'srt', 'pipe:1'];
-  const text = await collect(stream('ffmpeg', args, signal));
-  try {
-    return text.length > 0 ? parseSubtitles(text) : [];
-  } catch (cause) {
-    throw new Error(`in its subtitles: ${(cause as Error).message}`, { cause });
-  }
+async function readTrack(file: Probed, { index }: Track, options: ReadOptions): Promise<Cue[]> {
+  const args = [...inputArgs(file), '-map', `0:${index}`, '-f', 'srt', 'pipe:1'];
+  const text = await collect(stream('ffmpeg', args, options.signal));
+  return text.length > 0 ? parseSubtitles(text, options) : [];
 }
 
 async function openFile(source: MediaFile, signal?: AbortSignal, release?: () => Promise<void>): Promise<Media> {
@@ -27,8 +22,14 @@ async function openFile(source: MediaFile, signal?: AbortSignal, release?: () =>
   return {
     duration,
     hasFrames: file.video !== undefined,
+    hasSound: file.audio !== undefined,
     frames: (options) => decodeFrames(file, duration, { ...options, signal: orClosed(options.signal) }),
-    cues: (signal) => readCues(file, orClosed(signal)),
+    subtitles: file.subtitles.map((track, at) => ({
+      name: `subtitle track ${at + 1}`,
+      language: languageTag(track.tags?.language ?? ''),
+      forced: Boolean(track.disposition?.forced),
+      read: (options) => readTrack(file, track, { ...options, signal: orClosed(options.signal) }),
+    })),
     async close() {
       open.abort(new Error('the file was closed.'));
       await release?.();

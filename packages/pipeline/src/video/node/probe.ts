@@ -2,7 +2,7 @@ import { stat } from 'node:fs/promises';
 import { collect, inputArgs, type MediaFile, stream } from './run.js';
 
 /** A stream as ffprobe gives it. */
-interface Track {
+export interface Track {
   readonly index: number;
   readonly codec_type?: string;
   readonly codec_name?: string;
@@ -21,7 +21,8 @@ interface Report {
 export interface Probed extends MediaFile {
   readonly video?: number;
   readonly audio?: number;
-  readonly subtitles?: number;
+  /** The text tracks, the default one first. */
+  readonly subtitles: readonly Track[];
   readonly rotated: boolean;
   /** An MPEG transport or program stream: it has no index, may start or stop anywhere, and its clock may jump. */
   readonly broadcast: boolean;
@@ -48,9 +49,6 @@ async function checkFile({ path }: MediaFile): Promise<void> {
 const best = (tracks: Track[], merit: (track: Track) => number): Track | undefined =>
   tracks.toSorted((a, b) => merit(b) - merit(a))[0];
 const byDefault = ({ disposition }: Track): number => disposition?.default ?? 0;
-/** Forced subtitles cover only a few lines, and the usual encoders read English. */
-const subtitleMerit = (track: Track): number =>
-  (track.disposition?.forced ? 0 : 4) + (/^eng?\b/i.test(track.tags?.language ?? '') ? 2 : 0) + byDefault(track);
 
 /** Reads a file's header. */
 export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Probed> {
@@ -69,7 +67,7 @@ export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Prob
     ...file,
     video: video?.index,
     audio: audio?.index,
-    subtitles: best(texts, subtitleMerit)?.index,
+    subtitles: texts.toSorted((a, b) => byDefault(b) - byDefault(a)),
     rotated: video?.side_data_list?.some(({ rotation }) => rotation) ?? false,
     broadcast,
     tellsCut: /^(mov|matroska)/.test(format.format_name),
