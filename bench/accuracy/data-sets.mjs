@@ -1,6 +1,7 @@
 import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { Rng } from '@vtg/core';
+import { sourceOfClip } from '@vtg/metrics';
 import { vtg } from '../command.mjs';
 import { readRecords, writeRecords } from '../json-lines.mjs';
 import { writeQuerySets } from '../open-vocabulary/sets.mjs';
@@ -50,16 +51,17 @@ export async function qvhighlights() {
   };
 }
 
-/** A data set that trains on four fifths of another's training videos, and is asked about the rest. */
+/** A data set that trains on four fifths of another's source videos, and is asked about the rest. */
 export function withHeldOut({ name, train, predict }) {
   const records = readRecords(train.train);
-  const videos = new Rng(0).shuffled([...new Set(records.map(({ vid }) => vid))]);
-  const heldOut = new Set(videos.slice(0, Math.round(videos.length / 5)));
+  const sourceOf = ({ vid }) => sourceOfClip(vid) ?? vid;
+  const sources = new Rng(0).shuffled([...new Set(records.map(sourceOf))]);
+  const heldOut = new Set(sources.slice(0, Math.round(sources.length / 5)));
   const folder = join(RUNS, `${name}-held-out`);
   mkdirSync(folder, { recursive: true });
   const write = (file, held) => {
     const path = join(folder, file);
-    const chosen = records.filter(({ vid }) => heldOut.has(vid) === held);
+    const chosen = records.filter((record) => heldOut.has(sourceOf(record)) === held);
     writeRecords(path, chosen);
     return path;
   };

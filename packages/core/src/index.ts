@@ -95,6 +95,7 @@ export {
   type Model,
 } from './model/model.js';
 export { needsLanguageModel } from './model/needs.js';
+export { withoutPaths } from './model/without-paths.js';
 export { type AsLayerOptions, asLayer } from './nn/as-layer.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';
 export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOptions } from './nn/convolution.js';

@@ -12,6 +12,7 @@ import {
   fromVideoEntry,
 } from './layouts.js';
 import { type Annotation, expectUnique } from './records.js';
+import { sourceOfClip } from './source-of-clip.js';
 import { cleanText, type Located, linesOf } from './text.js';
 
 /** Options of {@link parseAnnotations}. */
@@ -110,7 +111,7 @@ export function parseAnnotations(text: string, options: ParseAnnotationsOptions 
   const hasIds = drafts.some((draft) => draft.id !== undefined);
   const queriesSoFar = new Map<string, number>();
   const annotations = drafts.map(
-    ({ id, video, query, answer, duration, spans, absent, highlights, origin }): Annotation => {
+    ({ id, video, group, query, answer, duration, spans, absent, highlights, origin }): Annotation => {
       if (hasIds && id === undefined)
         throw new VtgError('BAD_INPUT', `${origin}: qid is missing, though other queries have one.`);
       const seconds = duration ?? durations?.get(video);
@@ -122,6 +123,7 @@ export function parseAnnotations(text: string, options: ParseAnnotationsOptions 
       return withoutBlanks({
         id: id ?? `${video}#${n}`,
         video,
+        group: group ?? sourceOfClip(video),
         query: ignoreQueries ? '' : query,
         answer,
         duration: seconds,

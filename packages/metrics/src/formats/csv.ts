@@ -14,6 +14,7 @@ const HEADINGS: Record<string, RegExp> = {
   qid: /^(?:qid|queryid)$/,
   video: /^(?:video|vid|videoid|videoname)$/,
   query: /^(?:query|sentence|description)$/,
+  group: /^group$/,
   answer: /^answer$/,
   start: /^start(?:time)?(?:s|sec|secs|seconds)?$/,
   end: /^end(?:time)?(?:s|sec|secs|seconds)?$/,

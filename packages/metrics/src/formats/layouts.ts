@@ -29,6 +29,7 @@ export interface Draft extends Omit<Annotation, 'id'> {
 const qvhighlightsRecord = object({
   qid: queryId.nullish(),
   vid: videoId,
+  group: videoId.optional().catch(undefined),
   query: text,
   // Files of questions also use this key for the number of a choice.
   answer: text.optional().catch(undefined),
@@ -58,6 +59,7 @@ export function fromQvhighlights({ value, origin }: Located<unknown>): Draft {
   return {
     id: record.qid ?? undefined,
     video: record.vid,
+    group: record.group,
     query: record.query,
     answer: record.answer,
     duration: record.duration ?? undefined,
@@ -178,7 +180,7 @@ export function fromRows(rows: Located<Row>[]): Draft[] {
     } else {
       // A table has no types: a plain whole number is taken as one, as it would be written in JSON.
       const typedId = id && /^(?:0|[1-9]\d{0,14})$/.test(id) ? Number(id) : id;
-      const draft = { id: typedId, video, query, answer: value.answer, duration, spans, origin };
+      const draft = { id: typedId, video, group: value.group, query, answer: value.answer, duration, spans, origin };
       drafts.push(draft);
       if (id !== undefined) byId.set(id, draft);
     }

@@ -16,6 +16,8 @@ export interface ClipRatings {
 export interface Annotation {
   id: QueryId;
   video: string;
+  /** What videos have in common that must stay on one side of a hold-out, such as the source that they were cut from. */
+  group?: string;
   query: string;
   /** The video's length in seconds. */
   duration?: number;
