@@ -4,4 +4,6 @@
  * @packageDocumentation
  */
 
+export { fetchModelFiles } from './hub/browser/open.js';
 export type { DownloadProgress, ModelFiles, ModelFilesOptions } from './hub/model-files.js';
+export { isModelName } from './hub/name.js';

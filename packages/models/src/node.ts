@@ -4,4 +4,5 @@
  * @packageDocumentation
  */
 
+export { cacheFolder } from './hub/node/cache-folder.js';
 export { openModelFiles } from './hub/node/open.js';

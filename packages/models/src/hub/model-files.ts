@@ -28,5 +28,12 @@ export interface DownloadProgress {
 
 /** How a model's files are opened. */
 export interface ModelFilesOptions {
+  /** Called as bytes arrive. It is not called for files that are already here. */
   readonly onDownload?: (progress: DownloadProgress) => void;
+  /** The hub, or a mirror, that names are looked up on. Default: `HF_ENDPOINT` in Node, or else the Hugging Face hub. */
+  readonly hub?: string;
+  /** In Node, vtg's cache folder, which remembers the hashes of large files. Models go to the Hugging Face cache. */
+  readonly cache?: string;
+  /** Stops the opening. Each `download` takes a signal of its own. */
+  readonly signal?: AbortSignal;
 }
