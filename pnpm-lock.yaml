@@ -303,6 +303,9 @@ importers:
 
   packages/metrics:
     dependencies:
+      '@exodus/bytes':
+        specifier: ^1.16.0
+        version: 1.16.0
       munkres:
         specifier: ^2.0.4
         version: 2.0.4

@@ -1,3 +1,4 @@
 import { modularLibrary } from '../../tsup.base.js';
 
-export default modularLibrary(['src/index.ts']);
+// @exodus/bytes has only ESM, so the CommonJS build holds its own copy.
+export default { ...modularLibrary(['src/index.ts']), noExternal: ['@exodus/bytes'] };

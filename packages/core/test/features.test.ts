@@ -51,6 +51,7 @@ describe('what NumPy, h5py and safetensors save', () => {
     ['vector', 'it needs a [steps, width] array of floats: its array is [5]'],
     ['cube', 'its array is [2, 3, 4]'],
     ['no-rows', 'the array is empty: [0, 3]'],
+    ['odd-float', 'x holds 16-bit floats of an unusual layout'],
     ['lzf', 'lzf.h5: it uses a compression other than gzip'],
   ])('%s is refused', (video, message) => expect(read(join(fixtures, 'bad'), video)).rejects.toThrow(message));
 

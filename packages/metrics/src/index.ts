@@ -6,6 +6,7 @@
 
 export { type ErrorCode, isVtgError, VtgError } from './error.js';
 export { type AnnotationFile, type ParseAnnotationsOptions, parseAnnotations } from './formats/annotations.js';
+export { decodeText } from './formats/decode.js';
 export { parseDurations } from './formats/durations.js';
 export { parsePredictions } from './formats/predictions.js';
 export type { Annotation, ClipRatings, Prediction, QueryId } from './formats/records.js';

@@ -1,10 +1,12 @@
+import { inspect } from 'node:util';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
 import { addModelCommands } from './commands/model-commands.js';
 import { addScoreCommand } from './commands/score.js';
 import { addVocabularyCommand } from './commands/vocabulary.js';
-import { printable } from './report/printable.js';
+import { guardStandardStreams } from './node/standard-streams.js';
+import { printable, printableLines } from './report/printable.js';
 
 /** Runs the `vtg` command. A failure prints one message, or with `VTG_DEBUG` set its stack, and sets the exit code. */
 export async function main(argv: readonly string[]): Promise<void> {
@@ -13,13 +15,12 @@ export async function main(argv: readonly string[]): Promise<void> {
   if (env.npm_package_name === 'vtg' && env.INIT_CWD && ['vtg', 'demo'].includes(env.npm_lifecycle_event ?? '')) {
     process.chdir(env.INIT_CWD);
   }
-  // A reader such as `head` may leave early.
-  process.stdout.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE') throw error;
-  });
+  guardStandardStreams();
 
   const program = new Command('vtg').description('Find the time span that a sentence describes in a video.');
   program.version(manifest.version);
+  // Commander's messages quote the arguments.
+  program.configureOutput({ outputError: (message, write) => write(printableLines(message)) });
   addModelCommands(program);
   addScoreCommand(program);
   addCompareCommand(program);
@@ -27,7 +28,11 @@ export async function main(argv: readonly string[]): Promise<void> {
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    console.error(env.VTG_DEBUG ? error : `vtg: ${printable(error instanceof Error ? error.message : String(error))}`);
+    console.error(
+      env.VTG_DEBUG
+        ? printableLines(inspect(error))
+        : `vtg: ${printable(error instanceof Error ? error.message : String(error))}`,
+    );
     process.exitCode = 1;
   }
 }

@@ -128,7 +128,7 @@ describe('vtg score', () => {
   it.each([
     [['--pred', join(folder, 'none')], 'none: no such file'],
     [['--pred', folder], 'this is a folder'],
-    [['--pred', file('packed.gz', Uint8Array.of(0x1f, 0x8b, 8))], 'packed.gz: this is not UTF-8 text'],
+    [['--pred', file('packed.gz', Uint8Array.of(0x1f, 0x8b, 8))], 'packed.gz, line 1: this is not UTF-8 text'],
     [['--pred', truth], 'no record has pred_relevant_windows'],
     [['--pred', weak, '--pred', fair], '28.jsonl, line 1: duplicate qid 0, first used at'],
     [['--pred', weak, '--level', '95'], 'level must lie between 0 and 1'],

@@ -1,5 +1,6 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, parse } from 'node:path';
+import { VtgError } from '@vtg/metrics';
 import type { FileSource } from '../contracts.js';
 import { type ArrayFile, openNpy, openNpz, openSafetensors, readVectors } from '../io/array-file.js';
 import type { Vectors } from '../ops/sequence.js';
@@ -10,13 +11,12 @@ import { MANIFEST_FILE, type Manifest, readManifest } from './manifest.js';
 
 type Opener = (source: FileSource, file: string) => Promise<ArrayFile>;
 
-const hdf5: Opener = (source, file) => openHdf5(source.locate(file));
 const OPENERS = new Map<string, Opener>([
   ['.npy', openNpy],
   ['.npz', openNpz],
   ['.safetensors', openSafetensors],
-  ['.h5', hdf5],
-  ['.hdf5', hdf5],
+  ['.h5', openHdf5],
+  ['.hdf5', openHdf5],
 ]);
 const FORMATS = [...OPENERS.keys()].join(', ');
 
@@ -37,7 +37,11 @@ export interface ArrayCollection {
 
 function groupBy(names: readonly string[], keyOf: (name: string) => string): Map<string, string[]> {
   const groups = new Map<string, string[]>();
-  for (const name of names) groups.set(keyOf(name), [...(groups.get(keyOf(name)) ?? []), name]);
+  for (const name of names) {
+    const group = groups.get(keyOf(name));
+    if (group) group.push(name);
+    else groups.set(keyOf(name), [name]);
+  }
   return groups;
 }
 
@@ -45,13 +49,13 @@ function groupBy(names: readonly string[], keyOf: (name: string) => string): Map
 function choose(names: readonly string[], prefix: string, array: string | undefined): readonly string[] {
   if (array === undefined || (names.length === 1 && names[0] === prefix.slice(0, -1))) return names;
   if (names.includes(prefix + array)) return [prefix + array];
-  throw new Error(`it has no array named "${array}", only: ${names.slice(0, 8).join(', ')}.`);
+  throw new VtgError('BAD_INPUT', `it has no array named "${array}", only: ${names.slice(0, 8).join(', ')}.`);
 }
 
 async function openArchive(path: string, manifest: Manifest, array: string | undefined): Promise<ArrayCollection> {
   const open = openerOf(path);
   if (!open || open === openNpy)
-    throw new Error(`${path}: this must be a folder, or one .npz, .safetensors or HDF5 file.`);
+    throw new VtgError('UNSUPPORTED', `${path}: this must be a folder, or one .npz, .safetensors or HDF5 file.`);
   const file = await naming(path, () => open(folderSource(dirname(path)), basename(path)));
   const groups = groupBy(file.names, (name) => name.split('/')[0]);
   const locate = (key: string): string => `${path}, entry ${key}`;
@@ -76,7 +80,7 @@ export async function openCollection(path: string, array?: string): Promise<Arra
   if (!isFolder) return openArchive(path, manifest, chosen);
 
   const files = groupBy(names.filter(openerOf), (name) => parse(name).name);
-  if (files.size === 0) throw new Error(`${path}: the folder has no feature files (${FORMATS}).`);
+  if (files.size === 0) throw new VtgError('BAD_INPUT', `${path}: the folder has no feature files (${FORMATS}).`);
   const locate = (key: string): string => source.locate(files.get(key)?.[0] ?? key);
   return {
     manifest,
@@ -86,7 +90,7 @@ export async function openCollection(path: string, array?: string): Promise<Arra
     read: (key) =>
       naming(locate(key), async () => {
         const [name, rival] = files.get(key) ?? [];
-        if (rival) throw new Error(`${rival} has the same name. Keep one of them.`);
+        if (rival) throw new VtgError('BAD_INPUT', `${rival} has the same name. Keep one of them.`);
         const file = await (openerOf(name) as Opener)(source, name);
         try {
           const vectors = await readVectors(file, choose(file.names, '', chosen));
@@ -102,7 +106,8 @@ export async function openCollection(path: string, array?: string): Promise<Arra
 /** The message for a key that a collection lacks. It shows how the keys look, since that is the usual cause. */
 export function missing(path: string, what: string, { keys }: ArrayCollection): Error {
   const hint = keys.length === 1 ? ' If that one file holds them all, give the path of the file.' : '';
-  return new Error(
+  return new VtgError(
+    'NOT_FOUND',
     `${path} has no features for ${what}. Its entries look like: ${keys.slice(0, 3).join(', ')}.${hint}`,
   );
 }

@@ -1,3 +1,4 @@
+import { VtgError } from '@vtg/metrics';
 import { LRUCache } from 'lru-cache';
 import type { FeatureStore } from '../contracts.js';
 import { missing, openCollection, type StoredVectors } from './array-collection.js';
@@ -25,7 +26,10 @@ export interface OpenFeaturesOptions {
  */
 export async function openFeatures(path: string, options: OpenFeaturesOptions = {}): Promise<FeatureStore> {
   if (options.step !== undefined && !(options.step > 0 && Number.isFinite(options.step))) {
-    throw new RangeError(`${path}: the step must be a positive number of seconds, but is ${options.step}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `${path}: the step must be a positive number of seconds, but is ${options.step}.`,
+    );
   }
   const collection = await openCollection(path, options.array);
   const { encoder, source, step = options.step } = collection.manifest;
@@ -40,7 +44,10 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
     const vectors = await collection.read(video);
     width ??= { dim: vectors.dim, source: `${collection.locate(video)} has` };
     if (vectors.dim !== width.dim) {
-      throw new Error(`${collection.locate(video)}: the width is ${vectors.dim}, but ${width.source} ${width.dim}.`);
+      throw new VtgError(
+        'MISMATCH',
+        `${collection.locate(video)}: the width is ${vectors.dim}, but ${width.source} ${width.dim}.`,
+      );
     }
     cache.set(video, vectors);
     return vectors;
@@ -59,7 +66,10 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
       const duration = given ?? vectors.duration;
       if (step !== undefined) return { ...vectors, encoder, step, duration: duration ?? vectors.steps * step };
       if (duration !== undefined) return { ...vectors, encoder, step: duration / vectors.steps, duration };
-      throw new Error(`video "${video}" has no duration, and ${path} has no step in seconds. One of them is needed.`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `video "${video}" has no duration, and ${path} has no step in seconds. One of them is needed.`,
+      );
     },
   };
 }

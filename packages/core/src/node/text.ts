@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname } from 'node:path';
 import type { QueryId } from '@vtg/metrics';
+import { VtgError } from '@vtg/metrics';
 import type { EncodedText, TextEncoder } from '../contracts.js';
 import { openGlove } from '../data/glove.js';
 import { naming } from '../validate.js';
@@ -19,12 +20,14 @@ async function openTokenFeatures(path: string, array: string | undefined): Promi
   const { dim } = await collection.read(first);
 
   async function read(id: QueryId | undefined): Promise<EncodedText> {
-    if (id === undefined) throw new Error(`${path} holds features by query ID, so it cannot encode a new sentence.`);
+    if (id === undefined)
+      throw new VtgError('UNSUPPORTED', `${path} holds features by query ID, so it cannot encode a new sentence.`);
     const key = [`qid${id}`, `${id}`].find(collection.has);
     if (key === undefined) throw missing(path, `query ${JSON.stringify(id)}`, collection);
     const tokens = await collection.read(key);
     if (tokens.dim !== dim) {
-      throw new Error(
+      throw new VtgError(
+        'MISMATCH',
         `${collection.locate(key)}: the width is ${tokens.dim}, but ${collection.locate(first)} has ${dim}.`,
       );
     }

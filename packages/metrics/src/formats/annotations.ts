@@ -1,6 +1,7 @@
 import { VtgError } from '../error.js';
 import { csvRows, type Row } from './csv.js';
 import { quote, withoutBlanks } from './fields.js';
+import { ANNOTATION_HEADINGS } from './headings.js';
 import { entriesByVideo, isObject, jsonRecords, looksLikeJson } from './json.js';
 import {
   CHARADES_LINE,
@@ -14,6 +15,7 @@ import {
 import { type Annotation, expectUnique } from './records.js';
 import { sourceOfClip } from './source-of-clip.js';
 import { cleanText, type Located, linesOf } from './text.js';
+import { expectSoundTimes } from './units.js';
 
 /** Options of {@link parseAnnotations}. */
 export interface ParseAnnotationsOptions {
@@ -73,10 +75,9 @@ function readJson(text: string, { source, annotators, ignoreQueries }: Reading):
 }
 
 function readRows(text: string, { source, ignoreQueries }: Reading): Located<Row>[] | undefined {
-  const table = (second: string, bare: string[]) =>
-    csvRows(text, source, (columns) => columns.includes('video') && columns.includes(second), bare);
-  const rows = table('query', ['video', 'query', 'start', 'end']);
-  return ignoreQueries ? (rows ?? table('start', ['video', 'start', 'end']))?.map(withAnyQuery) : rows;
+  const table = (bare: string[]) => csvRows(text, source, ANNOTATION_HEADINGS, bare);
+  const rows = table(['video', 'query', 'start', 'end']);
+  return ignoreQueries ? (rows ?? table(['video', 'start', 'end']))?.map(withAnyQuery) : rows;
 }
 
 function readDrafts(text: string, reading: Reading): Drafts {
@@ -135,6 +136,7 @@ export function parseAnnotations(text: string, options: ParseAnnotationsOptions 
     },
   );
   expectUnique(annotations);
+  expectSoundTimes(annotations);
   return {
     format,
     annotations,

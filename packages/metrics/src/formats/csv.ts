@@ -2,6 +2,7 @@ import Papa from 'papaparse';
 import { VtgError } from '../error.js';
 import { clockSeconds } from './clock.js';
 import { quote } from './fields.js';
+import { type Column, type Headings, namesAll, readHeader } from './headings.js';
 import type { Located } from './text.js';
 
 /** A row's cells by column. A blank cell is left out. */
@@ -10,23 +11,7 @@ export type Row = Partial<Record<string, string>>;
 type Cells = Located<string[]> & { fault?: string };
 
 const DELIMITERS = [',', ';', '\t', '|'];
-const HEADINGS: Record<string, RegExp> = {
-  qid: /^(?:qid|queryid)$/,
-  video: /^(?:video|vid|videoid|videoname)$/,
-  query: /^(?:query|sentence|description)$/,
-  group: /^group$/,
-  answer: /^answer$/,
-  start: /^start(?:time)?(?:s|sec|secs|seconds)?$/,
-  end: /^end(?:time)?(?:s|sec|secs|seconds)?$/,
-  duration: /^(?:video)?(?:duration|length)(?:s|sec|secs|seconds)?$/,
-  id: /^id$/,
-};
 const TIME_COLUMNS = ['start', 'end', 'duration'];
-
-function columnOf(heading: string): string | undefined {
-  const plain = heading.toLowerCase().replace(/[\s_()[\]-]/g, '');
-  return Object.keys(HEADINGS).find((column) => HEADINGS[column].test(plain));
-}
 
 function split(text: string, delimiter: string, source: string): Cells[] {
   const rows: Cells[] = [];
@@ -44,8 +29,8 @@ function split(text: string, delimiter: string, source: string): Cells[] {
   return rows;
 }
 
-/** Rewrites clock times and decimal commas as plain numbers. A mark that may group thousands is an error. */
-function plainTimes(rows: Located<Row>[]): Located<Row>[] {
+/** Rewrites clock times, milliseconds and decimal commas as plain seconds. A mark that may group thousands is an error. */
+function plainTimes(rows: Located<Row>[], inMilliseconds: readonly string[]): Located<Row>[] {
   const cells = rows.flatMap(({ value }) => TIME_COLUMNS.map((column) => value[column] ?? ''));
   const mayGroup = (cell: string) => /^[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
   const decimalComma = cells.some((cell) => /^\d+,\d+$/.test(cell) && !mayGroup(cell));
@@ -54,64 +39,56 @@ function plainTimes(rows: Located<Row>[]): Located<Row>[] {
     for (const column of TIME_COLUMNS) {
       const cell = row[column];
       if (cell === undefined) continue;
-      if (mayGroup(cell) && cell.includes(decimalComma ? '.' : ',')) {
+      if (mayGroup(cell) && (inMilliseconds.includes(column) || cell.includes(decimalComma ? '.' : ','))) {
         throw new VtgError(
           'BAD_INPUT',
           `${origin}: ${column} ${quote(cell)} is ambiguous. Write times with a decimal point and no thousands mark.`,
         );
       }
       const dotted = cell.replace(/^(-?[\d:]+),(\d+)$/, '$1.$2');
-      row[column] = /^\d+(?::[0-5]\d){1,2}(?:\.\d+)?$/.test(dotted) ? String(clockSeconds(dotted)) : dotted;
+      if (/^\d+(?::[0-5]\d){1,2}(?:\.\d+)?$/.test(dotted)) row[column] = String(clockSeconds(dotted));
+      else if (inMilliseconds.includes(column) && Number(dotted) > 0) row[column] = String(Number(dotted) / 1000);
+      else row[column] = dotted;
     }
     return { value: row, origin };
   });
 }
 
-function toRows(body: Cells[], columns: (string | undefined)[]): Located<Row>[] {
-  const needed = columns.findLastIndex(Boolean) + 1;
+function toRows(body: Cells[], columns: ReadonlyMap<number, Column>, width: number): Located<Row>[] {
+  const needed = Math.max(...columns.keys()) + 1;
   const rows = body.map(({ value, origin, fault }) => {
     if (fault) throw new VtgError('BAD_INPUT', `${origin}: ${fault.toLowerCase()}.`);
-    if (value.length < needed || value.slice(columns.length).some(Boolean)) {
+    if (value.length < needed || value.slice(width).some(Boolean)) {
       const hint = value.length < needed ? 'Is the row cut off?' : 'Put quotes around text that holds the separator.';
-      throw new VtgError(
-        'BAD_INPUT',
-        `${origin}: expected ${columns.length} cells, but found ${value.length}. ${hint}`,
-      );
+      throw new VtgError('BAD_INPUT', `${origin}: expected ${width} cells, but found ${value.length}. ${hint}`);
     }
-    const entries = columns.flatMap((column, i) => (column && value[i] ? [[column, value[i]]] : []));
+    const entries = [...columns].flatMap(([at, { name }]) => (value[at] ? [[name, value[at]]] : []));
     return { value: Object.fromEntries(entries), origin };
   });
-  return plainTimes(rows);
+  const inMilliseconds = [...columns.values()].filter((column) => column.inMilliseconds).map(({ name }) => name);
+  return plainTimes(rows, inMilliseconds);
 }
 
 /**
  * Reads a table, whichever its separator. Rows above the header are titles, and are skipped.
  *
- * @param isHeader - Whether a row that names these columns is the header.
- * @param bare - The columns of a table that has no header. The last is a time.
+ * @param bare - The columns of a table that has no header. A header must name the first two, and the last is a time.
  * @returns Nothing if the text is no such table.
  */
-export function csvRows(
-  text: string,
-  source: string,
-  isHeader: (columns: readonly (string | undefined)[]) => boolean,
-  bare: string[],
-): Located<Row>[] | undefined {
+export function csvRows(text: string, source: string, headings: Headings, bare: string[]): Located<Row>[] | undefined {
   let headless: Cells[] | undefined;
   // In a typed table a space follows each comma. It must be part of the separator for a quote after it to open a cell.
   for (const delimiter of text.includes(', "') ? [', ', ...DELIMITERS] : DELIMITERS) {
     const rows = split(text, delimiter, source);
-    const at = rows.findIndex(({ value }) => isHeader(value.map(columnOf)));
+    const at = rows.findIndex(({ value }) => namesAll(value, headings, bare.slice(0, 2)));
     if (at >= 0) {
-      const header = rows[at];
-      const columns = header.value.map(columnOf);
-      const repeated = columns.find((column, i) => column && columns.indexOf(column) !== i);
-      if (repeated) throw new VtgError('BAD_INPUT', `${header.origin}: two columns give the ${repeated}.`);
-      const body = rows.slice(at + 1).filter(({ value }) => value.join() !== header.value.join());
-      return toRows(body, columns);
+      const { value: header, origin } = rows[at];
+      const joined = header.join();
+      const body = rows.slice(at + 1).filter(({ value }) => value.join() !== joined);
+      return toRows(body, readHeader(header, headings, origin), header.length);
     }
     const first = rows[0]?.value ?? [];
     if (first.length === bare.length && /^\d[\d.,:]*$/.test(first[bare.length - 1])) headless ??= rows;
   }
-  return headless && toRows(headless, bare);
+  return headless && toRows(headless, new Map(bare.map((name, at) => [at, { name }])), bare.length);
 }

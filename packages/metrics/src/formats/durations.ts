@@ -1,6 +1,7 @@
 import { VtgError } from '../error.js';
 import { csvRows } from './csv.js';
 import { check, object, positive, quote, videoId } from './fields.js';
+import { DURATION_HEADINGS } from './headings.js';
 import { entriesByVideo, isObject, jsonRecords, looksLikeJson } from './json.js';
 import { cleanText, type Located } from './text.js';
 
@@ -19,9 +20,7 @@ function readRecords(text: string, source: string): Located<unknown>[] {
       origin,
     }));
   }
-  const isHeader = (columns: readonly unknown[]) =>
-    columns.includes('duration') && (columns.includes('video') || columns.includes('id'));
-  const rows = csvRows(text, source, isHeader, ['video', 'duration']);
+  const rows = csvRows(text, source, DURATION_HEADINGS, ['video', 'duration']);
   if (!rows)
     throw new VtgError('BAD_INPUT', `${source}: expected JSON, or a table with the columns video and duration.`);
   return rows;

@@ -6,7 +6,10 @@ const DECIMAL = /^[+-]?(?:\d+(?:\.\d*)?|\.\d+)(?:e[+-]?\d+)?$/i;
 
 /** A value as a message quotes it. */
 export function quote(value: unknown): string {
-  const text = typeof value === 'number' ? String(value) : JSON.stringify(value);
+  // Each value takes a character or more. Leaving out the rest also keeps deep nesting from overflowing the stack.
+  let values = 0;
+  const firstOnly = (_: string, part: unknown) => (++values > 60 ? null : part);
+  const text = typeof value === 'number' ? String(value) : JSON.stringify(value, firstOnly);
   return text.length > 60 ? `${text.slice(0, 57)}...` : text;
 }
 

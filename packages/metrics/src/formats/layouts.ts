@@ -121,16 +121,17 @@ export function fromVideoEntry({ video, value, origin }: Located<unknown> & { vi
 }
 
 const DIDEMO_SEGMENT = 5;
+/** Every vote is compared with every other. DiDeMo has four to eight. */
+const MOST_VOTES = 100;
 
 const didemoRecord = object({
   annotation_id: queryId.nullish(),
   video: videoId,
   description: text,
   num_segments: positive.nullish(),
-  times: list(timePair.refine((pair) => pair.start % 1 === 0 && pair.end % 1 === 0, mustBe('segment numbers'))).min(
-    1,
-    'is empty',
-  ),
+  times: list(timePair.refine((pair) => pair.start % 1 === 0 && pair.end % 1 === 0, mustBe('segment numbers')))
+    .min(1, 'is empty')
+    .max(MOST_VOTES, `has more than ${MOST_VOTES} annotators`),
 });
 
 /** The span with the most votes. A tie goes to the one that overlaps the others most, then to the first. */
@@ -167,22 +168,23 @@ const csvQuery = object({ video: text, query: text, duration: positive.optional(
 /** The rows of a table. Rows with the same ID, video and query give the several spans of one query. */
 export function fromRows(rows: Located<Row>[]): Draft[] {
   const drafts: Draft[] = [];
-  const byId = new Map<string, Draft>();
+  const byId = new Map<string, { draft: Draft; spans: Span[]; seen: Set<string> }>();
   for (const { value, origin } of rows) {
     const { video, query, duration } = check(csvQuery, value, origin);
     const labelled = value.start !== undefined || value.end !== undefined;
     const spans = labelled ? [check(singleSpan, value, origin)].map(({ start, end }) => ({ start, end })) : [];
     const id = value.qid ?? value.id;
     const earlier = id === undefined ? undefined : byId.get(id);
-    const isNew = ({ start, end }: Span) => !earlier?.spans.some((span) => span.start === start && span.end === end);
-    if (earlier?.video === video && earlier.query === query && spans.some(isNew)) {
-      earlier.spans = [...earlier.spans, ...spans];
+    const key = JSON.stringify(spans);
+    if (earlier?.draft.video === video && earlier.draft.query === query && labelled && !earlier.seen.has(key)) {
+      earlier.spans.push(...spans);
+      earlier.seen.add(key);
     } else {
       // A table has no types: a plain whole number is taken as one, as it would be written in JSON.
       const typedId = id && /^(?:0|[1-9]\d{0,14})$/.test(id) ? Number(id) : id;
       const draft = { id: typedId, video, group: value.group, query, answer: value.answer, duration, spans, origin };
       drafts.push(draft);
-      if (id !== undefined) byId.set(id, draft);
+      if (id !== undefined) byId.set(id, { draft, spans, seen: new Set([key]) });
     }
   }
   return drafts;

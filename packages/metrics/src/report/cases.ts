@@ -1,9 +1,11 @@
+import { VtgError } from '../error.js';
 import type { Annotation, Prediction, QueryId } from '../formats/records.js';
 import { clipSpan, repairAnnotations, type SpanFaults } from '../formats/repair.js';
 import { withinLengths } from '../scores/moment-map.js';
 import { snapSpan } from '../spans/round.js';
 import { byScore, expectFinite, expectRankable, type Moment, type Span } from '../spans/span.js';
 import { originOf, pairById } from './pairing.js';
+import { expectWindowsInSeconds } from './prediction-units.js';
 import type { Protocol } from './protocols.js';
 
 /** A query and its answer, as a protocol sees them. */
@@ -34,7 +36,7 @@ export interface Counts {
   missing: number;
   /** Predictions for no query. They are ignored. */
   extra: number;
-  /** Predictions with a reversed, empty or negative span, an answer with no span in it, or a part left out. */
+  /** Predictions with a span that is reversed, empty or outside the video, an answer with no span in it, or a part left out. */
   malformed: number;
 }
 
@@ -77,7 +79,8 @@ function expectNumbers(prediction: Prediction): void {
 function isMalformed({ annotation, prediction }: Case, gives: Run['gives']): boolean {
   if (!prediction) return false;
   const { moments, saliency, answer } = prediction;
-  if (moments?.some(({ start, end }) => start < 0 || end <= start)) return true;
+  const { duration = Infinity } = annotation;
+  if (moments?.some(({ start, end }) => start < 0 || end <= start || start >= duration)) return true;
   if (annotation.absent) return false;
   if (gives.saliency && annotation.highlights && !saliency?.length) return true;
   return moments ? answer !== undefined && moments.length === 0 : gives.moments;
@@ -103,7 +106,7 @@ export function numberVideos(cases: readonly Omit<Case, 'video'>[]): { cases: Ca
 
 /** Counts the faults of the true spans, whatever a protocol does about them. Throws on a time that is not finite. */
 export function faultsOf(truth: readonly Annotation[]): SpanFaults {
-  if (truth.length === 0) throw new Error('There are no queries to score.');
+  if (truth.length === 0) throw new VtgError('BAD_INPUT', 'There are no queries to score.');
   return repairAnnotations(truth).faults;
 }
 
@@ -112,6 +115,7 @@ export function prepareRun(truth: readonly Annotation[], predictions: readonly P
   const { answers, extra } = pairById(truth, predictions);
   const given = [...answers.values()];
   given.forEach(expectNumbers);
+  expectWindowsInSeconds(answers);
   const saliency = given.some((prediction) => prediction.saliency?.length);
   const gives = { saliency, moments: !saliency || given.some((prediction) => prediction.moments) };
 
@@ -126,7 +130,10 @@ export function prepareRun(truth: readonly Annotation[], predictions: readonly P
   });
   const isUsable = ({ annotation, truth }: Omit<Case, 'video'>) => truth.length > 0 || annotation.absent;
   const usable = all.filter(isUsable);
-  if (usable.length === 0) throw new Error(`${truth[0].origin}: neither this query nor any other has a usable span.`);
+  if (usable.length === 0) {
+    const hint = truth.some(({ spans }) => spans.length > 0) ? '' : ' A table needs the columns start and end.';
+    throw new VtgError('BAD_INPUT', `${truth[0].origin}: neither this query nor any other has a usable span.${hint}`);
+  }
   const { cases, videos } = numberVideos(protocol.mergeDuplicates ? withoutDuplicates(usable) : usable);
 
   const idsOf = (some: readonly Pick<Case, 'annotation'>[]) => some.map(({ annotation }) => annotation.id);

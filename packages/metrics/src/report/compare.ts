@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import type { Annotation, Prediction } from '../formats/records.js';
 import { type Interval, intervalOf } from '../scores/bootstrap.js';
 import { type Difference, drawsOverRuns, pairedTest, type Resampled } from '../scores/paired-test.js';
@@ -52,11 +53,14 @@ export interface Comparison extends Method {
 
 function chooseMetrics(runs: readonly Figures[], names: readonly string[] | undefined): string[] {
   const shared = Object.keys(runs[0]).filter((key) => runs.every((figures) => Object.hasOwn(figures, key)));
-  if (shared.length === 0) throw new Error('The systems have no figure in common.');
+  if (shared.length === 0) throw new VtgError('MISMATCH', 'The systems have no figure in common.');
   const wanted = names?.map((name) => shared.find((key) => key === `MR-full-${name}`) ?? name);
   const unknown = wanted?.find((key) => !shared.includes(key));
   if (unknown !== undefined) {
-    throw new Error(`Not every run has the figure ${JSON.stringify(unknown)}. Choose from ${shared.join(', ')}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `Not every run has the figure ${JSON.stringify(unknown)}. Choose from ${shared.join(', ')}.`,
+    );
   }
   if (wanted?.length) return [...new Set(wanted)];
   const headlines = HEADLINES.filter((key) => shared.includes(key));
@@ -85,10 +89,11 @@ export function compareSystems(
   systems: readonly System[],
   options: CompareOptions = {},
 ): Comparison {
-  if (systems.length < 2) throw new Error(`A comparison needs two systems or more, but got ${systems.length}.`);
+  if (systems.length < 2)
+    throw new VtgError('INVALID_ARGUMENT', `A comparison needs two systems or more, but got ${systems.length}.`);
   const [method, protocol] = settleMethod(truth, options);
   const scored = systems.map(({ name, runs }) => {
-    if (runs.length === 0) throw new Error(`System ${JSON.stringify(name)} has no run.`);
+    if (runs.length === 0) throw new VtgError('INVALID_ARGUMENT', `System ${JSON.stringify(name)} has no run.`);
     return runs.map((predictions) => {
       const run = prepareRun(truth, predictions, protocol);
       const diagnostics = diagnosticFigures(run, protocol, options.rejectBelow);

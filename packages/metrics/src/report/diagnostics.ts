@@ -1,7 +1,8 @@
+import { VtgError } from '../error.js';
 import type { Statistic } from '../scores/bootstrap.js';
 import { judgeCitation } from '../scores/citation.js';
 import { durationOf } from '../scores/fixed-span.js';
-import { matchedIous, rankCenters } from '../scores/proposals.js';
+import { centerRanker, poolMatcher } from '../scores/proposals.js';
 import {
   areaUnderPrecision,
   areaUnderRoc,
@@ -89,6 +90,8 @@ function citationFigures(cases: readonly Case[], videos: number, { strict }: Pro
   return { ...figures, ...mapValues(parts, (part) => meanOver(rows, videos, (row) => row[part])) };
 }
 
+const total = (values: Iterable<number>): number => [...values].reduce((sum, value) => sum + value, 0);
+
 function distinct<Value>(values: readonly Value[]): Value[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()];
 }
@@ -101,33 +104,31 @@ function proposalFigures(cases: readonly Case[], videos: number): Figures {
   const byVideo = Array.from({ length: videos }, (): Case[] => []);
   for (const one of cases) byVideo[one.video].push(one);
 
-  const matches: { video: number; overlap: number }[] = [];
+  // By video: the total IoU of the matchings, and how many true spans they had.
+  const [sums, counts] = [new Float64Array(videos), new Float64Array(videos)];
   const steps: (Ranked & { video: number })[] = [];
   byVideo.forEach((queries, video) => {
     const truth: Span[] = distinct(queries.flatMap((one) => one.truth));
     const pools = distinct(queries.flatMap(({ prediction }) => (prediction?.pool ? [prediction.pool] : [])));
-    for (const proposals of pools.length > 0 ? pools : [[]]) {
-      for (const overlap of matchedIous({ truth, proposals })) matches.push({ video, overlap });
-    }
+    sums[video] = total(pools.map(poolMatcher(truth)));
+    counts[video] = Math.max(pools.length, 1) * truth.length;
     if (!hasCenters || queries.length === 0) return;
-    const duration = durationOf(queries[0].annotation, 'Center-AP');
+    const rankCenters = centerRanker(truth, durationOf(queries[0].annotation, 'Center-AP'));
     const curves = distinct(queries.map(({ prediction }) => prediction?.centerScores ?? []));
-    const ranked = curves.flatMap((centerScores) =>
-      centerScores.length > 0 ? rankCenters({ truth, duration, centerScores }) : [],
-    );
+    const ranked = curves.flatMap((centerScores) => (centerScores.length > 0 ? rankCenters(centerScores) : []));
     // The events of a video with no scores rank last.
     const missed = truth.map(() => ({ score: -Infinity, positive: true }));
     for (const step of ranked.length > 0 ? ranked : missed) steps.push({ ...step, video });
   });
   return {
-    ...(hasPools && { 'matched-mIoU': meanOver(matches, videos, ({ overlap }) => overlap) }),
+    ...(hasPools && { 'matched-mIoU': { value: total(sums) / total(counts), sums, counts } }),
     ...(hasCenters && { 'Center-AP': areaOver(steps, areaUnderPrecision) }),
   };
 }
 
 /** The figures beyond the official ones that a run supports. */
 export function diagnosticFigures(run: Run, protocol: Protocol, rejectBelow = -Infinity): Figures {
-  if (Number.isNaN(rejectBelow)) throw new RangeError('rejectBelow is not a number.');
+  if (Number.isNaN(rejectBelow)) throw new VtgError('INVALID_ARGUMENT', 'rejectBelow is not a number.');
   const { videos } = run.counts;
   const present = run.cases.filter(isPresent);
   return {

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import type { Annotation, Prediction } from '../formats/records.js';
 import type { SpanFaults } from '../formats/repair.js';
 import { type BootstrapOptions, type Interval, settleBootstrap } from '../scores/bootstrap.js';
@@ -89,7 +90,8 @@ export function evaluate(
   };
   const resampled = resampleFigures({ ...figures, ...diagnostics }, run.counts.videos, bootstrap);
   if (Object.keys(resampled).length === 0) {
-    throw new Error(
+    throw new VtgError(
+      'MISMATCH',
       `Nothing to score: the predictions have only saliency scores, and the truth or protocol ${method.protocol} has no highlights.`,
     );
   }

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { quote } from '../formats/fields.js';
 import { type Annotation, expectUnique, type Prediction, type QueryId } from '../formats/records.js';
 
@@ -39,29 +40,37 @@ export function pairById(
   expectOnePerVideo(asked);
   expectOnePerVideo(answered);
 
+  const keyOf = ({ id, video }: Annotation | Prediction) => JSON.stringify([String(id), video]);
+  const byIdAndVideo = new Map(truth.map((annotation) => [keyOf(annotation), annotation]));
   const answers = new Map<Annotation, Prediction>();
   const extra: Prediction[] = [];
   for (const prediction of predictions) {
     const { id, video } = prediction;
     const candidates = asked.get(String(id)) ?? [];
     if (video === undefined && candidates.length > 1) {
-      throw new Error(`${originOf(prediction)}: qid ${quote(id)} is asked of several videos, so it needs a vid.`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `${originOf(prediction)}: qid ${quote(id)} is asked of several videos, so it needs a vid.`,
+      );
     }
-    const annotation = candidates.find((candidate) => video === undefined || candidate.video === video);
+    const annotation = video === undefined ? candidates[0] : byIdAndVideo.get(keyOf(prediction));
     if (annotation) answers.set(annotation, prediction);
     else extra.push(prediction);
   }
+  const open = groupById(truth.filter((annotation) => !answers.has(annotation)));
   for (const prediction of extra) {
-    const unanswered = asked.get(String(prediction.id))?.find((annotation) => !answers.has(annotation));
+    const unanswered = open.get(String(prediction.id))?.[0];
     if (unanswered) {
-      throw new Error(
+      throw new VtgError(
+        'MISMATCH',
         `${originOf(prediction)}: qid ${quote(prediction.id)} is about video ${quote(prediction.video)}, ` +
           `but about ${quote(unanswered.video)} at ${unanswered.origin}.`,
       );
     }
   }
   if (answers.size === 0 && extra.length > 0) {
-    throw new Error(
+    throw new VtgError(
+      'MISMATCH',
       `${originOf(extra[0])}: no prediction has the qid of a query. This one has ${quote(extra[0].id)}, ` +
         `and ${truth[0].origin} has ${quote(truth[0].id)}.`,
     );

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { type LengthRange, MAP_THRESHOLDS } from '../scores/moment-map.js';
 
 /** The name of a set of scoring rules. */
@@ -105,9 +106,13 @@ export const PROTOCOLS: Readonly<Record<ProtocolName, Readonly<Protocol>>> = {
 /** A protocol's rules, with its rounding replaced if `roundTo` is given. */
 export function protocolNamed(name: ProtocolName, roundTo?: number): Protocol {
   if (!Object.hasOwn(PROTOCOLS, name)) {
-    throw new Error(`Unknown protocol ${JSON.stringify(name)}. Choose from ${Object.keys(PROTOCOLS).join(', ')}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `Unknown protocol ${JSON.stringify(name)}. Choose from ${Object.keys(PROTOCOLS).join(', ')}.`,
+    );
   }
   const step = roundTo ?? PROTOCOLS[name].roundTo;
-  if (!(Number.isFinite(step) && step >= 0)) throw new RangeError(`roundTo must be 0 or more, but is ${step}.`);
+  if (!(Number.isFinite(step) && step >= 0))
+    throw new VtgError('INVALID_ARGUMENT', `roundTo must be 0 or more, but is ${step}.`);
   return { ...PROTOCOLS[name], roundTo: step };
 }

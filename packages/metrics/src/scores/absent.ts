@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { byScore, expectRankable } from '../spans/span.js';
 import { areaUnderRoc, type Ranked, tiersOf } from './ranking.js';
 import { defineScore, mean, type Score } from './score.js';
@@ -27,7 +28,8 @@ export interface RejectionOptions {
 /** The share of the absent queries that are rejected. Present queries do not count. */
 export const rejectionAccuracy: Score<Detection, RejectionOptions> = defineScore(
   ({ threshold = 0.5 }: RejectionOptions = {}) => {
-    if (Number.isNaN(threshold)) throw new RangeError('rejectionAccuracy: threshold is not a number.');
+    if (Number.isNaN(threshold))
+      throw new VtgError('INVALID_ARGUMENT', 'rejectionAccuracy: threshold is not a number.');
     return {
       identity: ['rejectionAccuracy', threshold],
       measure({ present, confidence }: Detection) {

@@ -1,4 +1,5 @@
 import seedrandom from 'seedrandom';
+import { VtgError } from '../error.js';
 import { mean } from './score.js';
 
 const MOST_RESAMPLES = 100_000;
@@ -36,10 +37,14 @@ export type Statistic = Mean | Reweighted;
 export function settleBootstrap(options: BootstrapOptions = {}): Required<BootstrapOptions> {
   const { resamples = 1000, level = 0.95, seed = 0 } = options;
   if (!(Number.isInteger(resamples) && resamples >= 0 && resamples <= MOST_RESAMPLES)) {
-    throw new RangeError(`resamples must be a whole number from 0 to ${MOST_RESAMPLES}, but is ${resamples}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `resamples must be a whole number from 0 to ${MOST_RESAMPLES}, but is ${resamples}.`,
+    );
   }
-  if (!(level > 0 && level < 1)) throw new RangeError(`level must lie between 0 and 1, as 0.95 does, but is ${level}.`);
-  if (!Number.isInteger(seed)) throw new RangeError(`seed must be a whole number, but is ${seed}.`);
+  if (!(level > 0 && level < 1))
+    throw new VtgError('INVALID_ARGUMENT', `level must lie between 0 and 1, as 0.95 does, but is ${level}.`);
+  if (!Number.isInteger(seed)) throw new VtgError('INVALID_ARGUMENT', `seed must be a whole number, but is ${seed}.`);
   return { resamples, level, seed };
 }
 

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import type { Annotation } from '../formats/records.js';
 import { repairAnnotations } from '../formats/repair.js';
 import { iou, type Span } from '../spans/span.js';
@@ -7,7 +8,8 @@ const GRID = 100;
 
 /** An annotation's duration. Throws if it has none. `purpose` says what needs it. */
 export function durationOf({ duration, origin }: Annotation, purpose: string): number {
-  if (duration === undefined) throw new Error(`${origin}: the video has no duration, which ${purpose} needs.`);
+  if (duration === undefined)
+    throw new VtgError('BAD_INPUT', `${origin}: the video has no duration, which ${purpose} needs.`);
   return duration;
 }
 
@@ -34,7 +36,8 @@ export function fitFixedSpan(training: readonly Annotation[]): Span {
       const duration = durationOf(annotation, 'the fixed span');
       return annotation.spans.map(({ start, end }) => ({ start: start / duration, end: end / duration }));
     });
-  if (queries.length === 0) throw new Error('The training annotations have no span to fit the fixed span on.');
+  if (queries.length === 0)
+    throw new VtgError('BAD_INPUT', 'The training annotations have no span to fit the fixed span on.');
   let best = { start: 0, end: 1 };
   let bestTotal = 0;
   for (let first = 0; first < GRID; first++) {

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import type { ClipRatings } from '../formats/records.js';
 import { expectPositive } from '../spans/expect.js';
 import { expectRankable } from '../spans/span.js';
@@ -62,11 +63,14 @@ function expectRatings(owner: string, highlights: readonly ClipRatings[], clips:
   const seen = new Set<number>();
   for (const { clip, ratings } of highlights) {
     if (!(Number.isInteger(clip) && clip >= 0 && clip < clips)) {
-      throw new RangeError(`${owner}: clip ${clip} is rated, but the video has ${clips} clips of ${CLIP_SECONDS} s.`);
+      throw new VtgError(
+        'BAD_INPUT',
+        `${owner}: clip ${clip} is rated, but the video has ${clips} clips of ${CLIP_SECONDS} s.`,
+      );
     }
-    if (seen.has(clip)) throw new RangeError(`${owner}: clip ${clip} is rated twice.`);
+    if (seen.has(clip)) throw new VtgError('BAD_INPUT', `${owner}: clip ${clip} is rated twice.`);
     if (ratings.length !== highlights[0].ratings.length || !ratings.every(Number.isFinite)) {
-      throw new RangeError(`${owner}: clip ${clip} needs one finite rating from each annotator.`);
+      throw new VtgError('BAD_INPUT', `${owner}: clip ${clip} needs one finite rating from each annotator.`);
     }
     seen.add(clip);
   }

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { expectFraction } from '../spans/expect.js';
 import { byScore, expectRankable, iouByUnion, type Moment, type Span } from '../spans/span.js';
 import { isScorable, type Retrieval } from './recall.js';
@@ -73,9 +74,10 @@ export interface MomentMapOptions {
  */
 export const momentMap: Score<Retrieval<Moment>, MomentMapOptions> = defineScore((options: MomentMapOptions = {}) => {
   const { thresholds = MAP_THRESHOLDS, lengths = [-Infinity, Infinity] } = options;
-  if (thresholds.length === 0) throw new RangeError('momentMap: thresholds is empty.');
+  if (thresholds.length === 0) throw new VtgError('INVALID_ARGUMENT', 'momentMap: thresholds is empty.');
   for (const threshold of thresholds) expectFraction('momentMap', 'a threshold', threshold);
-  if (!(lengths[0] < lengths[1])) throw new RangeError(`momentMap: no length lies in (${lengths.join(', ')}].`);
+  if (!(lengths[0] < lengths[1]))
+    throw new VtgError('INVALID_ARGUMENT', `momentMap: no length lies in (${lengths.join(', ')}].`);
   return {
     identity: ['momentMap', thresholds, lengths],
     measure(query: Retrieval<Moment>) {

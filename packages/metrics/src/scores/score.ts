@@ -1,3 +1,5 @@
+import { VtgError } from '../error.js';
+
 /** What an accumulator has seen. It is plain data, so a worker can post it. */
 export interface AccumulatorState {
   /** The score and its options. Only equal ones merge. */
@@ -46,7 +48,7 @@ export function defineScore<Item, Options, Row, Result>(
       },
       add: (item) => append(measure(item)),
       merge({ state }) {
-        if (state.score !== score) throw new Error(`Cannot merge "${state.score}" into "${score}".`);
+        if (state.score !== score) throw new VtgError('MISMATCH', `Cannot merge "${state.score}" into "${score}".`);
         return append(state.rows as Row[]);
       },
       result: () => summarize(rows),

@@ -1,4 +1,5 @@
 import { munkres } from 'munkres';
+import { VtgError } from '../error.js';
 import { expectFinite, iou, type Span } from './span.js';
 
 /**
@@ -14,6 +15,7 @@ export function matchSpans<A extends Span, B extends Span>(
 ): [number, number][] {
   expectFinite('matchSpans', [...a, ...b]);
   const costs = a.map((x) => b.map((y) => cost(x, y)));
-  if (!costs.every((row) => row.every(Number.isFinite))) throw new RangeError('matchSpans: a cost is not finite.');
+  if (!costs.every((row) => row.every(Number.isFinite)))
+    throw new VtgError('INVALID_ARGUMENT', 'matchSpans: a cost is not finite.');
   return munkres(costs).sort(([i], [j]) => i - j);
 }

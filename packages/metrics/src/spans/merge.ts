@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { expectFinite, type Span } from './span.js';
 
 /**
@@ -7,7 +8,7 @@ import { expectFinite, type Span } from './span.js';
  */
 export function mergeSpans(spans: readonly Span[], { gap = 0 }: { gap?: number } = {}): Span[] {
   expectFinite('mergeSpans', spans);
-  if (!(gap >= 0)) throw new RangeError(`mergeSpans: gap must be 0 or more, but is ${gap}.`);
+  if (!(gap >= 0)) throw new VtgError('INVALID_ARGUMENT', `mergeSpans: gap must be 0 or more, but is ${gap}.`);
   const merged: Span[] = [];
   for (const { start, end } of spans.filter((span) => span.start < span.end).sort((a, b) => a.start - b.start)) {
     const last = merged.at(-1);

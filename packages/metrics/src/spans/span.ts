@@ -1,3 +1,5 @@
+import { VtgError } from '../error.js';
+
 /** A stretch of a video, in seconds. */
 export interface Span {
   start: number;
@@ -56,7 +58,7 @@ export function generalizedIou(a: Span, b: Span): number {
 export function expectFinite(owner: string, spans: readonly Span[]): void {
   for (const { start, end } of spans) {
     if (!Number.isFinite(start) || !Number.isFinite(end)) {
-      throw new RangeError(`${owner}: times must be finite numbers, but a span is [${start}, ${end}].`);
+      throw new VtgError('BAD_INPUT', `${owner}: times must be finite numbers, but a span is [${start}, ${end}].`);
     }
   }
 }
@@ -64,7 +66,7 @@ export function expectFinite(owner: string, spans: readonly Span[]): void {
 /** Throws unless every score is a number that can be ranked. `owner` starts the message. */
 export function expectRankable(owner: string, scores: readonly number[]): void {
   if (scores.some((score) => typeof score !== 'number' || Number.isNaN(score))) {
-    throw new RangeError(`${owner}: a score is not a number.`);
+    throw new VtgError('BAD_INPUT', `${owner}: a score is not a number.`);
   }
 }
 

@@ -1,3 +1,4 @@
+import { VtgError } from '../error.js';
 import { expectCount, expectFraction, expectPositive } from './expect.js';
 import { byScore, expectFinite, expectRankable, iou, type Moment } from './span.js';
 
@@ -41,7 +42,10 @@ export function softSuppress<M extends Moment>(moments: readonly M[], options: S
   expectPositive('softSuppress', 'sigma', sigma);
   expectMoments('softSuppress', moments, limit);
   if (moments.some(({ score }) => score < 0 || score === Infinity)) {
-    throw new RangeError('softSuppress: scores must be finite and 0 or more. Pass probabilities, not logits.');
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      'softSuppress: scores must be finite and 0 or more. Pass probabilities, not logits.',
+    );
   }
   const rest = moments.map((moment) => ({ ...moment }));
   const kept: M[] = [];

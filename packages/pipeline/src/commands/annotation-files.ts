@@ -1,5 +1,14 @@
 import { readFile } from 'node:fs/promises';
-import { type Annotation, parseAnnotations, parseDurations, repairAnnotations } from '@vtg/metrics';
+import {
+  type Annotation,
+  decodeText,
+  type ErrorCode,
+  isVtgError,
+  parseAnnotations,
+  parseDurations,
+  repairAnnotations,
+  VtgError,
+} from '@vtg/metrics';
 import { type Command, Option } from 'commander';
 import { printable } from '../report/printable.js';
 
@@ -10,10 +19,14 @@ export interface AnnotationOptions {
   annotators?: 'consensus' | 'all';
 }
 
-const READ_FAULTS: Record<string, string> = {
-  ENOENT: 'no such file',
-  EISDIR: 'this is a folder, not a file',
-  ERR_ENCODING_INVALID_ENCODED_DATA: 'this is not UTF-8 text. Unpack it if it is compressed, or save it as UTF-8',
+const TOO_LARGE: [ErrorCode, string] = ['TOO_LARGE', 'the file is larger than the 512 MB of text that can be read'];
+const READ_FAULTS: Record<string, [ErrorCode, string]> = {
+  ENOENT: ['NOT_FOUND', 'no such file'],
+  ENOTDIR: ['NOT_FOUND', 'no such file'],
+  EISDIR: ['BAD_INPUT', 'this is a folder, not a file'],
+  EACCES: ['BAD_INPUT', 'permission to read it is denied'],
+  ERR_FS_FILE_TOO_LARGE: TOO_LARGE,
+  ERR_STRING_TOO_LONG: TOO_LARGE,
 };
 
 /** Prints one line about a file to stderr. */
@@ -21,14 +34,22 @@ export function notice(message: string): void {
   process.stderr.write(`${printable(message)}\n`);
 }
 
-/** Reads a UTF-8 file and parses it. An error names the file, and is safe to print. */
-export async function parseFile<Result>(path: string, parse: (text: string) => Result): Promise<Result> {
+async function readText(path: string): Promise<string> {
   try {
-    return parse(new TextDecoder('utf-8', { fatal: true }).decode(await readFile(path)));
+    return decodeText(await readFile(path), { source: path });
   } catch (cause) {
-    const { code, message } = cause as NodeJS.ErrnoException;
-    throw new Error(printable(code ? `${path}: ${READ_FAULTS[code] ?? message}.` : message), { cause });
+    if (isVtgError(cause)) throw cause;
+    const { code: systemCode = '', message } = cause as NodeJS.ErrnoException;
+    const [code, fault] = READ_FAULTS[systemCode] ?? ['BAD_INPUT', message];
+    // Node has already replaced the bytes of such an argument, so the file cannot be reached.
+    const hint = code === 'NOT_FOUND' && path.includes('\uFFFD') ? ' If its name is not UTF-8, rename it.' : '';
+    throw new VtgError(code, `${path}: ${fault}.${hint}`, { cause });
   }
+}
+
+/** Reads a text file and parses it. An error in reading it names the file. */
+export async function parseFile<Result>(path: string, parse: (text: string) => Result): Promise<Result> {
+  return parse(await readText(path));
 }
 
 /** Adds the flags of {@link readAnnotations} to a command. */

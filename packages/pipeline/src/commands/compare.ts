@@ -1,8 +1,7 @@
 import { existsSync } from 'node:fs';
-import { compareSystems, type Prediction } from '@vtg/metrics';
+import { compareSystems, type Prediction, VtgError } from '@vtg/metrics';
 import { type Command, Option } from 'commander';
 import { comparisonAsLatex, comparisonAsMarkdown } from '../report/comparison-table.js';
-import { printable } from '../report/printable.js';
 import {
   printResult,
   readPooledAnnotations,
@@ -31,7 +30,10 @@ function parseSystem(argument: string): { name: string; seeds: string[][] } {
   const [name, ...rest] = splitPaths(argument, '=');
   const seeds = splitPaths(rest.length > 0 ? rest.join('=') : name, ',').map((seed) => splitPaths(seed, '+'));
   if (name === '' || seeds.flat().includes('')) {
-    throw new Error(`--pred ${printable(argument)}: a name or a file is empty. Write NAME=FILE,FILE with no spaces.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `--pred ${argument}: a name or a file is empty. Write NAME=FILE,FILE with no spaces.`,
+    );
   }
   return { name, seeds };
 }
@@ -41,7 +43,8 @@ async function compare(flags: CompareFlags): Promise<void> {
   for (const { name, seeds } of flags.pred.map(parseSystem)) {
     seedsByName.set(name, [...(seedsByName.get(name) ?? []), ...seeds]);
   }
-  if (seedsByName.size < 2) throw new Error('compare needs two systems or more: --pred NAME=FILE --pred OTHER=FILE.');
+  if (seedsByName.size < 2)
+    throw new VtgError('INVALID_ARGUMENT', 'compare needs two systems or more: --pred NAME=FILE --pred OTHER=FILE.');
 
   const truth = await readPooledAnnotations(flags.truth, flags);
   const systems: { name: string; runs: Prediction[][] }[] = [];

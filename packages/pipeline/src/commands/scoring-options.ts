@@ -1,13 +1,15 @@
 import {
   type Annotation,
+  isVtgError,
   PROTOCOLS,
   type Prediction,
   type ProtocolName,
   parsePredictions,
   type ScoringOptions,
+  VtgError,
 } from '@vtg/metrics';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { printable } from '../report/printable.js';
+import { printableJson } from '../report/printable.js';
 import { type AnnotationOptions, annotationOptions, parseFile, readAnnotations } from './annotation-files.js';
 
 /** The values of the flags that {@link scoringOptions} adds. */
@@ -74,7 +76,7 @@ export function readPooledPredictions(paths: readonly string[]): Promise<Predict
   return readInTurn(paths, (path) => parseFile(path, (text) => parsePredictions(text, { source: path })));
 }
 
-/** Computes a result and prints it, as JSON if the flags say so. An error, which may quote a file, is safe to print. */
+/** Computes a result and prints it, as JSON if the flags say so. */
 export function printResult<Result>(
   flags: ScoringFlags,
   compute: () => Result,
@@ -84,11 +86,8 @@ export function printResult<Result>(
   try {
     result = compute();
   } catch (cause) {
-    const message = printable((cause as Error).message);
-    const hint = message.includes('has no duration') ? ' Give the lengths with --durations.' : '';
-    throw new Error(message + hint, { cause });
+    if (!(isVtgError(cause) && cause.message.includes('has no duration'))) throw cause;
+    throw new VtgError(cause.code, `${cause.message} Give the lengths with --durations.`, { cause });
   }
-  // JSON.stringify leaves some control characters raw, and printable's escapes are JSON's too.
-  const json = () => JSON.stringify(result, null, 2).split('\n').map(printable).join('\n');
-  process.stdout.write(`${flags.json ? json() : format(result)}\n`);
+  process.stdout.write(`${flags.json ? printableJson(result, 2) : format(result)}\n`);
 }

@@ -1,7 +1,7 @@
 import { basename, dirname } from 'node:path';
-import { type Annotation, splitByUnseenWords, type UnseenWord, unseenWords } from '@vtg/metrics';
+import { type Annotation, splitByUnseenWords, type UnseenWord, unseenWords, VtgError } from '@vtg/metrics';
 import type { Command } from 'commander';
-import { printable } from '../report/printable.js';
+import { printableJson } from '../report/printable.js';
 import { formatVocabulary, type QueryFault, type VocabularyReport, type WordCount } from '../report/vocabulary-text.js';
 import { type AnnotationOptions, annotationOptions, readAnnotations } from './annotation-files.js';
 import { readPooledAnnotations, repeated } from './scoring-options.js';
@@ -70,14 +70,13 @@ async function inspect(flags: VocabularyFlags): Promise<VocabularyReport> {
 
 async function vocabulary(flags: VocabularyFlags): Promise<void> {
   const report = await inspect(flags);
-  const json = () => JSON.stringify(report, null, 2).split('\n').map(printable).join('\n');
-  process.stdout.write(`${flags.json ? json() : formatVocabulary(report)}\n`);
+  process.stdout.write(`${flags.json ? printableJson(report, 2) : formatVocabulary(report)}\n`);
   const { closed, changed = [] } = report;
   const failures = [
     ...(closed.length > 0 ? [`queries with no word unseen in training: ${closed.length}`] : []),
     ...(changed.length > 0 ? [`queries that differ from ${flags.original}: ${changed.length}`] : []),
   ];
-  if (failures.length > 0) throw new Error(`${flags.queries}: ${failures.join('; ')}.`);
+  if (failures.length > 0) throw new VtgError('BAD_INPUT', `${flags.queries}: ${failures.join('; ')}.`);
 }
 
 /** Adds `vtg vocabulary`. */

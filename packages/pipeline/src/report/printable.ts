@@ -8,8 +8,13 @@ export function printable(text: string): string {
   return text.replace(UNPRINTABLE, escaped);
 }
 
+/** The same for text whose line feeds are ours. */
+export function printableLines(text: string): string {
+  return text.split('\n').map(printable).join('\n');
+}
+
 /** `JSON.stringify` that is safe to print. It parses to the same value, since JSON reads those escapes. */
 export function printableJson(value: unknown, indent?: number): string {
   // A line feed in a string is already escaped, so those that remain are the indentation's.
-  return JSON.stringify(value, null, indent).split('\n').map(printable).join('\n');
+  return printableLines(JSON.stringify(value, null, indent));
 }
