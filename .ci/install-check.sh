@@ -76,9 +76,8 @@ part_git() {
 part_browser() {
   project browser
   cp -r "$root"/.ci/vite-app/* .
-  on 22 npm install "$work"/packed/*.tgz @tensorflow/tfjs{,-backend-wasm,-backend-webgpu}@4.22.0 vite@7 webgpu@0.6
-  mkdir -p public/tfjs && cp node_modules/@tensorflow/tfjs-backend-wasm/dist/*.wasm public/tfjs/
-  cp -r ../npm/data public/f2g && cp -r ../pnpm/data public/hero
+  on 22 npm install "$work"/packed/*.tgz @tensorflow/tfjs{,-backend-webgpu}@4.22.0 vite@7 webgpu@0.6
+  mkdir public && cp -r ../npm/data public/f2g && cp -r ../pnpm/data public/hero
   on 22 node sizes.mjs
   on 22 node_modules/.bin/vite build
   on 22 node "$root/.ci/browser-check.mjs"

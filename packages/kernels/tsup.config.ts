@@ -4,4 +4,5 @@ import { library } from '../../tsup.base.js';
 export default {
   ...library(['src/index.ts', 'src/browser.ts', 'src/webgpu.ts', 'src/webgpu-browser.ts']),
   shims: true,
+  noExternal: [/\.wasm$/],
 };

@@ -4,7 +4,7 @@ import { useWebGpu } from '@vtg/kernels/webgpu';
 import { createFinder } from '@vtg/pipeline';
 import { answerQueries } from './answer.mjs';
 
-const BACKENDS = { wasm: () => useFastBackend({ wasmPath: '/tfjs' }), webgpu: useWebGpu };
+const BACKENDS = { wasm: useFastBackend, webgpu: useWebGpu };
 
 async function main(search) {
   const { description } = await BACKENDS[search.get('backend')]();

@@ -6,5 +6,7 @@ export type { KernelSet } from './runtime/host.js';
 /** The browser's form of `useFastBackend`, which bundlers pick by the `browser` condition. */
 export async function useFastBackend(options: FastBackendOptions = {}): Promise<FastBackend> {
   checkOptions(options);
-  return install(options, 'the native kernels need Node');
+  return install(options, 'the native kernels need Node', async () =>
+    (await import('./runtime/tfjs-wasm.js')).tfjsWasmUrl(),
+  );
 }

@@ -28,7 +28,10 @@ export interface FastBackendOptions {
   readonly kernels?: KernelSet;
   /** The threads of the native kernels, from 1 to 64. Results do not depend on it. Default: one a core, up to 8. */
   readonly threads?: number;
-  /** In a browser, the URL of the folder that serves the `.wasm` files of `@tensorflow/tfjs-backend-wasm`. */
+  /**
+   * In a browser, the URL of a folder that serves the `.wasm` files of `@tensorflow/tfjs-backend-wasm`. Default: a copy
+   * in this package, which is loaded through a `blob:` URL.
+   */
   readonly wasmPath?: string;
 }
 
@@ -50,13 +53,27 @@ const FUSED = [
 
 let installed: Promise<{ launcher: Launcher; wasmHost: Host }> | undefined;
 
-async function installOnce(wasmPath: string | undefined): NonNullable<typeof installed> {
+/** Gives the URL of tfjs's SIMD wasm file, where tfjs cannot find that by itself. */
+type LocateWasm = () => Promise<string>;
+
+async function installOnce(wasmPath: string | undefined, locate?: LocateWasm): NonNullable<typeof installed> {
   const { setWasmPaths } = await import('@tensorflow/tfjs-backend-wasm');
   if (wasmPath !== undefined) setWasmPaths(wasmPath.replace(/\/?$/, '/'));
+  else if (locate) {
+    // tfjs wants all three named. Our kernels run only beside the SIMD one.
+    const url = await locate();
+    setWasmPaths({
+      'tfjs-backend-wasm.wasm': url,
+      'tfjs-backend-wasm-simd.wasm': url,
+      'tfjs-backend-wasm-threaded-simd.wasm': url,
+    });
+  }
   // The threaded build has shared memory, which our module cannot import.
   tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   if (!(await tf.setBackend('wasm'))) {
-    throw new Error("tfjs's wasm backend did not start. In a browser, serve its .wasm files and pass `wasmPath`.");
+    throw new Error(
+      "tfjs's wasm backend did not start. It needs WebAssembly with SIMD. If a page forbids blob: URLs, serve tfjs's .wasm files and pass `wasmPath`.",
+    );
   }
   const backend = tf.backend() as BackendWasm;
   const heap = guardHeap(backend);
@@ -80,11 +97,15 @@ export function checkOptions({ kernels, threads }: FastBackendOptions): void {
 }
 
 /** Makes tfjs's wasm backend the active one, with our kernels on it. A later call may change which of them run. */
-export async function install(options: FastBackendOptions, native: NativeChoice): Promise<FastBackend> {
+export async function install(
+  options: FastBackendOptions,
+  native: NativeChoice,
+  locate?: LocateWasm,
+): Promise<FastBackend> {
   if (typeof native === 'string' && (options.kernels ?? 'wasm') !== 'wasm') {
     throw new Error(`useFastBackend: the ${options.kernels} kernels cannot run, because ${native}.`);
   }
-  installed ??= installOnce(options.wasmPath).catch((error: unknown) => {
+  installed ??= installOnce(options.wasmPath, locate).catch((error: unknown) => {
     installed = undefined;
     throw error;
   });

@@ -1,4 +1,3 @@
-import wasmFile from '@tensorflow/tfjs-backend-wasm/dist/tfjs-backend-wasm-simd.wasm?url';
 import type { Found, Model } from '@vtg/core';
 import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
@@ -12,7 +11,7 @@ const heldOut = (number: number): Video => generateVideo(`held-out ${number}`);
 
 const trainer = {
   async train(onProgress: OnProgress): Promise<Score & { seconds: number }> {
-    await useFastBackend({ wasmPath: new URL('.', wasmFile).href });
+    await useFastBackend();
     const began = performance.now();
     model = await trainModel(onProgress);
     const seconds = (performance.now() - began) / 1000;
