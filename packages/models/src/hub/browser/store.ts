@@ -20,6 +20,12 @@ interface Receipt {
 
 const versionOf = ({ hash, version, size }: RemoteFile): string => hash ?? `${version} ${size}`;
 
+/** Asking first spares a download that the cache would break off. */
+async function hasRoom(bytes = 0): Promise<boolean> {
+  const { quota = Infinity, usage = 0 } = (await navigator.storage?.estimate().catch(() => undefined)) ?? {};
+  return usage + bytes <= quota;
+}
+
 /** Keeps files, and small notes about them, for later visits. Where the browser denies storage, it keeps nothing. */
 export class Store {
   private constructor(private readonly cache?: Cache) {}
@@ -101,7 +107,7 @@ export class Store {
     }
 
     const { cache } = this;
-    if (cache && keeps) {
+    if (cache && keeps && (await hasRoom(file.size))) {
       try {
         await cache.delete(`${file.url}?vtg=receipt`);
         await pour((response) => cache.put(file.url, response));
