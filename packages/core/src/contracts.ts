@@ -5,6 +5,7 @@ import type { Context } from './ops/context.js';
 import type { Mask } from './ops/mask.js';
 import type { Sequence, Vectors } from './ops/sequence.js';
 import type { StepSpan, TimeBase } from './spans/time-base.js';
+import type { Weights } from './train/contracts.js';
 
 /** One video as vectors over time, on the host. */
 export interface Features extends Vectors, TimeBase {
@@ -12,11 +13,28 @@ export interface Features extends Vectors, TimeBase {
   readonly encoder?: string;
 }
 
+/** Overrides of a pretrained sentence model's own settings. */
+export interface EncoderSettings {
+  /** How the tokens' vectors become the sentence's. */
+  readonly pooling?: 'mean' | 'cls' | 'lasttoken' | 'max';
+  /** A longer text is cut to this many tokens. */
+  readonly maxTokens?: number;
+  /** Put before each query. */
+  readonly queryPrefix?: string;
+  /** Put before each text that is searched. */
+  readonly passagePrefix?: string;
+  /** Whether texts are put in lower case first. */
+  readonly lowerCase?: boolean;
+  /** Runs the model's ONNX export, if it has one. */
+  readonly runtime?: 'onnx';
+}
+
 /** How to make more features of one kind. */
 export interface FeatureSource {
-  /** A pretrained model's name or folder. */
+  /** A pretrained model's name, as `owner/model@revision`, or its folder. */
   readonly model: string;
   readonly reads: 'frames' | 'words';
+  readonly settings?: EncoderSettings;
 }
 
 /** Features by video name, read on demand. */
@@ -58,6 +76,8 @@ export interface TextEncoder {
   encode(texts: readonly string[], ids?: readonly (QueryId | undefined)[]): Promise<EncodedText[]>;
   /** A number for each of these words that it knows, to tell apart encoders that share an `id`. */
   fingerprint?(words: readonly string[]): Promise<Record<string, number>>;
+  /** A few numbers for its vectors as a whole. They tell it apart if it knows none of the words that it is asked for. */
+  summary?(): Promise<number[]>;
 }
 
 /** A language model's tokenizer and chat template. */
@@ -283,6 +303,19 @@ export interface ModelNeeds {
   readonly text: 'encoder' | 'language-model';
 }
 
+/** What changed from one version of a {@link ModelDefinition} to the next. */
+export interface ModelMigration {
+  /** The next version's options for the same model. */
+  options?(options: Section): Section;
+  /**
+   * The next version's weights, by dotted path. Give back each array that does not change as the same object, under its
+   * old path or a new one: a resumed run then keeps the optimiser's state for it.
+   *
+   * @param stage - Set if they come from a stage before training on queries. They are then only that stage's.
+   */
+  weights?(weights: Weights, stage?: number): Weights;
+}
+
 /** How to build one kind of model. A checkpoint stores the kind, the version and the options, and never code. */
 export interface ModelDefinition<
   Options extends object = object,
@@ -292,6 +325,8 @@ export interface ModelDefinition<
   readonly kind: string;
   /** Raise it when weights saved earlier no longer mean the same. */
   readonly version: number;
+  /** Under each earlier version, the way to the next. With them, older checkpoints and runs still open. */
+  readonly migrations?: Readonly<Record<number, ModelMigration>>;
   /** Every option that settings may change, with its default. The values must survive JSON. */
   readonly defaults?: Options;
   /** The data and trainer settings that suit this model, where they are not the general defaults. */

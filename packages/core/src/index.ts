@@ -8,6 +8,7 @@ export type {
   Batch,
   Chat,
   EncodedText,
+  EncoderSettings,
   Extras,
   FeatureSource,
   FeatureStore,
@@ -23,6 +24,7 @@ export type {
   Losses,
   ModelDefinition,
   ModelInputs,
+  ModelMigration,
   ModelNeeds,
   Preset,
   SpeechSegment,
@@ -48,7 +50,7 @@ export {
 } from './data/examples.js';
 export { openGlove } from './data/glove.js';
 export { type Preprocessing, preprocess } from './data/preprocess.js';
-export { type DataSettings, dataSettings, type Normalization } from './data/settings.js';
+export { type DataSettings, dataSettings, encoderSettingsSchema, type Normalization } from './data/settings.js';
 export { similarity } from './data/similarity.js';
 export { joinFeatures } from './data/timeline.js';
 export { padTokens } from './data/tokens.js';
@@ -74,8 +76,11 @@ export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';
 export { type ArrayFile, openSafetensors } from './io/array-file.js';
+export { expectIntact, withChecksum } from './io/checksum.js';
+export type { Versioned } from './io/migrate.js';
 export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';
 export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
+export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './io/versioned-json.js';
 export {
   expectAnswering,
   expectTextEncoder,
@@ -84,8 +89,15 @@ export {
   fitModelCard,
   modelOptions,
 } from './model/card.js';
-export { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type ModelCard } from './model/checkpoint.js';
+export {
+  type Checkpoint,
+  decodeCheckpoint,
+  encodeCheckpoint,
+  type ModelCard,
+  modelCardSchema,
+} from './model/checkpoint.js';
 export { isSameEncoder } from './model/encoder-id.js';
+export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/migrations.js';
 export {
   type CreateModelOptions,
   createModel,
@@ -95,6 +107,7 @@ export {
   type Model,
 } from './model/model.js';
 export { needsLanguageModel } from './model/needs.js';
+export { shareableCard } from './model/shareable.js';
 export { withoutPaths } from './model/without-paths.js';
 export { type AsLayerOptions, asLayer } from './nn/as-layer.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';

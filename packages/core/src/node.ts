@@ -6,5 +6,5 @@
 
 export { type OpenFeaturesOptions, openFeatures } from './node/features.js';
 export { folderSource } from './node/folder-source.js';
-export { MANIFEST_FILE, type Manifest, readManifest } from './node/manifest.js';
+export { encodeManifest, MANIFEST_FILE, type Manifest, readManifest } from './node/manifest.js';
 export { type OpenTextOptions, openText } from './node/text.js';

@@ -98,8 +98,8 @@ describe('the time base', () => {
   });
 
   test.each([
-    ['{"version": 2}', 'needs a newer vtg'],
-    ['{"step": 1}', 'version: must be the number 1'],
+    ['{"version": 3}', 'Upgrade vtg'],
+    ['{"step": 1}', 'must be a number from 1 to 2, but it has none'],
     ['{"version": 1, "step": 0}', 'step: '],
     ['{"version": 1, "fps": 2}', '"fps"'],
     ['{"version": 1', 'features.json: '],

@@ -71,16 +71,16 @@ test('a checkpoint that does not fit is refused with the reason', async () => {
   const bytes = await model.save();
   const { arrays, metadata } = vtg.decodeSafetensors(bytes);
   const future = vtg.encodeSafetensors(arrays, {
-    'vtg.model': metadata['vtg.model'].replace('"format":1', '"format":2'),
+    'vtg.model': metadata['vtg.model'].replace('"format":2', '"format":3'),
   });
   for (const [file, change, message] of [
     [bytes, { models: [] }, 'no definition of that kind'],
     [bytes, { models: [{ ...vtg.vslnet, version: 2 }] }, 'version 1, but the definition is vslnet version 2'],
     [bytes, { encoders: [{ ...text, id: 'other' }] }, 'text encoder toy (2 wide), not other'],
     [bytes.subarray(0, -4), {}, 'truncated'],
-    [future, {}, 'has format 2'],
+    [future, {}, 'has version 3'],
     [vtg.encodeSafetensors(arrays), {}, 'not a vtg checkpoint'],
-    [vtg.encodeSafetensors({}, metadata), {}, 'missing video.linear.weight'],
+    [vtg.encodeCheckpoint({ card: model.card, weights: {} }), {}, 'missing video.linear.weight'],
   ]) {
     await expect(vtg.loadModel(file, { ...given, ...change })).rejects.toThrow(message);
   }

@@ -67,7 +67,7 @@ test('other encoders are refused', async () => {
     /model.safetensors: the model was trained with other glove vectors/,
   );
   writeFileSync(file('other.txt'), /^the .*/m.exec(readFileSync(file('glove.txt'), 'utf8'))[0]);
-  await expect(vtg(predict({ text: file('other.txt') }))).rejects.toThrow('only 1 of the 14 commonest words');
+  await expect(vtg(predict({ text: file('other.txt') }))).rejects.toThrow('only 1 of the 3 words that identify them');
   writeFileSync(file('other.txt'), 'the 1 2\n');
   await expect(vtg(predict({ text: file('other.txt') }))).rejects.toThrow('glove (16 wide), not glove (2 wide)');
 

@@ -8,6 +8,9 @@ import { tokenize } from './tokens.js';
 /** The lines at each end of the file that are checked when it is opened. */
 const SAMPLED_LINES = 16;
 
+/** The lines at the file's start that its summary is taken of. */
+const SUMMED_LINES = 256;
+
 const CACHED_WORDS = 50_000;
 
 /** Not `\s`: some tokens of the 840B file hold a no-break space. */
@@ -66,6 +69,19 @@ async function lookUp(index: LineIndex, word: string, dim: number): Promise<Floa
   return capitalised;
 }
 
+/** One number for a vector. Checkpoints store these, so the formula must not change. */
+const project = (vector: Float32Array, frequency = 1): number =>
+  vector.reduce((sum, x, i) => sum + x * Math.cos(frequency * i), 0);
+
+async function sumOfFirstVectors(index: LineIndex, dim: number): Promise<Float32Array> {
+  const total = new Float32Array(dim);
+  for (let line = 0; line < Math.min(index.count, SUMMED_LINES); line++) {
+    const fields = fieldsOf(await index.read(line));
+    if (fields.length > dim) for (const [i, x] of parseVector(fields, line, dim).entries()) total[i] += x;
+  }
+  return total;
+}
+
 /**
  * Word vectors in GloVe's text format. The file is streamed once to index it, and a vector is read when its word is
  * first met, so every word in the file gets its true vector, whether or not training saw it.
@@ -104,8 +120,11 @@ export async function openGlove(source: FileSource, name: string): Promise<TextE
     },
     async fingerprint(words) {
       const vectors = await Promise.all(words.map(vectorOf));
-      const project = (vector: Float32Array): number => vector.reduce((sum, x, i) => sum + x * Math.cos(i), 0);
       return Object.fromEntries(vectors.flatMap((vector, i) => (vector ? [[words[i], project(vector)]] : [])));
+    },
+    async summary() {
+      const total = await naming(where, () => sumOfFirstVectors(index, dim));
+      return [1, 2, 3, 4].map((frequency) => project(total, frequency));
     },
   };
 }

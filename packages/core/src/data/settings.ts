@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import type { EncoderSettings } from '../contracts.js';
 import { MOST_DECODED_STEPS } from '../spans/decode.js';
 import { validate } from '../validate.js';
 
@@ -45,4 +46,18 @@ export function dataSettings(given: Partial<DataSettings> = {}): DataSettings {
   return validate('The data settings are wrong', dataSchema, given);
 }
 
-export const featureSourceSchema = z.strictObject({ model: z.string().min(1), reads: z.enum(['frames', 'words']) });
+/** Checks stored {@link EncoderSettings}. */
+export const encoderSettingsSchema: z.ZodType<EncoderSettings> = z.strictObject({
+  pooling: z.enum(['mean', 'cls', 'lasttoken', 'max']).optional(),
+  maxTokens: z.int().min(1).optional(),
+  queryPrefix: z.string().optional(),
+  passagePrefix: z.string().optional(),
+  lowerCase: z.boolean().optional(),
+  runtime: z.literal('onnx').optional(),
+});
+
+export const featureSourceSchema = z.strictObject({
+  model: z.string().min(1),
+  reads: z.enum(['frames', 'words']),
+  settings: encoderSettingsSchema.optional(),
+});

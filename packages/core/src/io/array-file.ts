@@ -2,9 +2,10 @@ import { VtgError } from '@vtg/metrics';
 import type { FileSource } from '../contracts.js';
 import type { HostArray } from '../nn/module.js';
 import type { Vectors } from '../ops/sequence.js';
+import { CHECKSUM_KEY, expectIntact } from './checksum.js';
 import { decodeFloats, firstNonFinite } from './floats.js';
 import { decodeNpy } from './npy.js';
-import { headerEnd, parseHeader } from './safetensors.js';
+import { decodeSafetensors, headerEnd, parseHeader } from './safetensors.js';
 
 /** A file of named arrays, each read on demand. A name may have parts: `video/array`. */
 export interface ArrayFile {
@@ -19,11 +20,19 @@ export async function openNpy(source: FileSource, file: string): Promise<ArrayFi
   return { names: [''], read: async () => decodeNpy(await source.read(file)) };
 }
 
-/** Reads the header of a safetensors file, and each array only when it is asked for. */
+/**
+ * Reads the header of a safetensors file, and each array only when it is asked for. A file with a checksum of ours
+ * is read whole, and verified.
+ */
 export async function openSafetensors(source: FileSource, file: string): Promise<ArrayFile> {
   const size = await source.size(file);
   const end = headerEnd(await source.read(file, { start: 0, end: 9 }), size);
   const { entries, metadata } = parseHeader(await source.read(file, { start: 0, end }), size);
+  if (metadata[CHECKSUM_KEY] !== undefined) {
+    const whole = decodeSafetensors(await source.read(file));
+    expectIntact(whole);
+    return { names: [...entries.keys()], metadata, read: async (name) => whole.arrays[name] };
+  }
   return {
     names: [...entries.keys()],
     metadata,

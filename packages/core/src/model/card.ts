@@ -1,15 +1,12 @@
-import type { Annotation } from '@vtg/metrics';
+import { type Annotation, VtgError } from '@vtg/metrics';
 import type { ModelDefinition, TextEncoder } from '../contracts.js';
 import { type Sources, videosOf } from '../data/examples.js';
 import { fitPreprocessing } from '../data/preprocess.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
 import { similarity } from '../data/similarity.js';
-import { tokenize } from '../data/tokens.js';
 import type { ModelCard } from './checkpoint.js';
 import { isSameEncoder } from './encoder-id.js';
-
-/** Frequent words, so that a smaller file of the same vectors has them too. */
-const FINGERPRINT_WORDS = 24;
+import { expectFingerprint, fingerprintOf } from './fingerprint.js';
 
 const kindOf = (value: unknown): string => (Array.isArray(value) ? 'list' : typeof value);
 
@@ -19,25 +16,19 @@ export function modelOptions(definition: ModelDefinition, given: object = {}): R
   for (const [key, value] of Object.entries(given)) {
     if (!Object.hasOwn(defaults, key)) {
       const known = Object.keys(defaults).join(', ') || 'none, as its definition has no `defaults`';
-      throw new RangeError(`The model ${definition.kind} has no option "${key}". Its options: ${known}.`);
+      throw new VtgError(
+        'INVALID_ARGUMENT',
+        `The model ${definition.kind} has no option "${key}". Its options: ${known}.`,
+      );
     }
     if (defaults[key] !== null && (value === null || kindOf(value) !== kindOf(defaults[key]))) {
-      throw new TypeError(
+      throw new VtgError(
+        'INVALID_ARGUMENT',
         `The model option ${key} must be a ${kindOf(defaults[key])}, but is ${JSON.stringify(value)}.`,
       );
     }
   }
   return { ...defaults, ...given };
-}
-
-function frequentWords(annotations: readonly Annotation[]): string[] {
-  const counts = new Map<string, number>();
-  for (const { query } of annotations)
-    for (const word of tokenize(query)) counts.set(word, (counts.get(word) ?? 0) + 1);
-  return [...counts]
-    .sort((a, b) => b[1] - a[1])
-    .slice(0, FINGERPRINT_WORDS)
-    .map(([word]) => word);
 }
 
 /** The length that 95% of the videos do not pass, if the annotations give lengths. */
@@ -65,7 +56,7 @@ export async function fitModelCard({
   text,
   data,
 }: FitCardOptions): Promise<ModelCard> {
-  if (examples.length === 0) throw new RangeError('fitModelCard: there are no examples.');
+  if (examples.length === 0) throw new VtgError('INVALID_ARGUMENT', 'fitModelCard: there are no examples.');
   const [first] = examples;
   const video = await features.read(first.video, first.duration);
   const [query] = await text.encode([first.query], [first.id]);
@@ -84,7 +75,7 @@ export async function fitModelCard({
       source: features.source,
       duration: usualDuration(examples),
     },
-    text: { id: text.id, dim: text.dim, fingerprint: await text.fingerprint?.(frequentWords(examples)) },
+    text: { id: text.id, dim: text.dim, fingerprint: await fingerprintOf(text) },
     preprocessing: { ...(await fitPreprocessing(videosOf(examples, features), data)), similarity: similar },
   };
 }
@@ -92,29 +83,21 @@ export async function fitModelCard({
 /** Throws if a checkpoint comes from a stage before training on queries. */
 export function expectAnswering({ stage }: ModelCard): void {
   if (stage === undefined) return;
-  throw new Error(`the model comes from stage ${stage} of its training, and cannot answer until it has had the last.`);
+  throw new VtgError(
+    'UNSUPPORTED',
+    `the model comes from stage ${stage} of its training, and cannot answer until it has had the last.`,
+  );
 }
 
 /** Throws unless `text` is the encoder that the model was trained with. */
 export async function expectTextEncoder({ text: trained }: ModelCard, text: TextEncoder): Promise<void> {
   if (!isSameEncoder(text.id, trained.id) || text.dim !== trained.dim) {
-    throw new Error(
+    throw new VtgError(
+      'MISMATCH',
       `the model was trained with the text encoder ${trained.id} (${trained.dim} wide), not ${text.id} (${text.dim} wide).`,
     );
   }
-  const stored = trained.fingerprint ?? {};
-  const words = Object.keys(stored);
-  if (!text.fingerprint || words.length === 0) return;
-  const found = Object.entries(await text.fingerprint(words));
-  // The same vectors may have been saved with fewer digits.
-  const tolerance = Math.hypot(...Object.values(stored)) / Math.sqrt(words.length) / 100;
-  const other = found.find(([word, value]) => !(Math.abs(value - stored[word]) <= tolerance));
-  if (other || 2 * found.length < words.length) {
-    const sign = other
-      ? `the vector of "${other[0]}" differs`
-      : `only ${found.length} of the ${words.length} commonest words of its training set are here`;
-    throw new Error(`the model was trained with other ${trained.id} vectors: ${sign}.`);
-  }
+  await expectFingerprint(trained.fingerprint ?? {}, text);
 }
 
 /** Throws if features are known to be of another kind than the model was trained on. */
@@ -123,7 +106,7 @@ export function expectVideoEncoder(
   { dim, encoder, step }: { readonly dim?: number; readonly encoder?: string; readonly step?: number },
 ): void {
   const refuse = (theirs: string, ours: string): never => {
-    throw new Error(`the model was trained on features ${theirs}, but these are ${ours}.`);
+    throw new VtgError('MISMATCH', `the model was trained on features ${theirs}, but these are ${ours}.`);
   };
   if (encoder && trained.encoder && !isSameEncoder(encoder, trained.encoder))
     refuse(`from ${trained.encoder}`, `from ${encoder}`);

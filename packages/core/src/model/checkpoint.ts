@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import type { FeatureSource } from '../contracts.js';
+import type { EncoderSettings, FeatureSource } from '../contracts.js';
 import type { Preprocessing } from '../data/preprocess.js';
-import { dataSchema, featureSourceSchema } from '../data/settings.js';
+import { dataSchema, encoderSettingsSchema, featureSourceSchema } from '../data/settings.js';
+import { unchanged } from '../io/migrate.js';
 import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
 import type { Weights } from '../train/contracts.js';
 
@@ -28,10 +29,12 @@ export interface ModelCard {
   readonly text: {
     readonly id: string;
     readonly dim: number;
+    /** Tells apart word vectors that share an `id`. */
     readonly fingerprint?: Readonly<Record<string, number>>;
     /** Where the encoder was opened, and the array that was read there. */
     readonly location?: string;
     readonly array?: string;
+    readonly settings?: EncoderSettings;
     /** For token features: a digest of the text of some training queries, by ID. */
     readonly queries?: Readonly<Record<string, string>>;
   };
@@ -48,35 +51,42 @@ const dim = z.int().min(1);
 const step = z.number().positive().optional();
 const [name, channels] = [z.string().optional(), z.array(z.number()).optional()];
 
+/** Checks a stored {@link ModelCard}, of any version. */
+export const modelCardSchema: z.ZodType<ModelCard> = z.object({
+  kind: z.string(),
+  version: z.number(),
+  options: z.record(z.string(), z.json()),
+  stage: z.int().min(1).optional(),
+  video: z.object({
+    dim,
+    encoder: name,
+    step,
+    source: featureSourceSchema.optional(),
+    duration: step,
+    parts: z.array(z.object({ dim, step, array: name })).optional(),
+  }),
+  text: z.object({
+    id: z.string(),
+    dim,
+    fingerprint: z.record(z.string(), z.number()).optional(),
+    queries: z.record(z.string(), z.string()).optional(),
+    location: name,
+    array: name,
+    settings: encoderSettingsSchema.optional(),
+  }),
+  preprocessing: dataSchema
+    .omit({ crop: true, batchSize: true, byVideo: true })
+    .extend({ similarity: z.boolean().optional(), mean: channels, scale: channels }),
+});
+
 const FORMAT = {
   name: 'checkpoint',
   key: 'vtg.model',
-  version: 1,
-  schema: z.object({
-    kind: z.string(),
-    version: z.number(),
-    options: z.record(z.string(), z.json()),
-    stage: z.int().min(1).optional(),
-    video: z.object({
-      dim,
-      encoder: name,
-      step,
-      source: featureSourceSchema.optional(),
-      duration: step,
-      parts: z.array(z.object({ dim, step, array: name })).optional(),
-    }),
-    text: z.object({
-      id: z.string(),
-      dim,
-      fingerprint: z.record(z.string(), z.number()).optional(),
-      queries: z.record(z.string(), z.string()).optional(),
-      location: name,
-      array: name,
-    }),
-    preprocessing: dataSchema
-      .omit({ crop: true, batchSize: true, byVideo: true })
-      .extend({ similarity: z.boolean().optional(), mean: channels, scale: channels }),
-  }),
+  version: 2,
+  // Version 2 adds the checksum and the encoders' settings. The paths and words of version 1 are still of use to its
+  // owner, so they go only when it is written again.
+  migrations: { 1: unchanged },
+  schema: modelCardSchema,
 };
 
 /** A checkpoint as one safetensors file: the weights under their dotted paths, and the card in its metadata. */

@@ -21,6 +21,8 @@ import { naming } from '../validate.js';
 import { expectAnswering, expectTextEncoder, expectVideoEncoder } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
 import { isSameEncoder } from './encoder-id.js';
+import { withNewFingerprint } from './fingerprint.js';
+import { migrateCard, migrateCheckpoint } from './migrations.js';
 
 /** A network with its preprocessing and its text encoder: stored features and a sentence in, moments out. */
 export interface Model<M extends Moment = Moment, X extends Extras = Extras>
@@ -46,16 +48,13 @@ export interface CreateModelOptions<M extends Moment, X extends Extras = Extras>
 /** Builds the model that a card describes, with fresh weights. */
 export async function createModel<M extends Moment, X extends Extras = Extras>({
   definition,
-  card,
+  card: given,
   text,
   seed,
 }: CreateModelOptions<M, X>): Promise<Model<M, X>> {
-  if (definition.kind !== card.kind || definition.version !== card.version) {
-    throw new Error(
-      `the model is ${card.kind} version ${card.version}, but the definition is ${definition.kind} version ${definition.version}.`,
-    );
-  }
-  await expectTextEncoder(card, text);
+  const migrated = migrateCard(definition, given);
+  await expectTextEncoder(migrated, text);
+  const card = await withNewFingerprint(migrated, text);
   encodeCheckpoint({ card, weights: {} }); // A card that cannot be saved must fail now, not after training.
   const before = variableNames();
   const network = definition.create({
@@ -125,7 +124,7 @@ export async function loadModel<M extends Moment, X extends Extras = Extras>(
   if (!text) throw new Error(`the model needs the text encoder ${card.text.id}, and none was given.`);
   const model = await createModel({ definition, card, text, seed: 0 });
   try {
-    model.network.load(weights);
+    model.network.load(migrateCheckpoint(definition, { card, weights }).weights);
   } catch (error) {
     model.dispose();
     throw error;

@@ -36,6 +36,8 @@ export interface EpochRecord {
 
 /** All that is needed to go on with a run, on the host. */
 export interface TrainerState {
+  /** The version of the model's definition, if whoever saved the state has added it. */
+  readonly modelVersion?: number;
   /** The updates made so far. */
   readonly step: number;
   readonly seconds: number;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { unchanged } from '../io/migrate.js';
 import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
 import type { TrainerState, Weights } from './contracts.js';
 
@@ -16,8 +17,11 @@ const epoch = z.object({
 const FORMAT = {
   name: 'trainer state',
   key: 'vtg.trainer',
-  version: 1,
+  version: 2,
+  // Version 2 adds the checksum and the model's version.
+  migrations: { 1: unchanged },
   schema: z.object({
+    modelVersion: z.number().optional(),
     step: count,
     seconds: z.number(),
     updates: numbers,

@@ -8,7 +8,7 @@ import {
   type TimeBase,
   type Vectors,
 } from '@vtg/core';
-import type { Moment } from '@vtg/metrics';
+import { type Moment, VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 
 /** What perception found in one video, before any query (F2G, Eq. 15). It is plain data on the host. */
@@ -33,7 +33,9 @@ const seconds = z.number().positive();
 const FORMAT = {
   name: 'evidence pool',
   key: 'vtg.pool',
-  version: 1,
+  version: 2,
+  // Version 2 adds only the checksum.
+  migrations: { 1: <Contents>(contents: Contents) => contents },
   schema: z.object({
     source: z.string(),
     time: z.object({ steps: z.int().min(1), step: seconds, duration: seconds }),
@@ -54,7 +56,8 @@ export function decodePool(bytes: Uint8Array): StoredPool {
     arrays: { tokens },
   } = decodeVersioned(FORMAT, bytes);
   if (tokens && (tokens.shape.length !== 3 || tokens.shape[0] !== rest.units.length)) {
-    throw new Error(
+    throw new VtgError(
+      'DAMAGED',
       `the evidence pool is damaged: it has ${rest.units.length} units, and tokens [${tokens.shape.join(', ')}].`,
     );
   }
