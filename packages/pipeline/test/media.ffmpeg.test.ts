@@ -1,8 +1,9 @@
-import { spawn } from 'node:child_process';
-import { copyFileSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { execSync, spawn } from 'node:child_process';
+import { copyFileSync, mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { newOwnerTag } from '../src/node/owner.js';
 import { chooseWords } from '../src/subtitles/choose.js';
 import { openMedia } from '../src/video/node/media.js';
 import { colourAt, ffmpeg, makeVideo, tone } from './make-video.js';
@@ -123,6 +124,7 @@ describe('other streams', () => {
     ['mp4', 'mov_text'],
     ['mkv', 'ass'],
     ['mkv', 'srt'],
+    ['mkv', 'webvtt'],
   ])('English subtitles are read from %s (%s)', async (type, codec) => {
     writeFileSync(at('fr.srt'), '1\n00:00:01,000 --> 00:00:02,500\nBonjour\n');
     writeFileSync(at('en.srt'), '1\n00:00:01,000 --> 00:00:02,500\n<i>A café</i>\nopens\n');
@@ -130,6 +132,27 @@ describe('other streams', () => {
     const maps = ['-map', '0', '-map', '1', '-map', '2', '-metadata:s:s:1', 'language=eng'];
     const media = await openMedia(ffmpeg(at(`${codec}.${type}`), [...inputs, ...maps, '-c:v', 'copy', '-c:s', codec]));
     expect((await chooseWords(media.subtitles)).cues).toEqual([{ start: 1, end: 2.5, text: 'A café opens' }]);
+  });
+
+  test('a track is chosen by its language, and keeps its words as spoken', async () => {
+    writeFileSync(at('code.srt'), '1\n00:00:01,000 --> 00:00:02,500\nsolange i<p and j>0\n');
+    const tracks = ['eng', 'ger'].flatMap((code, at) => ['-map', '1', `-metadata:s:s:${at}`, `language=${code}`]);
+    const { subtitles } = await openMedia(
+      ffmpeg(at('two.mkv'), ['-i', plain, '-i', at('code.srt'), '-map', '0', ...tracks, '-c', 'copy']),
+    );
+    expect(await chooseWords(subtitles, { language: 'German' })).toMatchObject({
+      language: 'de',
+      cues: [{ text: 'solange i<p and j>0' }],
+    });
+    await expect(chooseWords(subtitles, { language: 'fr' })).rejects.toThrow('only in English (en), German (de).');
+  });
+
+  test("ASS's drawings and comments are not speech", async () => {
+    const { subtitles } = await openMedia(join(import.meta.dirname, 'fixtures/media/video/ass.mkv'));
+    expect((await chooseWords(subtitles)).cues).toEqual([
+      { start: 1, end: 3, text: 'knead the dough' },
+      { start: 6, end: 8, text: 'bake it' },
+    ]);
   });
 });
 
@@ -143,6 +166,7 @@ describe('bad input', () => {
     ['cut.mkv', []],
     ['cut-streamed.mkv', ['-live', '1']],
     ['cut.flv', []],
+    ['cut.avi', []],
   ])('%s', async (name, args) => {
     const bytes = noisy(name, args);
     writeFileSync(at(name), bytes.subarray(0, Math.round(bytes.length * 0.6)));
@@ -190,7 +214,33 @@ describe('bad input', () => {
 
   test('without ffmpeg, the message says how to get it', async () => {
     vi.stubEnv('PATH', folderWith());
-    await expect(openMedia(plain)).rejects.toThrow('apt install ffmpeg');
+    await expect(openMedia(plain)).rejects.toMatchObject({
+      code: 'SETUP',
+      message: expect.stringContaining('apt install ffmpeg'),
+    });
+  });
+
+  test('FFMPEG_PATH and FFPROBE_PATH are honoured, and named when they are wrong', async () => {
+    const [tools, elsewhere] = [folderWith(), folderWith()];
+    const real = (program) => String(execSync(`command -v ${program}`)).trim();
+    symlinkSync(real('ffmpeg'), join(tools, 'my ffmpeg'));
+    symlinkSync(real('ffprobe'), join(elsewhere, 'probe'));
+    symlinkSync(real('ffprobe'), join(tools, 'ffprobe'));
+    vi.stubEnv('PATH', folderWith());
+    vi.stubEnv('FFMPEG_PATH', join(tools, 'my ffmpeg'));
+    expect((await read(plain)).colours).toBe('rggb');
+    vi.stubEnv('FFPROBE_PATH', join(elsewhere, 'probe'));
+    await openMedia(plain);
+    expect(spawn.mock.lastCall[0]).toBe(join(elsewhere, 'probe'));
+    vi.stubEnv('FFMPEG_PATH', join(tools, 'gone'));
+    await expect(read(plain)).rejects.toThrow(/^FFMPEG_PATH is .*gone, which does not exist/);
+    for (const wrong of [tools, join(tools, 'my ffmpeg')]) {
+      vi.stubEnv('FFPROBE_PATH', wrong);
+      await expect(read(plain)).rejects.toMatchObject({
+        code: 'SETUP',
+        message: expect.stringMatching(/^FFPROBE_PATH is/),
+      });
+    }
   });
 });
 
@@ -215,6 +265,19 @@ describe('resources', () => {
     if (lastChild().exitCode === null) await new Promise((done) => lastChild().once('exit', done));
     for await (const frame of frames) colours += colourAt(frame);
     expect(colours).toBe('rrggggbb');
+  });
+
+  test("a killed process's file is removed, and a running one's stays", async () => {
+    const temporary = folderWith();
+    const [running, other] = [`vtg-media-${newOwnerTag()}`, 'vtg-media-notes'];
+    const killed = running.replace(`-${process.pid}-`, `-${Number(execSync('echo $$'))}-`);
+    for (const name of [running, other, killed]) {
+      mkdirSync(join(temporary, name));
+      writeFileSync(join(temporary, name, 'media'), 'x');
+    }
+    vi.stubEnv('TMPDIR', temporary);
+    await (await openMedia(readFileSync(plain))).close();
+    expect(readdirSync(temporary).sort()).toEqual([running, other].sort());
   });
 
   test('bytes leave no file behind', async () => {

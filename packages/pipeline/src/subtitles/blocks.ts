@@ -68,7 +68,8 @@ export function readBlocks(lines: readonly string[]): Draft[] {
     const body = lines.slice(at + 1, next);
     if (words) body.unshift(words);
     let label = findLabel(body, isWebVtt, counter);
-    const isNextCounter = body.slice(0, label).some(Boolean) && Number(body[label]) === Number(counter) + 1;
+    const isNextCounter =
+      body.slice(0, label).some(Boolean) && counter !== undefined && `${counter + 1}`.startsWith(body[label] ?? '-');
     if (next === undefined && !(isNextCounter && body[label - 1] === '')) label = body.length;
     if (COUNTER.test(body[label] ?? '')) counter = Number(body[label]);
 
@@ -79,6 +80,9 @@ export function readBlocks(lines: readonly string[]): Draft[] {
       lines: plainLines(text, isWebVtt),
       timedWords: () => karaokeWords(text, times.start ?? Number.NaN, times.end ?? Number.NaN, isWebVtt),
     };
+    // A time that is cut short may still read as one.
+    const endsEarly = draft.lines.length === 0 && (body.length === 0 || Number(times.end) < Number(times.start));
+    if (next === undefined && endsEarly) return { ...draft, flaw: 'the file is cut off at the times of a cue' };
     if (next !== undefined || label === body.length) return draft;
     const place = `line ${lines.findLastIndex(Boolean) + 1}`;
     return [draft, { place, lines: [], flaw: 'the file is cut off after the number of a cue' }];

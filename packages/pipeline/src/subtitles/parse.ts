@@ -93,5 +93,5 @@ export function parseSubtitles(
   checkLetters(cues, lines, (flaw) => flaws.unshift(flaw));
   for (const flaw of flaws.slice(0, MOST_WARNINGS)) onWarning(flaw);
   if (flaws.length > MOST_WARNINGS) onWarning(`Further flawed cues: ${flaws.length - MOST_WARNINGS}.`);
-  return cues;
+  return cues.filter(({ text }) => text.replaceAll(UNREADABLE, '').trim() !== '');
 }

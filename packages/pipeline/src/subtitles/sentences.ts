@@ -2,8 +2,8 @@ import type { Cue } from '../video/contracts.js';
 
 /** In seconds. A longer silence ends a sentence. */
 export const PAUSE = 1.5;
-/** A sentence that has no full stop ends before it passes either of these, in seconds and in words. */
-const [SENTENCE_SECONDS, SENTENCE_WORDS] = [12, 30];
+/** A sentence that has no full stop ends by 30 words, or by 15 once it has lasted 12 s. */
+const [SENTENCE_WORDS, SLOW_WORDS, SENTENCE_SECONDS] = [30, 15, 12];
 
 const UNSPACED_SCRIPTS = String.raw`\p{scx=Han}\p{scx=Hiragana}\p{scx=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}`;
 const UNSPACED = new RegExp(`[${UNSPACED_SCRIPTS}]`, 'u');
@@ -75,8 +75,8 @@ export function joinWords(words: readonly Cue[]): Cue[] {
       open = [];
     }
     open.push(word);
-    const isTooLong = open.length > SENTENCE_WORDS || word.end - open[0].start > SENTENCE_SECONDS;
-    if (isTooLong && open.length > 1) sentences.push(open.splice(0, bestBreak(open)));
+    const isTooLong = open.length > (word.end - open[0].start > SENTENCE_SECONDS ? SLOW_WORDS : SENTENCE_WORDS);
+    if (isTooLong) sentences.push(open.splice(0, bestBreak(open)));
   }
   if (open.length > 0) sentences.push(open);
   return sentences.map((sentence) => ({

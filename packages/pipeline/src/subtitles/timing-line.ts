@@ -31,12 +31,12 @@ function toSeconds([hours = '0', minutes, seconds, decimals, milliseconds]: stri
 
 /** What can be saved of a line that was meant as times. Read as words, it would join two cues. */
 function readBroken(lines: readonly string[], at: number, head: string, opensCue: boolean): Timing | undefined {
-  if (!head.includes(':') && !head.includes('-->')) return undefined;
+  if (!/^\d|:|-->/.test(head)) return undefined;
   const [first, last] = [FIRST_TIME.exec(head), LAST_TIME.exec(head)];
   const followsCounter = COUNTER.test(lines[at - 1] ?? '') && !lines[at - 2];
   const isBroken = AROUND_ARROW.test(head)
     ? opensCue || first || last
-    : (followsCounter && /^-?\d+:/.test(head)) || (opensCue && first && (last || first[0] === head));
+    : (followsCounter && /^(-?\d+:|0\d?$)/.test(head)) || (opensCue && first && (last || first[0] === head));
   if (!isBroken) return undefined;
   const [start, end] = [first, last].map((time) => (time ? toSeconds(time.slice(1)) : undefined));
   return { at, start, end, words: '', flaw: `${quoted(head)} must be two times, as in 00:01:02,500 --> 00:01:04,000` };

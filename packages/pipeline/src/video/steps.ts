@@ -1,4 +1,5 @@
 import { stepsWithin } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
 import type { FrameOptions } from './contracts.js';
 
 /** In seconds. A frame that starts on a step's middle counts as shown there, however its time was rounded. */
@@ -9,9 +10,10 @@ export const SLIVER = 1e-6;
 
 /** How many frames a decoder gives: one for each step. */
 export function countFrames(duration: number, { step, size }: FrameOptions): number {
-  if (!(Number.isFinite(step) && step > 0)) throw new Error(`frames: step must be seconds above 0, but is ${step}.`);
+  if (!(Number.isFinite(step) && step > 0))
+    throw new VtgError('INVALID_ARGUMENT', `frames: step must be seconds above 0, but is ${step}.`);
   if (!(Number.isInteger(size) && size > 0))
-    throw new Error(`frames: size must be a whole number above 0, but is ${size}.`);
+    throw new VtgError('INVALID_ARGUMENT', `frames: size must be a whole number above 0, but is ${size}.`);
   return stepsWithin(duration, step);
 }
 
@@ -19,4 +21,11 @@ export function countFrames(duration: number, { step, size }: FrameOptions): num
 export const SHORTFALL = 1;
 
 export const cutOff = (end: number, stated: number): Error =>
-  new Error(`the file is cut off: it ends at ${end.toFixed(1)} of ${stated.toFixed(1)} s.`);
+  new VtgError('BAD_INPUT', `the file is cut off: it ends at ${end.toFixed(1)} of ${stated.toFixed(1)} s.`);
+
+export const noVideo = (): Error => new VtgError('BAD_INPUT', 'the file has sound but no video.');
+
+export const closed = (): Error => new VtgError('INVALID_ARGUMENT', 'the file was closed.');
+
+/** How ffmpeg ranks the streams of one kind. `size` is a picture's pixels, or a sound's channels. */
+export const streamMerit = (size: number, isDefault: boolean): number => size + (isDefault ? 5_000_000 : 0);

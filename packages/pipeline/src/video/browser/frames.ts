@@ -1,3 +1,4 @@
+import { VtgError } from '@vtg/metrics';
 import type { InputVideoTrack } from 'mediabunny';
 import type { FrameOptions } from '../contracts.js';
 import { TIME_SLACK } from '../steps.js';
@@ -35,7 +36,7 @@ export async function* decodeFrames(
   const times = Array.from({ length: count }, (_, at) => Math.max(first, start + (at + 0.5) * step) + TIME_SLACK);
   let given = 0;
   const damaged = (cause?: unknown) =>
-    new Error(`the file is damaged or cut off near ${(given * step).toFixed(1)} s.`, { cause });
+    new VtgError('BAD_INPUT', `the file is damaged or cut off near ${(given * step).toFixed(1)} s.`, { cause });
   try {
     for await (const sample of new VideoSampleSink(track).samplesAtTimestamps(times)) {
       if (!sample) break;

@@ -1,27 +1,47 @@
+import { isVtgError, VtgError } from '@vtg/metrics';
 import type { Input, InputVideoTrack } from 'mediabunny';
 import type { FrameOptions, Media } from '../contracts.js';
-import { countFrames, cutOff, SHORTFALL } from '../steps.js';
+import { closed, countFrames, cutOff, noVideo, SHORTFALL, streamMerit } from '../steps.js';
 import { decodeFrames } from './frames.js';
+import { isWholeMatroska } from './matroska.js';
 
 /** Where a player starts on the file's clock, and how long it plays. */
-async function readTimes(input: Input): Promise<{ start: number; duration: number }> {
+async function readTimes(input: Input, source: Blob | Uint8Array): Promise<{ start: number; duration: number }> {
   // What comes before 0 is not shown.
   const start = Math.max(0, await input.getFirstTimestamp());
   const end = await input.computeDuration();
   const stated = (await input.getDurationFromMetadata()) ?? end;
-  if (end < stated - SHORTFALL) throw cutOff(end, stated);
+  // Matroska's duration counts its subtitles, which may go on long after the picture.
+  if (end < stated - SHORTFALL && !(await isWholeMatroska(source))) throw cutOff(end, stated);
   if (!(end > start))
-    throw new Error('the file has nothing to play: it is cut off, or has no video or sound that a browser can read.');
+    throw new VtgError(
+      'BAD_INPUT',
+      'the file has nothing to play: it is cut off, or has no video or sound that a browser can read.',
+    );
   return { start, duration: end - start };
+}
+
+/** The track that ffmpeg would pick. */
+async function bestVideoTrack(input: Input): Promise<InputVideoTrack | null> {
+  const sortBy = async (track: InputVideoTrack): Promise<number> =>
+    -streamMerit(
+      (await track.getCodedWidth()) * (await track.getCodedHeight()),
+      (await track.getDisposition()).default,
+    );
+  return (await input.getVideoTracks({ sortBy }))[0] ?? null;
 }
 
 async function checkDecoder(track: InputVideoTrack): Promise<void> {
   if (typeof VideoDecoder === 'undefined') {
-    throw new Error('there is no WebCodecs decoder here. It needs a recent browser, and a page on https or localhost.');
+    throw new VtgError(
+      'SETUP',
+      'there is no WebCodecs decoder here. It needs a recent browser, and a page on https or localhost.',
+    );
   }
   if (await track.canDecode()) return;
   const codec = (await track.getCodec()) ?? String(await track.getInternalCodecId());
-  throw new Error(
+  throw new VtgError(
+    'UNSUPPORTED',
     `this browser cannot decode its video (${codec}). Convert it to H.264 or VP9, or index it on a server.`,
   );
 }
@@ -44,30 +64,33 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
   signal?.addEventListener('abort', dispose);
   try {
     if (!(await input.canRead())) {
-      throw new Error('this is not a video that can be read in a browser: MP4, MOV, WebM, MKV or MPEG-TS.');
+      throw new VtgError(
+        'UNSUPPORTED',
+        'this is not a video that can be read in a browser: MP4, MOV, WebM, MKV or MPEG-TS.',
+      );
     }
-    const track = await input.getPrimaryVideoTrack().catch((cause: Error) => {
-      throw new Error(`the file is damaged or cut off. ${cause.message}`, { cause });
-    });
-    const { start, duration } = await readTimes(input);
+    const track = await bestVideoTrack(input);
+    const { start, duration } = await readTimes(input, source);
     const hasSound = (await input.getAudioTracks()).length > 0;
     signal?.throwIfAborted();
 
     async function* frames(options: FrameOptions): AsyncGenerator<Uint8Array> {
       const count = countFrames(duration, options);
       try {
-        if (!track) throw new Error('the file has sound but no video.');
+        if (!track) throw noVideo();
         await checkDecoder(track);
         yield* decodeFrames(bunny, track, { ...options, start, count });
       } catch (cause) {
         options.signal?.throwIfAborted();
-        throw input.disposed ? new Error('the file was closed.') : cause;
+        throw input.disposed ? closed() : cause;
       }
     }
     return { duration, hasFrames: track !== null, hasSound, frames, subtitles: [], close: async () => dispose() };
   } catch (cause) {
     dispose();
-    throw signal?.aborted ? signal.reason : cause;
+    signal?.throwIfAborted();
+    if (isVtgError(cause)) throw cause;
+    throw new VtgError('BAD_INPUT', `the file is damaged or cut off. ${(cause as Error).message}`, { cause });
   } finally {
     signal?.removeEventListener('abort', dispose);
   }

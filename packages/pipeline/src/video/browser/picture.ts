@@ -1,8 +1,9 @@
+import { VtgError } from '@vtg/metrics';
 import type { VideoSample } from 'mediabunny';
 
 function canvas(width: number, height: number): OffscreenCanvasRenderingContext2D {
   const context = new OffscreenCanvas(width, height).getContext('2d', { alpha: false, willReadFrequently: true });
-  if (!context) throw new Error('this browser gave no canvas to draw its frames on.');
+  if (!context) throw new VtgError('SETUP', 'this browser gave no canvas to draw its frames on.');
   return context;
 }
 

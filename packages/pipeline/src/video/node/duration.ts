@@ -1,9 +1,10 @@
+import { VtgError } from '@vtg/metrics';
 import type { Probed } from './probe.js';
 import { inputArgs, stream } from './run.js';
 
 /** Finds where the last packet ends, by reading through the file without decoding it. */
 export async function measureDuration(file: Probed, signal?: AbortSignal): Promise<number> {
-  const maps = [file.video, file.audio].flatMap((index) => (index === undefined ? [] : ['-map', `0:${index}`]));
+  const maps = [file.video?.index, file.audio].flatMap((index) => (index === undefined ? [] : ['-map', `0:${index}`]));
   // Not ffprobe's packets: ffmpeg's have the times that its frames will have, with jumps of the clock mended.
   const args = [...inputArgs(file), ...maps, '-c', 'copy', '-f', 'framecrc', 'pipe:1'];
   const secondsPerTick: number[] = [];
@@ -19,6 +20,6 @@ export async function measureDuration(file: Probed, signal?: AbortSignal): Promi
       end = Math.max(end, (Math.max(decoded, shown) + length) * secondsPerTick[track]);
     }
   }
-  if (!(end > 0)) throw new Error('the file has a header but nothing to play.');
+  if (!(end > 0)) throw new VtgError('BAD_INPUT', 'the file has a header but nothing to play.');
   return Math.round(end * 1e6) / 1e6;
 }

@@ -1,9 +1,12 @@
 import { readFile } from 'node:fs/promises';
-import type { Span } from '@vtg/metrics';
-import { type Probed, probe } from './probe.js';
+import { type Span, VtgError } from '@vtg/metrics';
+import { noVideo } from '../steps.js';
+import { boxFilters } from './picture.js';
+import { type Picture, type Probed, probe } from './probe.js';
 import { collect, inputArgs, stream } from './run.js';
 import { keepClock, keepFilters, sampleFilters } from './sampling.js';
 import { createScratch } from './scratch.js';
+import { toneMapFilters } from './tone-map.js';
 
 const THUMBNAIL_SIDE = 320;
 const CLIP_SIDE = 480;
@@ -18,42 +21,58 @@ function seek(file: Probed, seconds: number): { input: string[]; lead: number } 
   const lead = file.broadcast ? Math.min(seconds, RUN_UP) : 0;
   // An accurate seek would drop the picture that is still on the screen.
   const jump = seconds > lead ? ['-noaccurate_seek', '-ss', (seconds - lead).toFixed(6)] : [];
-  return { input: [...jump, ...keepFilters(file), ...inputArgs(file)], lead };
+  return { input: [...jump, ...(file.video ? keepFilters(file.video) : []), ...inputArgs(file)], lead };
 }
 
-/** Square pixels, even sides, and a longer side of `side`, which is an ffmpeg expression. */
-function within(side: string): string[] {
-  const even = (share: string) => `'2*max(1,trunc(${side}*min(1,${share})/2))'`;
-  return [`scale=w=${even('dar')}:h=${even('1/dar')}:flags=bicubic`, 'setsar=1'];
-}
+/** The filters that show a picture in a page, with a longer side of `side`. */
+const within = (video: Picture, side: number): string[] => [
+  ...toneMapFilters(video, CLIP_SIDE),
+  ...boxFilters(video, side),
+];
 
 /** What a video shows at a time, as the data URL of a JPEG whose longer side is 320 pixels. */
 export async function thumbnail(path: string, seconds: number): Promise<string> {
   if (!(Number.isFinite(seconds) && seconds >= 0)) {
-    throw new Error(`thumbnail: the time must be 0 or more seconds, but is ${seconds}.`);
+    throw new VtgError('INVALID_ARGUMENT', `thumbnail: the time must be 0 or more seconds, but is ${seconds}.`);
   }
   const file = await probe({ path });
-  if (file.video === undefined) throw new Error('the file has sound but no video.');
+  if (!file.video) throw noVideo();
   const { input, lead } = seek(file, seconds);
-  const filters = [...sampleFilters(lead, 1, seconds + 1), ...within(String(THUMBNAIL_SIDE)), 'format=yuvj420p'];
+  const filters = [...sampleFilters(lead, 1, seconds + 1), ...within(file.video, THUMBNAIL_SIDE), 'format=yuvj420p'];
   const args = [
     ...input,
-    ...['-map', `0:${file.video}`, '-vf', filters.join(','), '-frames:v', '1', '-q:v', '5', '-f', 'mjpeg', 'pipe:1'],
+    ...[
+      '-map',
+      `0:${file.video.index}`,
+      '-vf',
+      filters.join(','),
+      '-frames:v',
+      '1',
+      '-q:v',
+      '5',
+      '-f',
+      'mjpeg',
+      'pipe:1',
+    ],
     ...keepClock(file),
   ];
   const jpeg = await collect(stream('ffmpeg', args));
-  if (jpeg.length === 0) throw new Error(`${path}: no frame could be decoded at ${seconds} s.`);
+  if (jpeg.length === 0) throw new VtgError('BAD_INPUT', `${path}: no frame could be decoded at ${seconds} s.`);
   return `data:image/jpeg;base64,${jpeg.toString('base64')}`;
+}
+
+function pictureArgs(video: Picture, lead: number, end: number): string[] {
+  const side = Math.min(CLIP_SIDE, Math.max(video.width, video.height));
+  const filters = [...sampleFilters(lead, 1 / CLIP_RATE, end), ...within(video, side), 'format=yuv420p'];
+  return [
+    ...['-map', `0:${video.index}`, '-vf', filters.join(',')],
+    ...['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '30', '-maxrate', '500k', '-bufsize', '1000k'],
+    ...(video.hdr ? ['-color_trc', 'bt709', '-color_primaries', 'bt709', '-colorspace', 'smpte170m'] : []),
+  ];
 }
 
 function clipArgs(file: Probed, start: number, length: number): string[] {
   const { input, lead } = seek(file, start);
-  const side = `min(${CLIP_SIDE},max(iw*sar,ih))`;
-  const filters = [...sampleFilters(lead, 1 / CLIP_RATE, start + length), ...within(side), 'format=yuv420p'];
-  const picture = [
-    ...['-map', `0:${file.video}`, '-vf', filters.join(',')],
-    ...['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '30', '-maxrate', '500k', '-bufsize', '1000k'],
-  ];
   const from = lead.toFixed(6);
   const sound = [
     ...['-map', `0:${file.audio}`, '-af', `atrim=start=${from},asetpts=PTS-${from}/TB`],
@@ -61,7 +80,7 @@ function clipArgs(file: Probed, start: number, length: number): string[] {
   ];
   return [
     ...input,
-    ...(file.video === undefined ? [] : picture),
+    ...(file.video ? pictureArgs(file.video, lead, start + length) : []),
     ...(file.audio === undefined ? [] : sound),
     // The page may be shared, and a phone's metadata says where it was.
     ...['-map_metadata', '-1', '-map_chapters', '-1'],
@@ -75,7 +94,7 @@ function clipArgs(file: Probed, start: number, length: number): string[] {
  */
 export async function excerpt(path: string, { start, end }: Span): Promise<string> {
   if (!(start >= 0 && start < end)) {
-    throw new Error(`excerpt: the span must have 0 <= start < end, but is ${start} to ${end}.`);
+    throw new VtgError('INVALID_ARGUMENT', `excerpt: the span must have 0 <= start < end, but is ${start} to ${end}.`);
   }
   const file = await probe({ path });
   // An MP4 that players can seek in cannot be written to a pipe.

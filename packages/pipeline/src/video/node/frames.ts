@@ -1,29 +1,29 @@
+import { VtgError } from '@vtg/metrics';
 import type { FrameOptions } from '../contracts.js';
-import { countFrames, cutOff, SHORTFALL } from '../steps.js';
+import { countFrames, cutOff, noVideo, SHORTFALL } from '../steps.js';
 import { measureDuration } from './duration.js';
-import type { Probed } from './probe.js';
+import { Log } from './log.js';
+import { squareFilters } from './picture.js';
+import type { Picture, Probed } from './probe.js';
 import { inputArgs, stream } from './run.js';
 import { keepClock, keepFilters, sampleFilters } from './sampling.js';
+import { toneMapFilters } from './tone-map.js';
 
-function fitFilters({ size, fit }: FrameOptions): string[] {
-  if (fit === 'stretch')
-    return [`scale=${size}:${size}:flags=bicubic+accurate_rnd+full_chroma_int:param0=0:param1=0.5`, 'format=rgb24'];
-  return [
-    `scale=w='max(${size},round(${size}*dar))':h='max(${size},round(${size}/dar))':flags=bicubic`,
-    'format=rgb24',
-    `crop=${size}:${size}`,
+/** A file is refused if more than this share of its pictures cannot be decoded at all. */
+const MOST_LOST = 0.1;
+
+function decodeArgs(file: Probed, video: Picture, options: FrameOptions, count: number): string[] {
+  const { step, size } = options;
+  const filters = [
+    ...sampleFilters(step / 2, step, step),
+    ...toneMapFilters(video, 2 * size),
+    ...squareFilters(options),
   ];
-}
-
-function decodeArgs(file: Probed, options: FrameOptions, count: number): string[] {
-  const { step } = options;
-  const filters = [...sampleFilters(step / 2, step, step), ...fitFilters(options)];
   return [
-    // Broadcasts have broken packets as a rule, at least at their ends.
-    ...(file.broadcast ? [] : ['-xerror']),
-    ...keepFilters(file),
+    ...(file.broadcast ? [] : ['-max_error_rate', String(MOST_LOST)]),
+    ...keepFilters(video),
     ...inputArgs(file),
-    ...['-map', `0:${file.video}`, '-vf', filters.join(','), '-frames:v', String(count), '-f', 'rawvideo', 'pipe:1'],
+    ...['-map', `0:${video.index}`, '-vf', filters.join(','), '-frames:v', String(count), '-f', 'rawvideo', 'pipe:1'],
     ...keepClock(file),
   ];
 }
@@ -45,21 +45,27 @@ async function* pieces(chunks: AsyncIterable<Buffer>, length: number): AsyncGene
 
 /** The frames of `Media.frames`. */
 export async function* decodeFrames(file: Probed, duration: number, options: FrameOptions): AsyncGenerator<Uint8Array> {
-  const { size, signal } = options;
+  const { size, signal, onWarning = console.warn } = options;
   let left = countFrames(duration, options);
-  if (file.video === undefined) throw new Error('the file has sound but no video.');
+  if (!file.video) throw noVideo();
+  const log = new Log();
+  const output = stream('ffmpeg', decodeArgs(file, file.video, options, left), signal, log);
   // Callers get copies, since they may change a frame or transfer it.
   let last: Uint8Array | undefined;
-  for await (last of pieces(stream('ffmpeg', decodeArgs(file, options, left), signal), size * size * 3)) {
+  for await (last of pieces(output, size * size * 3)) {
     signal?.throwIfAborted();
     left--;
     yield last.slice();
   }
-  if (!last) throw new Error('no frame of the video could be decoded.');
+  if (!last) throw new VtgError('BAD_INPUT', 'no frame of the video could be decoded.');
+  // Broadcasts have broken packets as a rule, at least at their ends.
+  if (log.hasShortPacket && !file.broadcast) throw new VtgError('BAD_INPUT', 'the file is cut off.');
   if (left > 0 && !file.tellsCut) {
     const end = await measureDuration(file, signal);
     if (end < duration - SHORTFALL) throw cutOff(end, duration);
   }
+  if (log.damage && !file.broadcast)
+    onWarning(`Part of the picture is damaged, and is searched as a player shows it (ffmpeg: ${log.damage}).`);
   // The last picture stays while the sound goes on.
   for (; left > 0; left--) {
     signal?.throwIfAborted();

@@ -1,18 +1,13 @@
 import { writeFile } from 'node:fs/promises';
-import { languageTag } from '../../subtitles/language.js';
-import { parseSubtitles } from '../../subtitles/parse.js';
-import type { Cue, Media, ReadOptions } from '../contracts.js';
+import { VtgError } from '@vtg/metrics';
+import type { Media } from '../contracts.js';
+import { closed } from '../steps.js';
 import { measureDuration } from './duration.js';
 import { decodeFrames } from './frames.js';
-import { type Probed, probe, type Track } from './probe.js';
-import { collect, inputArgs, type MediaFile, stream } from './run.js';
+import { probe } from './probe.js';
+import type { MediaFile } from './run.js';
 import { createScratch } from './scratch.js';
-
-async function readTrack(file: Probed, { index }: Track, options: ReadOptions): Promise<Cue[]> {
-  const args = [...inputArgs(file), '-map', `0:${index}`, '-f', 'srt', 'pipe:1'];
-  const text = await collect(stream('ffmpeg', args, options.signal));
-  return text.length > 0 ? parseSubtitles(text, options) : [];
-}
+import { subtitleTracks } from './tracks.js';
 
 async function openFile(source: MediaFile, signal?: AbortSignal, release?: () => Promise<void>): Promise<Media> {
   const file = await probe(source, signal);
@@ -24,14 +19,9 @@ async function openFile(source: MediaFile, signal?: AbortSignal, release?: () =>
     hasFrames: file.video !== undefined,
     hasSound: file.audio !== undefined,
     frames: (options) => decodeFrames(file, duration, { ...options, signal: orClosed(options.signal) }),
-    subtitles: file.subtitles.map((track, at) => ({
-      name: `subtitle track ${at + 1}`,
-      language: languageTag(track.tags?.language ?? ''),
-      forced: Boolean(track.disposition?.forced),
-      read: (options) => readTrack(file, track, { ...options, signal: orClosed(options.signal) }),
-    })),
+    subtitles: subtitleTracks(file, orClosed),
     async close() {
-      open.abort(new Error('the file was closed.'));
+      open.abort(closed());
       await release?.();
     },
   };
@@ -41,14 +31,16 @@ async function openFile(source: MediaFile, signal?: AbortSignal, release?: () =>
  * Opens a video or sound file with the system's ffmpeg.
  *
  * @param source - The path of a local file, or its bytes, which stay in a temporary file until `close`.
- * @param signal - Stops the opening. `frames` and `cues` take their own.
+ * @param signal - Stops the opening. `frames` and the subtitles take their own.
  */
 export async function openMedia(source: string | Uint8Array, signal?: AbortSignal): Promise<Media> {
   signal?.throwIfAborted();
   if (typeof source === 'string') return openFile({ path: source }, signal);
   const { path, remove } = await createScratch();
   try {
-    await writeFile(path, source, { signal });
+    await writeFile(path, source, { signal }).catch((cause: NodeJS.ErrnoException) => {
+      throw new VtgError('WRITE_FAILED', `the video cannot be written to a temporary file (${cause.code}).`, { cause });
+    });
     return await openFile({ path }, signal, remove);
   } catch (error) {
     await remove();

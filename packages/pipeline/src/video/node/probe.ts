@@ -1,4 +1,7 @@
-import { stat } from 'node:fs/promises';
+import { VtgError } from '@vtg/metrics';
+import { SHORTFALL, streamMerit } from '../steps.js';
+import { checkFile } from './input.js';
+import { unusable } from './program.js';
 import { collect, inputArgs, type MediaFile, stream } from './run.js';
 
 /** A stream as ffprobe gives it. */
@@ -7,6 +10,12 @@ export interface Track {
   readonly codec_type?: string;
   readonly codec_name?: string;
   readonly channels?: number;
+  readonly width?: number;
+  readonly height?: number;
+  readonly sample_aspect_ratio?: string;
+  readonly color_transfer?: string;
+  readonly color_primaries?: string;
+  readonly duration?: string;
   readonly disposition?: Record<string, number>;
   readonly tags?: Record<string, string>;
   readonly side_data_list?: readonly { rotation?: number }[];
@@ -17,13 +26,21 @@ interface Report {
   readonly format: { format_name: string; start_time?: string; duration?: string };
 }
 
-/** A file, with the indexes of the streams to use. */
-export interface Probed extends MediaFile {
-  readonly video?: number;
-  readonly audio?: number;
-  /** The text tracks, the default one first. */
-  readonly subtitles: readonly Track[];
+/** A video stream, as its first picture is shown: upright, in square pixels. */
+export interface Picture {
+  readonly index: number;
+  readonly width: number;
+  readonly height: number;
   readonly rotated: boolean;
+  /** If its colours are PQ or HLG. */
+  readonly hdr?: { readonly transfer: 'smpte2084' | 'arib-std-b67'; readonly isBt2020: boolean };
+}
+
+/** A file, with the streams to use. */
+export interface Probed extends MediaFile {
+  readonly video?: Picture;
+  readonly audio?: number;
+  readonly subtitles: readonly Track[];
   /** An MPEG transport or program stream: it has no index, may start or stop anywhere, and its clock may jump. */
   readonly broadcast: boolean;
   /** Whether ffmpeg says so when a file of this container is cut off. */
@@ -32,45 +49,68 @@ export interface Probed extends MediaFile {
   readonly statedDuration?: number;
 }
 
-const TEXT_CODECS = new Set(['subrip', 'srt', 'webvtt', 'mov_text', 'ass', 'ssa', 'text']);
 /** In seconds. Codecs' delays move the start by less. */
 const NEAR_ZERO = 0.1;
 
-async function checkFile({ path }: MediaFile): Promise<void> {
-  const stats = await stat(path).catch((cause: NodeJS.ErrnoException) => {
-    const missing = /^[a-z]+:\/\//i.test(path) ? 'no such file. A URL must be downloaded first' : 'no such file';
-    throw new Error(`${cause.code === 'ENOENT' ? missing : cause.message}.`, { cause });
-  });
-  if (!stats.isFile())
-    throw new Error(`this is ${stats.isDirectory() ? 'a folder' : 'a pipe or a device'}, not a file.`);
-  if (stats.size === 0) throw new Error('the file is empty.');
+/** The stream that ffmpeg would pick. */
+function best(tracks: readonly Track[]): Track | undefined {
+  const merit = ({ width = 0, height = 0, channels, disposition }: Track): number =>
+    streamMerit(channels ?? width * height, Boolean(disposition?.default));
+  return tracks.toSorted((a, b) => merit(b) - merit(a))[0];
 }
 
-const best = (tracks: Track[], merit: (track: Track) => number): Track | undefined =>
-  tracks.toSorted((a, b) => merit(b) - merit(a))[0];
-const byDefault = ({ disposition }: Track): number => disposition?.default ?? 0;
+function pictureOf(track: Track): Picture {
+  const { index, color_transfer: transfer, color_primaries } = track;
+  const [wide, high] = (track.sample_aspect_ratio ?? '').split(':').map(Number);
+  const sides = [(track.width || 640) * (wide / high || 1), track.height || 360];
+  const rotation = track.side_data_list?.find(({ rotation }) => rotation)?.rotation ?? 0;
+  const [width, height] = Math.abs(rotation % 180) === 90 ? sides.reverse() : sides;
+  const isHdr = transfer === 'smpte2084' || transfer === 'arib-std-b67';
+  const isBt2020 = color_primaries !== 'bt709';
+  return { index, width, height, rotated: rotation !== 0, hdr: isHdr ? { transfer, isBt2020 } : undefined };
+}
+
+/** A stream's own length in seconds, which Matroska has in a tag, or else 0. */
+function lengthOf({ duration, tags = {} }: Track): number {
+  const clock = (tags.DURATION ?? tags['DURATION-eng'])?.split(':');
+  return (clock ? clock.reduce((seconds, part) => seconds * 60 + Number(part), 0) : Number(duration)) || 0;
+}
+
+async function readReport(file: MediaFile, signal?: AbortSignal): Promise<Report> {
+  const args = ['-show_format', '-show_streams', '-of', 'json', ...inputArgs(file)];
+  const output = String(await collect(stream('ffprobe', args, signal)));
+  try {
+    return JSON.parse(output);
+  } catch {
+    throw unusable('ffprobe', 'does not answer as ffprobe does');
+  }
+}
 
 /** Reads a file's header. */
 export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Probed> {
-  await checkFile(file);
-  const args = ['-show_format', '-show_streams', '-of', 'json', ...inputArgs(file)];
-  const { streams = [], format }: Report = JSON.parse(String(await collect(stream('ffprobe', args, signal))));
-  const pictures = streams.filter((track) => track.codec_type === 'video' && !track.disposition?.attached_pic);
-  const sounds = streams.filter((track) => track.codec_type === 'audio' && track.channels);
-  const texts = streams.filter((track) => TEXT_CODECS.has(track.codec_name ?? ''));
-  const [video, audio] = [best(pictures, byDefault), best(sounds, byDefault)];
-  if (!video && !audio) throw new Error('the file has neither video nor sound.');
+  await checkFile(file.path);
+  const { streams = [], format } = await readReport(file, signal);
+  const timed = streams.filter((track) => track.codec_type !== 'attachment' && !track.disposition?.attached_pic);
+  const video = best(timed.filter((track) => track.codec_type === 'video'));
+  const audio = best(timed.filter((track) => track.codec_type === 'audio' && track.channels));
+  const used = [video ?? [], audio ?? []].flat();
+  if (used.length === 0) throw new VtgError('BAD_INPUT', 'the file has neither video nor sound.');
+
   const broadcast = /^mpeg(ts)?$/.test(format.format_name);
+  const tellsCut = /^(mov|matroska)/.test(format.format_name);
+  const stated = Number(format.duration);
+  // The header counts every stream, and subtitles may go on long after the picture.
+  const mayBeOthers =
+    tellsCut && timed.length > used.length && used.every((track) => lengthOf(track) < stated - SHORTFALL);
   // After a late start, some containers state the length and some the end. Bare streams have no start, and a guess.
-  const reliable = !broadcast && Math.abs(Number(format.start_time)) < NEAR_ZERO && Number(format.duration) > 0;
+  const reliable = !broadcast && !mayBeOthers && Math.abs(Number(format.start_time)) < NEAR_ZERO && stated > 0;
   return {
     ...file,
-    video: video?.index,
+    video: video && pictureOf(video),
     audio: audio?.index,
-    subtitles: texts.toSorted((a, b) => byDefault(b) - byDefault(a)),
-    rotated: video?.side_data_list?.some(({ rotation }) => rotation) ?? false,
+    subtitles: timed.filter((track) => track.codec_type === 'subtitle'),
     broadcast,
-    tellsCut: /^(mov|matroska)/.test(format.format_name),
-    statedDuration: reliable ? Number(format.duration) : undefined,
+    tellsCut,
+    statedDuration: reliable ? stated : undefined,
   };
 }

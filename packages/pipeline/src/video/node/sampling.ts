@@ -1,5 +1,5 @@
 import { TIME_SLACK } from '../steps.js';
-import type { Probed } from './probe.js';
+import type { Picture, Probed } from './probe.js';
 
 /**
  * The filters that give what is on the screen at `first`, `first + step`, and so on, at any frame rate. The first
@@ -16,7 +16,7 @@ export const sampleFilters = (first: number, step: number, hold: number): string
  * The input arguments that keep those filters counting when the picture's size changes midway, as in a recorded call.
  * The filter that turns a picture upright cannot take such a change.
  */
-export const keepFilters = ({ rotated }: Probed): string[] => (rotated ? [] : ['-reinit_filter', '0']);
+export const keepFilters = ({ rotated }: Picture): string[] => (rotated ? [] : ['-reinit_filter', '0']);
 
 /** An output that discards the sound. ffmpeg starts a broadcast's clock at the first of the streams in use. */
 export const keepClock = ({ broadcast, audio }: Probed): string[] =>
