@@ -3,6 +3,7 @@ import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { illustrate } from '../src/commands/find/illustrate.js';
 import { excerpt, thumbnail } from '../src/video/node/excerpts.js';
 import { colourAt, ffmpeg, makeVideo, tone } from './make-video.js';
 
@@ -62,4 +63,21 @@ test('sound has an excerpt but no thumbnail', async () => {
 test('wrong times are refused', async () => {
   await expect(thumbnail('a.mp4', Number.NaN)).rejects.toThrow('but is NaN');
   await expect(excerpt('a.mp4', { start: 2, end: 1 })).rejects.toThrow('but is 2 to 1');
+});
+
+test('a page names a file by its base name, or by its path inside the searched folder', async () => {
+  const searched = (file) => ({ file, duration: 1, cues: [] });
+  const names = async (files, folder) => (await illustrate(files.map(searched), [], folder)).map(({ name }) => name);
+  expect(await names(['/home/ann/a.srt', '../private/b.srt'])).toEqual(['a.srt', 'b.srt']);
+  expect(await names(['../talks/a.srt', '../talks/2024/b.srt'], '../talks/')).toEqual(['a.srt', '2024/b.srt']);
+});
+
+test('an excerpt has none of the metadata of its video', async () => {
+  const path = makeVideo(
+    at('tagged.mp4'),
+    [['red', 1]],
+    ['-metadata', 'title=SECRET', '-metadata:s', 'handler_name=SECRET'],
+  );
+  for (const url of [await excerpt(path, { start: 0, end: 1 }), await thumbnail(path, 0)])
+    expect(Buffer.from(url.split(',')[1], 'base64').toString('latin1')).not.toMatch(/SECRET|tagged/);
 });

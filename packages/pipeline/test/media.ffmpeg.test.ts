@@ -213,6 +213,7 @@ describe('bad input', () => {
   );
 
   test('without ffmpeg, the message says how to get it', async () => {
+    for (const variable of ['FFMPEG_PATH', 'FFPROBE_PATH']) vi.stubEnv(variable, '');
     vi.stubEnv('PATH', folderWith());
     await expect(openMedia(plain)).rejects.toMatchObject({
       code: 'SETUP',

@@ -168,3 +168,25 @@ test('spans share a lane unless they overlap as drawn', () => {
   expect(lanesOf(spans, 100)).toEqual([1, 1, 1, 1]);
   expect(lanesOf(spans, 100, 0.1)).toEqual([1, 2, 3, 1]);
 });
+
+test('when nothing reaches the threshold, the closest moment is shown as such', () => {
+  const page = pageOf([video({ moments: [moment({ score: 0.2, closest: true, clip: CLIP })] })], { minScore: 0.6234 });
+  expect(captured(page, /<h2>([^<]*)/g)).toEqual(['Nowhere', 'Timeline', 'Closest moment']);
+  expect(page).toContain('No moment scores 0.623 or more. The closest one is below');
+  expect(page).toContain('0.20</b>, below the threshold');
+  expect(textsOf(page, 'rank')).toEqual(['Closest']);
+  expect(textsOf(page, 'summary')).toEqual([]);
+  expect(captured(page, /aria-label="([^"]*)"/g)).toEqual(Array(2).fill('Play the closest moment, 0:00:20 – 0:00:30'));
+});
+
+test('scores with no calibration are said to rank only, and have no threshold', () => {
+  const page = pageOf([video()], { calibrated: false });
+  expect(textsOf(page, 'summary')).toEqual(['1 moment']);
+  expect(textsOf(page, 'caveat')).toEqual([expect.stringContaining('its scores only rank')]);
+  expect(pageOf([video()])).not.toContain('only rank');
+});
+
+test.each([[[]], [[moment()]]])('notes are shown as text, whatever was found (%#)', (moments) => {
+  const notes = ['Its speech was not searched.', '<b>a.mp4</b>'];
+  expect(textsOf(pageOf([video({ moments })], { notes }), 'caveat')).toEqual(notes);
+});

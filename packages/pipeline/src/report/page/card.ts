@@ -3,12 +3,20 @@ import { html, type Markup } from './html.js';
 import type { ReportedMoment } from './report.js';
 import { clockSpan } from './times.js';
 
+/** What a screen reader says of a moment's button or mark. */
+export function momentLabel(moment: ReportedMoment): string {
+  const [played, plain] = moment.closest
+    ? ['Play the closest moment', 'Closest moment']
+    : [`Play moment ${moment.rank}`, `Moment ${moment.rank}`];
+  return `${moment.clip ? played : plain}, ${clockSpan(moment)}`;
+}
+
 function picture(moment: ReportedMoment): Markup | undefined {
-  const { rank, thumbnail, clip } = moment;
+  const { thumbnail, clip } = moment;
   if (!clip) return thumbnail ? html`<div class="screen"><img src="${thumbnail}" alt=""></div>` : undefined;
   const poster = thumbnail && html` poster="${thumbnail}"`;
   return html`<div class="screen"><video preload="none" playsinline${poster} src="${clip}"></video>
-<button class="play" type="button" aria-label="Play moment ${rank}, ${clockSpan(moment)}"></button>
+<button class="play" type="button" aria-label="${momentLabel(moment)}"></button>
 <p class="failure" role="alert" hidden>This browser cannot play the clip.</p></div>`;
 }
 
@@ -19,11 +27,11 @@ with probability ${citation.probability.toFixed(2)}</p>`;
 
 /** A moment as an item of the ranking. `name` is its file's, where there are several. */
 export function momentCard(moment: ReportedMoment, name?: string): Markup {
-  const { rank, start, end, score, words, answer, citation } = moment;
-  return html`<li class="moment" id="moment-${rank}" tabindex="-1">
+  const { rank, start, end, score, words, answer, citation, closest } = moment;
+  return html`<li class="moment${closest && ' closest'}" id="moment-${rank}" tabindex="-1">
 ${picture(moment)}
-<header><span class="rank">${rank}</span><h3 class="span">${clockSpan(moment)}</h3></header>
-<p class="note">Score <b class="score">${score.toFixed(2)}</b> · ${(end - start).toFixed(1)} s long</p>
+<header><span class="rank">${closest ? 'Closest' : rank}</span><h3 class="span">${clockSpan(moment)}</h3></header>
+<p class="note">Score <b class="score">${score.toFixed(2)}</b>${closest && ', below the threshold'} · ${(end - start).toFixed(1)} s long</p>
 ${name && html`<p class="name note" dir="auto">${printable(name)}</p>`}
 ${words && html`<blockquote class="words" dir="auto">${words}</blockquote>`}
 ${answer && html`<p class="answer" dir="auto">${answer}</p>`}

@@ -21,30 +21,54 @@ const POLICY = [
 /** A query of more characters is set in smaller type. */
 const LONG_QUERY = 140;
 
-function nowhere(minScore: number): Markup {
-  const reason =
-    minScore > 0
-      ? html`No moment scores ${minScore} or more. To see the best ones anyway, add <code>--min-score 0</code>.`
+const RANKS_ONLY =
+  'This encoder has no calibration, so its scores only rank the moments. They do not say whether the query is there at all.';
+
+/** The threshold as it is shown, if there is one. */
+const thresholdOf = ({ minScore, calibrated = true }: Report): number | undefined =>
+  calibrated && minScore > 0 ? Number(minScore.toPrecision(3)) : undefined;
+
+function nowhere(report: Report, hasClosest: boolean): Markup {
+  const threshold = thresholdOf(report);
+  const next = hasClosest
+    ? 'The closest one is below, and may have nothing to do with the query.'
+    : threshold && html`To see the best ones anyway, add <code>--min-score 0</code>.`;
+  const reason = threshold
+    ? `No moment scores ${threshold} or more.`
+    : report.minScore > 0
+      ? 'No moment has the score that was asked for.'
       : 'No moment was found, even with no threshold.';
-  return html`<section class="nowhere"><h2>Nowhere</h2><p>${reason}</p></section>`;
+  return html`<section class="nowhere"><h2>Nowhere</h2><p>${reason}${next && html` ${next}`}</p></section>`;
 }
 
-function findings({ minScore, videos }: Report): Markup {
+function summary(report: Report, count: number): Markup {
+  const files = report.videos.filter(({ moments }) => moments.length > 0).length;
+  const where = report.videos.length > 1 && ` in ${files} file${files > 1 ? 's' : ''}`;
+  const threshold = thresholdOf(report);
+  return html`<p class="summary">${count} moment${count > 1 && 's'}${where}${threshold && `, with a score of ${threshold} or more`}</p>`;
+}
+
+function caveats({ calibrated = true, notes = [] }: Report): Markup | false {
+  const items = [...(calibrated ? [] : [RANKS_ONLY]), ...notes].map(
+    (note) => html`<li class="caveat">${printable(note)}</li>`,
+  );
+  return items.length > 0 && html`<ul class="caveats">${items}</ul>`;
+}
+
+function findings(report: Report): Markup {
+  const { videos } = report;
   const isFolder = videos.length > 1;
   const timelines = videos.length > 0 && html`<h2>Timeline${isFolder && 's'}</h2>${videos.map(videoTimeline)}`;
-  const cards = videos
+  const ranked = videos
     .flatMap(({ name, moments }) => moments.map((moment) => ({ name, moment })))
-    .sort((a, b) => a.moment.rank - b.moment.rank)
-    .map(({ name, moment }) => momentCard(moment, isFolder ? name : undefined));
-  if (cards.length === 0) return html`${nowhere(minScore)}${timelines}`;
-
-  const files = videos.filter(({ moments }) => moments.length > 0).length;
-  const where = isFolder && ` in ${files} file${files > 1 ? 's' : ''}`;
-  const threshold = minScore > 0 && `, with a score of ${minScore} or more`;
-  const summary = html`<p class="summary">${cards.length} moment${cards.length > 1 && 's'}${where}${threshold}</p>`;
-  const ranking = html`<h2>Moments</h2><ol class="moments">${cards}</ol>`;
+    .sort((a, b) => a.moment.rank - b.moment.rank);
+  const isFound = ranked.some(({ moment }) => !moment.closest);
+  const answer = isFound ? summary(report, ranked.length) : nowhere(report, ranked.length > 0);
+  const cards = ranked.map(({ name, moment }) => momentCard(moment, isFolder ? name : undefined));
+  const ranking =
+    cards.length > 0 && html`<h2>${isFound ? 'Moments' : 'Closest moment'}</h2><ol class="moments">${cards}</ol>`;
   // A folder's timelines would push the answer off the screen.
-  return html`${summary}${isFolder ? [ranking, timelines] : [timelines, ranking]}`;
+  return html`${answer}${caveats(report)}${isFolder ? [ranking, timelines] : [timelines, ranking]}`;
 }
 
 /** A search as one self-contained HTML page, which makes no request. */

@@ -30,6 +30,9 @@ code { white-space: nowrap; }
 }
 .nowhere { margin-top: 1.5rem; }
 .nowhere h2 { margin: 0 0 .25rem; font-size: 1.3rem; }
+.closest { --accent: var(--faint); }
+.caveats { margin-top: 1rem; padding: 0 0 0 .75rem; border-left: 3px solid var(--cited); list-style: none; }
+.caveat + .caveat { margin-top: .25rem; }
 
 .timeline + .timeline { margin-top: 1rem; }
 .timeline header { display: flex; justify-content: space-between; align-items: baseline; gap: 1rem; }

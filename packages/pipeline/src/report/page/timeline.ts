@@ -1,5 +1,6 @@
 import type { Moment, Span } from '@vtg/metrics';
 import { printable } from '../printable.js';
+import { momentLabel } from './card.js';
 import { curve } from './curve.js';
 import { html, type Markup } from './html.js';
 import { lanesOf } from './lanes.js';
@@ -27,7 +28,9 @@ function frames({ strip }: ReportedVideo): Markup {
 }
 
 function plot({ saliency, moments, duration }: ReportedVideo): Markup {
-  const bands = moments.map((moment) => html`<i class="bar band" style="${placed(moment, duration)}"></i>`);
+  const bands = moments.map(
+    (moment) => html`<i class="bar band${moment.closest && ' closest'}" style="${placed(moment, duration)}"></i>`,
+  );
   return html`<div class="plot">${bands}${saliency && curve(saliency, duration)}</div>`;
 }
 
@@ -44,9 +47,9 @@ function axis({ duration }: ReportedVideo): Markup {
 function marks({ moments, duration }: ReportedVideo): Markup {
   const lanes = lanesOf(moments, duration, BAR_SHARE);
   const links = moments.map((moment, at) => {
-    const label = `${moment.clip ? 'Play moment' : 'Moment'} ${moment.rank}, ${clockSpan(moment)}`;
-    return html`<a class="bar mark" href="#moment-${moment.rank}" style="${placed(moment, duration, lanes[at])}"
-title="${label}" aria-label="${label}">${moment.rank}</a>`;
+    const label = momentLabel(moment);
+    return html`<a class="bar mark${moment.closest && ' closest'}" href="#moment-${moment.rank}" style="${placed(moment, duration, lanes[at])}"
+title="${label}" aria-label="${label}">${moment.closest ? '?' : moment.rank}</a>`;
   });
   return html`<div class="lanes marks">${links}</div>`;
 }
