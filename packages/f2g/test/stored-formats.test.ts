@@ -3,6 +3,7 @@ import { decodePool, f2g } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { expect, test } from 'vitest';
 import { text, toyVideo } from '../../core/test/toy-data.js';
+import { encodePool } from '../src/evidence/pool.js';
 import checkpoint from './fixtures/checkpoint-1.safetensors';
 import saved from './fixtures/checkpoint-1-pool.safetensors';
 
@@ -24,4 +25,10 @@ test('a checkpoint and an evidence pool of format 1 open whole, and answer as th
     centerScores: { length: 6 },
     tokens: { shape: [3, 2, 4] },
   });
+});
+
+test('a pool whose tail is zeroed is refused', () => {
+  const bytes = encodePool(decodePool(saved));
+  expect(decodePool(bytes)).toEqual(decodePool(saved));
+  expect(() => decodePool(bytes.fill(0, -4))).toThrow(expect.objectContaining({ code: 'DAMAGED' }));
 });
