@@ -1,7 +1,7 @@
 #include "activation.h"
 #include "call.h"
 
-enum { RELU, GELU, SIGMOID, SILU, TANH };
+enum { RELU, GELU, SIGMOID, SILU, TANH, GELU_TANH };
 
 #define APPLY(function)                                                                                                \
   if (dy) {                                                                                                            \
@@ -23,6 +23,7 @@ KERNEL(activation) {
   case SIGMOID: APPLY(sigmoid_of) break;
   case SILU: APPLY(silu_of) break;
   case TANH: APPLY(tanh_of) break;
+  case GELU_TANH: APPLY(gelu_tanh_of) break;
   }
 }
 

@@ -26,6 +26,13 @@ INLINE Activated silu_of(Vec x) {
   return (Activated){x * gate.value, gate.value + x * gate.slope};
 }
 
+// x · sigmoid(2u), for u = sqrt(2 / pi) (x + 0.044715 x³). The gate is flat past 20, where the square could overflow.
+INLINE Activated gelu_tanh_of(Vec x) {
+  const Vec square = choose(absolute(x) > 20.0f, splat(400), x * x);
+  const Activated gate = sigmoid_of(x * (1.59576912f + 0.07135481627f * square));
+  return (Activated){x * gate.value, gate.value + x * gate.slope * (1.59576912f + 0.2140644488f * square)};
+}
+
 // Near 0 the quotient cancels, so the Taylor series takes over.
 INLINE Activated tanh_of(Vec x) {
   const Vec decay = exp_negative(-2.0f * absolute(x)), size = (1.0f - decay) / (1.0f + decay), square = x * x;

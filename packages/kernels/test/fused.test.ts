@@ -28,12 +28,12 @@ describe('each fused kernel agrees with its portable form', () => {
     expectAgreement({ shapes: [[T, In], [Out, In], [Out]], op: linear, seed: T }),
   );
 
-  test.each(['relu', 'gelu', 'sigmoid', 'silu', 'tanh'])('%s', (name) =>
+  test.each(['relu', 'gelu', 'geluTanh', 'sigmoid', 'silu', 'tanh'])('%s', (name) =>
     forAll({ N: upTo(100), scale: fc.constantFrom(0.05, 1, 4, 200) }, ({ N, scale }) => ({
       shapes: [[N]],
       scale,
       tolerance: 1e-5,
-      op: ([x]) => vtg[name](x),
+      op: ([x]) => vtg.activate(x, name),
     })),
   );
 

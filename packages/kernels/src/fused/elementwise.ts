@@ -3,7 +3,7 @@ import { type Launcher, sizeOf, type Tensor, wholeNumber } from '../runtime/laun
 import { drawNumbers, type Fused } from './definition.js';
 
 /** In the order of the enum in `c/activation.c`. */
-const ACTIVATIONS: readonly Activation[] = ['relu', 'gelu', 'sigmoid', 'silu', 'tanh'];
+const ACTIVATIONS: readonly Activation[] = ['relu', 'gelu', 'sigmoid', 'silu', 'tanh', 'geluTanh'];
 
 function elementwise(
   launcher: Launcher,
