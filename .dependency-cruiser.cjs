@@ -8,9 +8,9 @@ const below = {
   hero: ['core', 'metrics'],
   pipeline: ['f2g', 'hero', 'kernels', 'models', 'core', 'metrics'],
 };
-const entries = '(index|node|testing|webgpu)\\.ts$';
+const entries = '(index|internal|node|testing|webgpu)\\.ts$';
 const nodeOnly =
-  '^packages/(core/src/node|models/src/(hub/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|index|node|(encoders|finder|video)/node))';
+  '^packages/(core/src/node|models/src/(hub/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|extract|index|node|(encoders|finder|onnx|video)/node))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -4,6 +4,7 @@ import type { Module } from './nn/module.js';
 import type { Context } from './ops/context.js';
 import type { Mask } from './ops/mask.js';
 import type { Sequence, Vectors } from './ops/sequence.js';
+import type { Calibration } from './search/calibration.js';
 import type { StepSpan, TimeBase } from './spans/time-base.js';
 import type { Weights } from './train/contracts.js';
 
@@ -17,7 +18,7 @@ export interface Features extends Vectors, TimeBase {
 export interface EncoderSettings {
   /** How the tokens' vectors become the sentence's. */
   readonly pooling?: 'mean' | 'cls' | 'lasttoken' | 'max';
-  /** A longer text is cut to this many tokens. */
+  /** The most tokens of a text. */
   readonly maxTokens?: number;
   /** Put before each query. */
   readonly queryPrefix?: string;
@@ -78,6 +79,39 @@ export interface TextEncoder {
   fingerprint?(words: readonly string[]): Promise<Record<string, number>>;
   /** A few numbers for its vectors as a whole. They tell it apart if it knows none of the words that it is asked for. */
   summary?(): Promise<number[]>;
+  /** Encodes the texts that are searched, if that differs from `encode`, which is for queries. */
+  encodePassages?(texts: readonly string[], options?: EncodeOptions): Promise<EncodedText[]>;
+  /** The longest beginning of a text that it takes. */
+  truncate?(text: string, role: TextRole): Promise<string>;
+  /** Turns its cosines into probabilities. Without it, a search's scores only rank. */
+  readonly calibration?: Calibration;
+  /** Whether it reads only English. A finder then gives it no other language. */
+  readonly englishOnly?: boolean;
+  /** Whether its vocabulary has a word whole. That tells a few English words from foreign ones. */
+  hasToken?(word: string): Promise<boolean>;
+  /** For a pretrained model, what opens it again: `owner/model@commit` or a folder, and the settings that were changed. */
+  readonly location?: string;
+  readonly settings?: EncoderSettings;
+}
+
+/** A query, or a passage that is searched. Some encoders give each its own prefix. */
+export type TextRole = 'query' | 'passage';
+
+/** Options of an encoder's longer calls. */
+export interface EncodeOptions {
+  readonly signal?: AbortSignal;
+}
+
+/** Puts frames and queries in one space. Its `id` stands for both halves, and its `calibration` is for the two together. */
+export interface FrameEncoder extends TextEncoder {
+  /** The side of a frame, in pixels. */
+  readonly size: number;
+  /** How a picture becomes square: `stretch`, the default, resizes all of it, and `crop` keeps its centre. */
+  readonly fit?: 'stretch' | 'crop';
+  /** The usual seconds from one frame to the next. Default 2. */
+  readonly step?: number;
+  /** Gives `dim` values for each frame of `[size, size, 3]` RGB bytes. */
+  encodeFrames(frames: readonly Uint8Array[], options?: EncodeOptions): Promise<Float32Array[]>;
 }
 
 /** A language model's tokenizer and chat template. */

@@ -8,6 +8,7 @@ export type {
   Batch,
   Chat,
   EncodedText,
+  EncodeOptions,
   EncoderSettings,
   Extras,
   FeatureSource,
@@ -16,6 +17,7 @@ export type {
   FileSource,
   FindOptions,
   Found,
+  FrameEncoder,
   Grounder,
   GroundingModel,
   IndexOptions,
@@ -31,6 +33,7 @@ export type {
   Stage,
   StageModel,
   TextEncoder,
+  TextRole,
   Tokens,
   Trainable,
   TranscribeOptions,
@@ -122,7 +125,7 @@ export { MultiheadAttention, type MultiheadAttentionOptions } from './nn/multihe
 export { parameter, xavier } from './nn/parameter.js';
 export { PositionalEncoding, type PositionalEncodingOptions, type Positions } from './nn/positional-encoding.js';
 export { TransformerEncoderLayer, type TransformerEncoderLayerOptions } from './nn/transformer-encoder-layer.js';
-export { type Activation, gatedSilu, gelu, relu, sigmoid, silu, tanh } from './ops/activations.js';
+export { type Activation, activate, gatedSilu, gelu, relu, sigmoid, silu, tanh } from './ops/activations.js';
 export { type AttentionInputs, attention } from './ops/attention.js';
 export { characteristicFunction } from './ops/characteristic.js';
 export type { Context } from './ops/context.js';

@@ -4,6 +4,19 @@
  * @packageDocumentation
  */
 
+export { type BertConfig, BertModel, type TokenInputs } from './bert.js';
+export type { EncoderOutputs } from './encoder-block.js';
+export type { EncoderConfig } from './encoder-config.js';
+export { type OpenEncoderOptions, openEncoder, type PretrainedEncoder } from './encoders/open-encoder.js';
+export type { Embedded } from './encoders/text-half.js';
 export { fetchModelFiles } from './hub/browser/open.js';
 export type { DownloadProgress, ModelFiles, ModelFilesOptions } from './hub/model-files.js';
 export { isModelName } from './hub/name.js';
+export {
+  type PixelInputs,
+  type SiglipOutputs,
+  type SiglipTextConfig,
+  SiglipTextModel,
+  type SiglipVisionConfig,
+  SiglipVisionModel,
+} from './siglip.js';

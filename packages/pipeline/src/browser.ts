@@ -6,5 +6,5 @@ export * from './portable.js';
 
 /** The browser's form of `createFinder`, which bundlers pick by the `browser` condition. */
 export function createFinder(options: FinderOptions = {}): Promise<Finder> {
-  return finderOn(browserPlatform, options);
+  return finderOn(browserPlatform(options), options);
 }

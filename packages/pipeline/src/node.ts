@@ -1,9 +1,11 @@
 /**
- * Pretrained text and language models, from a folder or the Hugging Face hub.
+ * Pretrained text and language models, from a folder or the Hugging Face hub, and the extraction of features.
  *
  * @packageDocumentation
  */
 
 export { openLanguageModel } from './encoders/node/language-model.js';
-export { type OpenTextModelOptions, openTextModel, type TextModel } from './encoders/node/text-model.js';
-export type { Embedded } from './encoders/text-network.js';
+export { openTextModel } from './encoders/node/text-model.js';
+export type { OpenTextModelOptions } from './encoders/options.js';
+export type { Extracted, ExtractOptions, ExtractProgress } from './extract/contracts.js';
+export { extractFeatures } from './extract/extract.js';

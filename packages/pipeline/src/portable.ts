@@ -1,10 +1,13 @@
+export type { RuntimeOptions } from './encoders/options.js';
 export type {
+  Calibrations,
   Finder,
   FinderOptions,
   FoundMoment,
   IndexedVideo,
   IndexingOptions,
   IndexProgress,
+  Label,
   Search,
   SearchOptions,
   Source,

@@ -5,8 +5,8 @@ import { openFeatures } from '@vtg/core/node';
 import { afterEach, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { folderWith } from '../../../test/scratch.js';
-import { TextNetwork } from '../src/encoders/text-network.js';
-import { openTextModel } from '../src/node.js';
+import { lockFolder } from '../src/node/lock.js';
+import { extractFeatures, openTextModel } from '../src/node.js';
 import { toLines, vtg } from './run-vtg.js';
 import { MAX_POOLED, TOY, toyWith, unit } from './toy-text-model.js';
 
@@ -27,11 +27,11 @@ function captionCase(contents, name = 'captions.jsonl') {
   };
 }
 
-test("a list gives a row for each caption, under the encoder's ID, and leaves the cache alone", async () => {
+test("a list gives a row for each caption, under the encoder's ID", async () => {
   const lines = toLines([listed('a', 'door', ' ', 'book'), listed(7, 'book')]);
   const { extract, read, file } = captionCase(gzipSync(lines), 'captions.jsonl.gz');
   await extract('--step', '0.1');
-  expect(existsSync(file('cache'))).toBe(false);
+  expect(existsSync(file('cache/vectors-1'))).toBe(false);
   const { id } = await openTextModel(TOY, { cache: file('cache') });
   expect(await read('a')).toMatchObject({ encoder: id, step: 0.1, steps: 3 });
   expectClose((await read('a')).values, [...DOOR, ...NONE, ...BOOK]);
@@ -69,14 +69,15 @@ test.each([
 });
 
 test('a caption is encoded once, however far apart its repeats are', async () => {
-  const embed = vi.spyOn(TextNetwork.prototype, 'embed');
+  const text = await openTextModel(TOY, { cache: folderWith() });
+  const encode = vi.spyOn(text, 'encodePassages');
   const videos = Array.from({ length: 5 }, (_, at) =>
     listed(at, ...Array(1100).fill('door'), at < 4 ? 'door' : 'book'),
   );
-  const { extract, read } = captionCase(videos);
-  await extract('--step', '2');
-  const words = embed.mock.calls.flatMap(([texts]) => texts.map(([, word]) => word));
-  expect(words.filter((word) => word > 2)).toEqual([4, 5]);
+  const { file, read } = captionCase(videos);
+  const options = { text, step: 2, out: file('out'), cache: file('cache') };
+  expect(await extractFeatures([file('captions.jsonl')], options)).toEqual({ written: 5, kept: 0, failed: [] });
+  expect(encode.mock.calls.flatMap(([texts]) => texts)).toEqual(['door', 'book']);
   expectClose((await read('4')).values.subarray(-12), [...DOOR, ...BOOK]);
 });
 
@@ -95,11 +96,31 @@ test('a folder never mixes encoders or steps', async () => {
   const { extract, file } = captionCase([listed('a', 'door')]);
   await extract('--step', '2');
   const before = readFileSync(file('out/a.safetensors'));
-  await expect(extract('--step', '1')).rejects.toThrow(/a step of 2 s, but these would be from toy@\w+ with 1 s/);
+  await expect(extract('--step', '1')).rejects.toThrow(/a step of 2 s, but these would be from toy@[\w-]+ with 1 s/);
   await expect(extract('--text', toyWith(MAX_POOLED))).rejects.toThrow('Choose another --out');
   rmSync(file('out/features.json'));
   await expect(extract('--step', '2')).rejects.toThrow('has a.safetensors, and no features.json says what made it');
   expect(readFileSync(file('out/a.safetensors'))).toEqual(before);
+});
+
+test('a file whose values have changed is made again, and the folder holds no path', async () => {
+  const { extract, read, file } = captionCase([listed('a', 'door')]);
+  await extract('--step', '2');
+  const bytes = readFileSync(file('out/a.safetensors'));
+  writeFileSync(file('out/a.safetensors'), bytes.fill(0, bytes.length - 8));
+  await expect(read('a')).rejects.toMatchObject({ code: 'DAMAGED' });
+  await extract();
+  expectClose((await read('a')).values, DOOR);
+  expect(JSON.parse(readFileSync(file('out/features.json'), 'utf8')).source.model).toBe('text-model');
+});
+
+test('a folder has one writer at a time', async () => {
+  const { extract, file } = captionCase([listed('a', 'door')]);
+  {
+    using _lock = await lockFolder(file('out'));
+    await expect(extract('--step', '2')).rejects.toMatchObject({ code: 'BUSY' });
+  }
+  expect(await extract('--step', '2')).toContain(': 1.');
 });
 
 test('byte order marks, Windows line ends, blank lines and line separators in a caption are read', async () => {

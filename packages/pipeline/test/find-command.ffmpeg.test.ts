@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
 import { ffmpeg, makeVideo, tone } from './make-video.js';
 import { spawnVtg } from './run-vtg.js';
-import { TINY_CLIP } from './tiny-clip.js';
+import { CALIBRATION, TINY_CLIP } from './tiny-clip.js';
 import { TOY } from './toy-text-model.js';
 
 const ENCODERS = ['--clip', TINY_CLIP, '--text', TOY, '--cache', 'cache', '--threads', '1'];
@@ -15,7 +15,8 @@ const folder = folderWith({
   'many/broken.mp4': 'no video',
 });
 const at = (name) => join(folder, name);
-const find = (...args) => spawnVtg(['find', ...ENCODERS, ...args], folder);
+const find = (...args) =>
+  spawnVtg(['find', ...ENCODERS, '--calibration', JSON.stringify(CALIBRATION), ...args], folder);
 makeVideo(at(NAME), [
   ['red', 6],
   ['green', 4],
@@ -36,7 +37,10 @@ test('--json gives the duration and the moments, for any name', async () => {
     { duration: 10, moments: [{ start: 6, end: 10, score: expect.any(Number) }] },
     '',
   ]);
-  expect(JSON.parse((await find('--json', `./${NAME}`, 'blue')).stdout).moments).toEqual([]);
+  expect(JSON.parse((await find('--json', `./${NAME}`, 'blue')).stdout)).toMatchObject({
+    moments: [],
+    closest: { score: expect.any(Number) },
+  });
 });
 
 test('subtitles are shown with their words, or "Nowhere"', async () => {
@@ -45,8 +49,22 @@ test('subtitles are shown with their words, or "Nowhere"', async () => {
   );
   expect(await find('talk.vtt', 'zebra', '--min-score', '1')).toMatchObject({
     code: 0,
-    stdout: expect.stringMatching(/^Nowhere/),
+    stdout: expect.stringMatching(/^Nowhere.*\nClosest: 0:00:/),
   });
+});
+
+test('with no calibration there is no threshold, and the answer says that its scores only rank', async () => {
+  const ask = async (...more) => (await spawnVtg(['find', 'talk.vtt', 'zebra', ...ENCODERS, ...more], folder)).stdout;
+  expect(await ask()).toMatch(/^0:00:.*scores only rank/s);
+  expect(JSON.parse(await ask('--json', '--top', '1'))).toMatchObject({ moments: [{}], calibrated: false });
+});
+
+test('"Nowhere" says that speech was not searched, and the page shows the closest moment and no path', async () => {
+  makeVideo(at('many-words.mp4'), [['red', 4]], tone(4));
+  const { stdout } = await find(at('many-words.mp4'), 'blue', '--html', 'nowhere.html');
+  expect(stdout).toMatch(/^Nowhere.*\nClosest: .*\nSpeech was not searched/);
+  const page = readFileSync(at('nowhere.html'), 'utf8');
+  expect([/closest/i.test(page), page.includes('Speech was not'), page.includes(folder)]).toEqual([true, true, false]);
 });
 
 test("a folder's moments name their files, and a broken one is listed once", async () => {
@@ -100,7 +118,7 @@ test("the guide's commands go from videos and a CSV to a search with the trained
     .split('\n')
     .map((line) => line.match(/"[^"]*"|\S+/g).slice(1))
     .map((words) =>
-      words.map((word) => (word.startsWith('Xenova/clip') ? TINY_CLIP : word.startsWith('"') ? 'green' : word)),
+      words.map((word) => (word.startsWith('google/siglip') ? TINY_CLIP : word.startsWith('"') ? 'green' : word)),
     );
   const run = (words, ...more) => spawnVtg([...words, '--cache', 'cache', '--threads', '1', ...more], own);
 

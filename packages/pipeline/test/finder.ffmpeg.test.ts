@@ -4,7 +4,7 @@ import { createFinder } from '@vtg/pipeline';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
 import { ffmpeg, makeVideo, tone } from './make-video.js';
-import { TINY_CLIP } from './tiny-clip.js';
+import { CALIBRATION, TINY_CLIP } from './tiny-clip.js';
 import { MAX_POOLED, TOY, toyWith } from './toy-text-model.js';
 
 const SCENES = [
@@ -23,7 +23,14 @@ const plain = makeVideo(at('plain.mp4'), SCENES);
 
 async function open(options = {}) {
   const cache = options.cache ?? folderWith();
-  const finder = await createFinder({ clip: TINY_CLIP, text: TOY, threads: 1, cache, ...options });
+  const finder = await createFinder({
+    clip: TINY_CLIP,
+    text: TOY,
+    calibration: CALIBRATION,
+    threads: 1,
+    cache,
+    ...options,
+  });
   onTestFinished(() => finder.dispose());
   return finder;
 }
@@ -79,6 +86,7 @@ test('an index goes to bytes and back, for the same encoders alone', async () =>
     "the index's words were read by",
   );
   await expect((await open()).open(bytes.slice(0, -9))).rejects.toThrow('truncated');
+  await expect((await open()).open(bytes.slice().fill(0, -64))).rejects.toMatchObject({ code: 'DAMAGED' });
 });
 
 test('the cache goes by content and settings, and mends a damaged entry', async () => {
@@ -91,9 +99,11 @@ test('the cache goes by content and settings, and mends a damaged entry', async 
   };
   copyFileSync(plain, at('moved.mp4'));
   expect([await isDecoded(plain), await isDecoded(at('moved.mp4'))]).toEqual([true, false]);
-  const [entry, ...others] = readdirSync(join(cache, 'indexes-1'));
-  writeFileSync(join(cache, 'indexes-1', entry), 'damaged');
-  expect([others, await isDecoded(plain), await isDecoded(plain)]).toEqual([[], true, false]);
+  const [entry, ...others] = readdirSync(join(cache, 'indexes-2')).map((name) => join(cache, 'indexes-2', name));
+  for (const damage of [() => 'damaged', (bytes) => bytes.fill(0, bytes.length - 64)]) {
+    writeFileSync(entry, damage(readFileSync(entry)));
+    expect([others, await isDecoded(plain), await isDecoded(plain)]).toEqual([[], true, false]);
+  }
   makeVideo(at('moved.mp4'), SCENES.toReversed());
   expect([await isDecoded(at('moved.mp4')), await isDecoded(plain, { step: 0.5 })]).toEqual([true, true]);
 });
@@ -118,7 +128,7 @@ describe('on a server', () => {
     const stop = new AbortController();
     const stopped = finder.index(plain, { signal: stop.signal, onProgress: () => stop.abort(new Error('enough')) });
     await expect(stopped).rejects.toThrow(/^enough$/);
-    expect(readdirSync(cache)).not.toContain('indexes-1');
+    expect(readdirSync(cache)).not.toContain('indexes-2');
 
     const events = [];
     await finder.index(plain, {
@@ -145,6 +155,29 @@ describe('on a server', () => {
   });
 });
 
+test('when nothing reaches the threshold, search gives the closest moment', async () => {
+  const video = await (await open()).index(plain);
+  const [best] = await video.find('yellow', { minScore: 0 });
+  expect(await video.search('yellow')).toMatchObject({ moments: [], closest: best, calibrated: true, notes: [] });
+  expect(await video.search('green')).not.toHaveProperty('closest');
+});
+
+test('an answer says that speech was not searched, also after the index is stored', async () => {
+  const finder = await open();
+  const talking = makeVideo(at('talking.mp4'), SCENES, [...tone(21)]);
+  const video = await finder.open((await finder.index(talking)).toBytes());
+  expect((await video.search('yellow')).notes).toEqual([expect.stringContaining('Speech was not searched')]);
+  for (const cues of [CUES, []])
+    expect((await (await finder.index(talking, { cues })).search('red')).notes).toEqual([]);
+});
+
+test('the end of a cue that is past the token limit is searched too, at its own time', async () => {
+  const video = await (await open()).index({
+    cues: [{ start: 0, end: 16, text: `${'book '.repeat(42)}${'door '.repeat(14)}` }],
+  });
+  expect(await spans(video, 'door')).toEqual([[12, 16]]);
+});
+
 test('a query past the limit is cut with a warning, and bad input is refused', async () => {
   const onWarning = vi.fn();
   const finder = await open({ onWarning });
@@ -160,7 +193,12 @@ test('a query past the limit is cut with a warning, and bad input is refused', a
     [() => finder.index({ cues: [{ start: 2, end: 1, text: 'a' }] }), 'cues[0] ends before it starts'],
     [() => finder.index({ cues: [{ start: 0, end: 9e6, text: 'a' }] }), 'Are its times in seconds?'],
     [() => finder.index(at('gone.srt')), 'gone.srt: no such file'],
+    [() => createFinder({ calibration: { midpoint: 0.3, slope: 17 } }), 'calibration must be { frames, words }'],
+    [() => createFinder({ calibration: { words: { slope: 17 } } }), 'needs a midpoint'],
+    [() => createFinder({ text: { encode() {} } }), 'text must be a model'],
+    [() => createFinder({ textSettings: { pooling: 'sum' } }), 'textSettings: pooling'],
+    [() => createFinder({ language: 'Elvish' }), 'not a known language'],
     [() => createFinder({ step: 0 }), 'step must be a positive number'],
   ])
-    await expect(call()).rejects.toThrow(message);
+    await expect(call()).rejects.toMatchObject({ name: 'VtgError', message: expect.stringContaining(message) });
 });

@@ -11,10 +11,16 @@ const EXPECTED = [
   ['a dog catches a red frisbee', 10, [0.04829, -0.370583, 0.092555], [0.05003, 0.016414, 0.059652]],
 ];
 
-test("MiniLM, downloaded by name, gives PyTorch's vectors in any batch", { timeout: 600_000 }, async () => {
+test("MiniLM's ONNX export, downloaded by name, gives PyTorch's vectors in any batch", {
+  timeout: 600_000,
+}, async () => {
   const text = await openTextModel('Xenova/all-MiniLM-L6-v2', { cache: folderWith(), threads: 1 });
   const [, ...encoded] = await text.encode(['The man closes a window.', ...EXPECTED.map(([query]) => query)]);
-  expect(text).toMatchObject({ id: expect.stringMatching(/^all-MiniLM-L6-v2@/), dim: 384 });
+  expect(text).toMatchObject({
+    id: expect.stringMatching(/^all-MiniLM-L6-v2@19204a4618cd-/),
+    dim: 384,
+    englishOnly: true,
+  });
   EXPECTED.forEach(([, steps, token, sentence], at) => {
     expect(encoded[at].steps).toBe(steps);
     expectClose(encoded[at].values.subarray(768, 771), token, 1e-5);

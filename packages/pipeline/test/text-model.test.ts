@@ -1,14 +1,16 @@
 import { readdirSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeCheckpoint } from '@vtg/core';
+import { BertModel } from '@vtg/models';
 import { afterEach, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { folderWith } from '../../../test/scratch.js';
-import { TextNetwork } from '../src/encoders/text-network.js';
+import { changed, TINY_BERT } from '../../models/test/tiny-encoders.js';
 import { openTextModel } from '../src/node.js';
 import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, vtg } from './run-vtg.js';
-import { MAX_POOLED, serveHub, TOY, toyWith, unit } from './toy-text-model.js';
+import { serveHub } from './serve-hub.js';
+import { MAX_POOLED, TOY, toyWith, unit } from './toy-text-model.js';
 
 afterEach(() => vi.restoreAllMocks());
 
@@ -50,10 +52,10 @@ test('a text past the limit is refused, and the encoder goes on', async () => {
   expect(await text.encode(['door '.repeat(14)])).toMatchObject([{ steps: 16 }]);
 });
 
-test('cached texts load no ONNX session, and a damaged entry is computed again', async () => {
+test('cached texts load no network, and a damaged entry is computed again', async () => {
   const cache = folderWith();
-  const load = vi.spyOn(TextNetwork, 'load');
-  const encode = async () => (await open(TOY, cache)).encode(['opens', 'the door']);
+  const load = vi.spyOn(BertModel, 'load');
+  const encode = async () => (await open(TINY_BERT, cache)).encode(['opens', 'the door']);
   const first = await encode();
   expect(await encode()).toEqual(first);
   expect(load).toHaveBeenCalledTimes(1);
@@ -73,35 +75,36 @@ test('calls may overlap, also with unloading', async () => {
 
 test('a name is downloaded once, with its pooling, and has the ID of its folder', async () => {
   const [folder, cache] = [toyWith(pooledBy({ pooling_mode_cls_token: true })), folderWith()];
-  const requests = await serveHub('owner/pooled', folder);
-  const { id } = await open('owner/pooled', cache);
-  expect(id).toMatch(/^toy@[0-9a-f]{12}$/);
-  expect((await open(folder)).id).toBe(id);
-  requests.length = 0;
-  expect((await open('owner/pooled', cache)).id).toBe(id);
-  expect(requests).toEqual([]);
-
-  await expect(open('owner/absent', cache)).rejects.toThrow('owner/absent: no such file or folder, and no ONNX model');
-  expect(readdirSync(join(cache, 'models/owner'))).toEqual(['pooled']);
+  const hub = await serveHub({ 'owner/pooled': folder });
+  const { id, location } = await open('owner/pooled', cache);
+  expect([id, location]).toEqual([(await open(folder)).id, `owner/pooled@${hub.commitOf('owner/pooled')}`]);
+  hub.requests.length = 0;
+  expect([(await open('owner/pooled', cache)).id, hub.downloads()]).toEqual([id, []]);
 });
 
 test('a faulty model or cache is named', async () => {
-  const folder = toyWith({ 'model.safetensors': '' });
+  const folder = toyWith();
   rmSync(join(folder, 'onnx'), { recursive: true });
-  await expect(open(folder)).rejects.toThrow(`${folder}: it has no onnx/model.onnx`);
-  await expect(open(toyWith({ 'tokenizer.json': '{' }))).rejects.toThrow('tokenizer.json cannot be read');
-  await expect(open(toyWith(pooledBy({ pooling_mode_max_tokens: true })))).rejects.toThrow('lasttoken, but is max');
-  await expect(open(TOY, join(folder, 'config.json'))).rejects.toThrow('Choose another folder for the cache');
+  await expect(open(folder)).rejects.toThrow(`${folder}: it has no model.safetensors, and it has no ONNX export`);
+  const dense = { 'modules.json': '[{"path":"2_Dense","type":"sentence_transformers.models.Dense"}]' };
+  await expect(open(toyWith(dense))).rejects.toThrow('its Dense module is not supported, and its ONNX export leaves');
+  expect((await open(toyWith({ ...dense, ...MAX_POOLED }))).dim).toBe(6);
+  await expect((await open(TOY, join(folder, 'config.json'))).encode(['a'])).rejects.toThrow(
+    'another folder for the cache',
+  );
 });
 
-test('a run remembers a name as a name, and frees the ONNX session before it trains', async () => {
+test('a run remembers a name with its revision, and frees the network before it trains', async () => {
   const { train, predict, file } = await generatedCase();
-  await serveHub('owner/toy', TOY);
-  const dispose = vi.spyOn(TextNetwork.prototype, 'dispose');
-  await vtg(train({ text: 'owner/toy', cache: file('cache') }));
+  const roomy = { 'config_sentence_transformers.json': null, 'sentence_bert_config.json': null };
+  const hub = await serveHub({ 'owner/toy': TOY, 'owner/bert': changed(TINY_BERT, roomy) });
+  const dispose = vi.spyOn(BertModel.prototype, 'dispose');
+  await vtg(train({ text: 'owner/bert', cache: file('cache'), out: file('other') }));
   expect(dispose).toHaveBeenCalledTimes(1);
+  await vtg(train({ text: 'owner/toy', cache: file('cache') }));
   const { card } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
-  expect(card.text).toMatchObject({ location: 'owner/toy', dim: 6 });
+  expect(card.text).toMatchObject({ location: `owner/toy@${hub.commitOf('owner/toy')}`, dim: 6 });
+  hub.publish('owner/toy', toyWith(MAX_POOLED));
 
   const answers = await vtg(predict({ cache: file('cache') }));
   expect(parseLines(answers)).toHaveLength(readLines(file('test.jsonl')).length);
@@ -116,7 +119,7 @@ test('a run remembers a name as a name, and frees the ONNX session before it tra
 
 test('a mistyped path is not looked for on the hub', async () => {
   const { train, file } = await generatedCase();
-  const requests = await serveHub('owner/toy', TOY);
+  const { requests } = await serveHub({ 'owner/toy': TOY });
   for (const text of ['glove', 'glove.6B.txt', 'dta/glove.txt', 'docs/tokens', './a/b', file('tokens')])
     await expect(vtg(train({ text, cache: file('cache') }))).rejects.toThrow(`${text}: no such file or folder.`);
   expect(requests).toEqual([]);

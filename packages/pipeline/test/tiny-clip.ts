@@ -5,6 +5,9 @@ import { folderWith } from '../../../test/scratch.js';
 /** A CLIP that matches the names of {@link COLOURS} with frames of them. It takes 32 x 32 pixels and 77 tokens. */
 export const TINY_CLIP = join(import.meta.dirname, 'fixtures/tiny-clip');
 
+/** For the finder's option `calibration`, with this model and the toy sentence model. The frozen answers have it. */
+export const CALIBRATION = { frames: { midpoint: 0.26, slope: 70 }, words: { midpoint: 0.3, slope: 17 } };
+
 /** As ffmpeg defines them. */
 export const COLOURS = {
   red: [255, 0, 0],

@@ -6,6 +6,7 @@ import { useFastBackend } from '@vtg/kernels';
 import { createFinder } from '@vtg/pipeline';
 import { describe, expect, test } from 'vitest';
 import { readLines, vtg } from './run-vtg.js';
+import { CALIBRATION } from './tiny-clip.js';
 import { releasedAnswer, version1 } from './version-1.js';
 
 function commands() {
@@ -113,7 +114,7 @@ test.each([
 ])('the %s of version 1 answers as it did', async (name, paths) => {
   const { file } = version1();
   const options = Object.entries({ ...paths, cache: 'cache' }).map(([option, path]) => [option, file(path)]);
-  const finder = await createFinder({ ...Object.fromEntries(options), threads: 1 });
+  const finder = await createFinder({ ...Object.fromEntries(options), calibration: CALIBRATION, threads: 1 });
   const video = await finder.open(readFileSync(file(`${name}.safetensors`)));
   expect(video.cues.map(({ text }) => text)).toEqual(name.includes('frames') ? [] : ['door', 'book', 'opens']);
   for (const [query, moments] of Object.entries(releasedAnswer(`${name}.json`)))

@@ -4,7 +4,7 @@ import { useWebGpu } from '@vtg/kernels/webgpu';
 
 export interface BackendFlags {
   backend: 'auto' | 'native' | 'wasm' | 'webgpu' | 'cpu';
-  threads?: number;
+  readonly threads?: number;
 }
 
 /** Starts the backend that was asked for, or throws. Gives a line that says what runs. */

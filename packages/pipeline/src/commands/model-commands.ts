@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { DEFAULT_CLIP, DEFAULT_TEXT } from '../encoders/defaults.js';
 import { annotationOptions } from './annotation-files.js';
 
 // Only the flags are declared here. Each action imports its code, so that `vtg score` and `--help` never load tfjs.
@@ -40,7 +41,7 @@ function backendOptions(command: Command): Command {
 }
 
 const cacheOption = (): Option =>
-  new Option('--cache <folder>', 'where models, vectors and indexes are kept (default: VTG_CACHE, or ~/.cache/vtg)');
+  new Option('--cache <folder>', 'where vectors and indexes are kept (default: VTG_CACHE, or ~/.cache/vtg)');
 
 function sourceOptions(command: Command): Command {
   command
@@ -68,14 +69,47 @@ const threadsOption = (): Option =>
   new Option('--threads <n>', 'threads of the models (default: one a core, up to 8)').argParser(count);
 
 const clipOption = (): Option =>
-  new Option('--clip <name|folder>', 'the CLIP model that reads frames (default: Xenova/clip-vit-base-patch32)');
+  new Option(
+    '--clip <name|folder>',
+    `the model that reads frames; a name may end in @revision (default: ${DEFAULT_CLIP})`,
+  );
+
+const languageOption = (): Option =>
+  new Option(
+    '--language <code>',
+    'the subtitles to read, where there are several, such as de (default: English first)',
+  );
+
+/** In place of a sentence model's own settings. */
+function encoderOptions(command: Command): Command {
+  return command
+    .addOption(
+      new Option('--pooling <mode>', "in place of the sentence model's own").choices([
+        'mean',
+        'cls',
+        'lasttoken',
+        'max',
+      ]),
+    )
+    .option('--max-seq-length <n>', 'likewise, the most tokens of a text', count)
+    .option('--query-prefix <text>', 'likewise, what is put before a query')
+    .option('--passage-prefix <text>', 'likewise, what is put before a caption or a subtitle');
+}
+
+function json(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new InvalidArgumentError('It must be JSON, such as {"words":{"midpoint":0.3,"slope":17}}.');
+  }
+}
 
 /** Adds `vtg find`, `vtg extract`, `vtg train`, `vtg predict` and `vtg demo`. */
 export function addModelCommands(program: Command): void {
-  program
+  const find = program
     .command('find')
     .description('find the moments that a sentence describes')
-    .argument('<path>', "a video, subtitles (SRT, WebVTT or Whisper's JSON), or a folder of them")
+    .argument('<path>', "a video, subtitles (SRT, WebVTT, ASS or Whisper's JSON), or a folder of them")
     .argument('<query>', 'the sentence')
     .option('--top <n>', 'the most moments', count, 5)
     .option(
@@ -90,29 +124,31 @@ export function addModelCommands(program: Command): void {
     .addOption(clipOption())
     .option(
       '--text <name|path>',
-      "the sentence model that reads words (default: Xenova/all-MiniLM-L6-v2), or where --model's text encoder is now",
+      `the sentence model that reads words (default: ${DEFAULT_TEXT}, or a multilingual one), or where --model's text encoder is now`,
     )
     .option('--no-frames', 'search only the subtitles')
-    .option('--step <seconds>', 'from one frame to the next (default: 1; 2 for words alone)', positive)
+    .option('--step <seconds>', 'from one frame to the next (default: 2; 1 for CLIP)', positive)
+    .addOption(languageOption())
+    .option('--query-language <code>', "the query's language, such as en (default: it is detected)")
+    .option('--calibration <json>', 'what finder.calibrate() gave, for encoders whose scores only rank', json)
     .addOption(threadsOption())
-    .addOption(cacheOption())
-    .action(async (path, query, flags) => (await import('./find.js')).findCommand(path, query, flags));
+    .addOption(cacheOption());
+  encoderOptions(find).action(async (path, query, flags) =>
+    (await import('./find.js')).findCommand(path, query, flags),
+  );
 
-  program
+  const extract = program
     .command('extract')
     .description('turn videos or timed captions into features; repeat the command to go on after a stop')
     .argument('<inputs...>', 'videos, subtitles and folders of them; or JSON Lines of {vid, captions}, gzipped or not')
     .addOption(clipOption().conflicts('text'))
     .option('--text <name|folder>', 'the sentence model that reads captions, or subtitles in place of frames')
     .requiredOption('--out <folder>', 'the folder of features')
-    .option(
-      '--step <seconds>',
-      'the length of a clip (default: that of --out, or 1 for frames and 2 for timed words)',
-      positive,
-    )
+    .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2; 1 for CLIP)', positive)
     .addOption(threadsOption())
-    .addOption(cacheOption())
-    .action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));
+    .addOption(languageOption())
+    .addOption(cacheOption());
+  encoderOptions(extract).action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));
 
   const train = program
     .command('train')

@@ -12,7 +12,7 @@ import {
   needsLanguageModel,
   Rng,
 } from '@vtg/core';
-import { isModelName } from '../encoders/node/model-folder.js';
+import { isModelName } from '@vtg/models';
 import { holding, locateText, openTextSource, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';
 import { readCheckpoint } from '../node/checkpoint-file.js';

@@ -1,3 +1,4 @@
+import { chooseWords } from '../subtitles/choose.js';
 import { isSubtitleName, parseSubtitles } from '../subtitles/parse.js';
 import type { Media } from '../video/contracts.js';
 import type { Input } from './contracts.js';
@@ -7,6 +8,10 @@ export async function openBlob(
   source: Blob | Uint8Array,
   openMedia: (source: Blob | Uint8Array) => Promise<Media>,
 ): Promise<Input> {
-  if (!('name' in source && isSubtitleName(`${source.name}`))) return { media: await openMedia(source) };
-  return { cues: async () => parseSubtitles(new Uint8Array(await (source as Blob).arrayBuffer())) };
+  if ('name' in source && isSubtitleName(`${source.name}`)) {
+    const read = async () => new Uint8Array(await (source as Blob).arrayBuffer());
+    return { words: async (options) => ({ cues: parseSubtitles(await read(), options) }) };
+  }
+  const media = await openMedia(source);
+  return { media, words: (options) => chooseWords(media.subtitles, options) };
 }

@@ -1,32 +1,51 @@
-import type { Found, ModelCard, ModelDefinition, TextEncoder } from '@vtg/core';
+import type {
+  Calibration,
+  EncoderSettings,
+  Found,
+  FrameEncoder,
+  ModelCard,
+  ModelDefinition,
+  TextEncoder,
+} from '@vtg/core';
 import type { CitedMoment, F2GExtras } from '@vtg/f2g';
-import type { Moment } from '@vtg/metrics';
-import type { Pretrained } from '../encoders/pretrained.js';
-import type { Cue, Media } from '../video/contracts.js';
+import type { Moment, Span } from '@vtg/metrics';
+import type { PretrainedEncoder } from '@vtg/models';
+import type { RuntimeOptions } from '../encoders/options.js';
+import type { Cue, Media, WordOptions, Words } from '../video/contracts.js';
 
-/** Options of `createFinder`. A model is a name on the Hugging Face hub, or a folder (in a browser, its URL). */
-export interface FinderOptions {
-  /** The CLIP model that reads frames. Default `Xenova/clip-vit-base-patch32`, or the one that `model` names. */
-  readonly clip?: string;
+/** What turns cosines into probabilities, for the encoder of frames and for that of words. */
+export interface Calibrations {
+  readonly frames?: Calibration;
+  readonly words?: Calibration;
+}
+
+/**
+ * Options of `createFinder`. A model is a name on the Hugging Face hub, `name@revision`, a folder (in a browser, its URL),
+ * or an encoder of your own.
+ */
+export interface FinderOptions extends RuntimeOptions {
+  /** The model that reads frames. Default `google/siglip-base-patch16-224`, or the one that `model` or an index names. */
+  readonly clip?: string | FrameEncoder;
   /**
-   * The sentence model that reads words. Default `Xenova/all-MiniLM-L6-v2`. With `model`, it is that model's text encoder,
+   * The sentence model that reads words. Default `sentence-transformers/all-MiniLM-L6-v2`, and for other languages than
+   * English `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2`. With `model`, it is that model's text encoder,
    * and is needed only if that has moved.
    */
-  readonly text?: string;
-  /** False searches words alone, and needs no CLIP. Default true. */
+  readonly text?: string | TextEncoder;
+  /** In place of the sentence model's own pooling, token limit and prefixes. */
+  readonly textSettings?: EncoderSettings;
+  /** In place of the encoders' own, as {@link Finder.calibrate} gives it. */
+  readonly calibration?: Calibrations;
+  /** The subtitles to read, where a video has several: a code such as `de`, or a name such as `German`. */
+  readonly language?: string;
+  /** False searches words alone, and needs no model of frames. Default true. */
   readonly frames?: boolean;
   /** A trained model: a run's folder, a checkpoint's path (in a browser, its URL), or its bytes. Default: no training. */
   readonly model?: string | Uint8Array;
   /** The definition of that model, if it is your own. */
   readonly definition?: ModelDefinition;
-  /** Seconds from one frame to the next. Default 1; for words alone 2; for `model`, what it was trained on. */
+  /** Seconds from one frame to the next. Default 2; for CLIP 1; for `model`, what it was trained on. */
   readonly step?: number;
-  /** In Node: where models and the indexes of files are kept. Default: `VTG_CACHE`, or `vtg` in the user's cache folder. */
-  readonly cache?: string;
-  /** In Node. Default: one a core, up to 8. */
-  readonly threads?: number;
-  /** Hears of what is no error, such as a query that was cut. Default `console.warn`. */
-  readonly onWarning?: (message: string) => void;
 }
 
 /** Timed words with no video. */
@@ -50,6 +69,8 @@ export interface IndexProgress {
 export interface IndexingOptions {
   /** A video's words, in place of any subtitles beside or inside it. An empty list searches its frames alone. */
   readonly cues?: readonly Cue[];
+  /** In place of the finder's `language`. */
+  readonly language?: string;
   readonly onProgress?: (progress: IndexProgress) => void;
   readonly signal?: AbortSignal;
 }
@@ -60,6 +81,8 @@ export interface SearchOptions {
   readonly top?: number;
   /** From 0 to 1: moments that score less are left out. The default rises with the video's length. */
   readonly minScore?: number;
+  /** The query's language, such as `en`, for when it is taken for another. Default: it is detected. */
+  readonly queryLanguage?: string;
 }
 
 /** A span in seconds with its score. F2G's also have a citation. */
@@ -67,8 +90,24 @@ export type FoundMoment = Moment & Partial<Pick<CitedMoment, 'citation' | 'answe
 
 /** An answer with what lies behind it. */
 export interface Search extends Found<FoundMoment>, Partial<Pick<F2GExtras['found'], 'pool'>> {
+  /** When no moment reaches the threshold, the best of those below it. */
+  readonly closest?: FoundMoment;
   /** The threshold that was used. */
   readonly minScore: number;
+  /** Whether a score is a probability. If not, scores only rank, and there is no threshold by default. */
+  readonly calibrated: boolean;
+  /** What was not searched, such as speech with no subtitles. */
+  readonly notes: readonly string[];
+}
+
+/** A query with its right answer, for {@link Finder.calibrate}. */
+export interface Label {
+  readonly video: Source;
+  readonly query: string;
+  /** Where the video shows it, in seconds. */
+  readonly spans?: readonly Span[];
+  /** True if the video does not show it. */
+  readonly absent?: boolean;
 }
 
 /** A video that is ready for any number of queries. */
@@ -79,7 +118,7 @@ export interface IndexedVideo extends Disposable {
   readonly cues: readonly Cue[];
   /** The moments that a sentence describes, best first. None means "nowhere". */
   find(query: string, options?: SearchOptions): Promise<FoundMoment[]>;
-  /** The same, with the score curve and F2G's pool. */
+  /** The same, with the closest moment where there is none, the score curve and F2G's pool. */
   search(query: string, options?: SearchOptions): Promise<Search>;
   /** The index as a file, for {@link Finder.open} in Node or a browser. */
   toBytes(): Uint8Array;
@@ -90,9 +129,17 @@ export interface IndexedVideo extends Disposable {
 /** Indexes videos. It loads each encoder when that is first needed, and may be used by many callers at once. */
 export interface Finder {
   index(source: Source, options?: IndexingOptions): Promise<IndexedVideo>;
-  /** Opens what {@link IndexedVideo.toBytes} gave. The encoders must be the same. */
+  /** Opens what {@link IndexedVideo.toBytes} gave, with the encoders that it names. */
   open(bytes: Uint8Array): Promise<IndexedVideo>;
-  /** The default `minScore` for a search through this many seconds in all, of one video or of many. */
+  /**
+   * Fits the option `calibration` for this finder's encoders. It needs 10 queries with spans, in two videos or more, and a few
+   * hundred give a steady result.
+   */
+  calibrate(labels: readonly Label[], options?: Omit<IndexingOptions, 'cues'>): Promise<Calibrations>;
+  /**
+   * The default `minScore` for a search through this many seconds in all, of one video or of many. It is 0 once a video has
+   * been read by an encoder with no calibration.
+   */
   minScore(seconds: number): number;
   /** Frees the encoders and the model, once the calls under way have ended. */
   dispose(): Promise<void>;
@@ -107,16 +154,18 @@ export interface Memo {
 /** An opened source. It has media, cues of its own, or both. */
 export interface Input {
   readonly media?: Media;
-  cues?(): Promise<Cue[] | undefined>;
+  words?(options: WordOptions): Promise<Words>;
   readonly memo?: Memo;
 }
 
 /** All that differs between Node and a browser. */
 export interface Platform {
-  findModel(model: string): Promise<Pretrained>;
+  openEncoder(model: string, settings: EncoderSettings): Promise<PretrainedEncoder>;
   openInput(source: Exclude<Source, Transcript>, signal?: AbortSignal): Promise<Input>;
-  readCheckpoint(model: string): Promise<Uint8Array>;
-  /** A trained model's text encoder, unless that is one for `findModel`. */
+  readCheckpoint(model: string): Promise<{ bytes: Uint8Array; path?: string }>;
+  /** What opens a checkpoint's text encoder here, and the encoder that made its features. */
+  locateEncoders(card: ModelCard, checkpoint?: string): Promise<{ text?: string; features?: string }>;
+  /** A trained model's text encoder, unless that is one for `openEncoder`. */
   openText(
     location: string,
     card: ModelCard,

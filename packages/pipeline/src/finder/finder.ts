@@ -1,21 +1,26 @@
-import { expectCounts, expectShares } from '@vtg/core';
-import type { Finder, FinderOptions, IndexedVideo, Platform, Search, SearchOptions } from './contracts.js';
-import { Encoders } from './encoder.js';
-import { decodeIndex, encodeIndex, type StoredIndex, toFeatures } from './index-file.js';
-import { type Method, untrained } from './method.js';
-import { type ReaderContext, readSource } from './reader.js';
+import { defaultMinScore } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import { parseLanguage } from '../subtitles/language.js';
+import { calibrate } from './calibrate.js';
+import type {
+  Finder,
+  FinderOptions,
+  IndexedVideo,
+  IndexingOptions,
+  Platform,
+  Search,
+  SearchOptions,
+  Source,
+} from './contracts.js';
+import { Encoders } from './encoders.js';
+import { decodeIndex, encodeIndex } from './index-file.js';
+import type { Method } from './method.js';
+import { checkOptions, checkSearch, DEFAULT_TOP } from './options.js';
+import { type ReadIndex, readSource } from './reader.js';
+import { untrained } from './untrained.js';
 
-export const DEFAULT_TOP = 5;
-
-/** The query without space around it. Throws if it, or an option, cannot be used. */
-export function checkSearch(query: string, { top = DEFAULT_TOP, minScore = 0 }: SearchOptions = {}): string {
-  if (typeof query !== 'string')
-    throw new TypeError(`find: the query must be text, but is of the type ${typeof query}.`);
-  if (!/[^\s\p{C}]/u.test(query)) throw new RangeError('the query is empty.');
-  expectCounts('find', { top });
-  expectShares('find', { minScore });
-  return query.trim();
-}
+/** Stands for any calibrated encoder, since the threshold does not depend on which. */
+const CALIBRATED = { midpoint: 0, slope: 1 };
 
 /** Lets calls run side by side, and `close` wait for them. */
 class Calls {
@@ -25,7 +30,7 @@ class Calls {
   constructor(private readonly owner: string) {}
 
   async run<T>(work: () => Promise<T>): Promise<T> {
-    if (this.isClosed) throw new Error(`this ${this.owner} has been disposed.`);
+    if (this.isClosed) throw new VtgError('INVALID_ARGUMENT', `this ${this.owner} has been disposed.`);
     const call = work();
     this.running.add(call);
     return call.finally(() => this.running.delete(call));
@@ -40,46 +45,59 @@ class Calls {
   }
 }
 
-async function methodOf(options: FinderOptions, context: ReaderContext): Promise<Method> {
-  const { model, step } = options;
-  if (step !== undefined && !(step > 0 && Number.isFinite(step)))
-    throw new RangeError(`createFinder: step must be a positive number of seconds, but is ${step}.`);
-  if (model === undefined) return untrained(options, context.encoders);
-  const bytes = typeof model === 'string' ? await context.platform.readCheckpoint(model) : model;
-  // Only this needs the papers' models and the kernels.
+async function methodOf(options: FinderOptions, platform: Platform, encoders: Encoders): Promise<Method> {
+  if (options.model === undefined) return untrained(options, encoders);
+  // Only this needs the papers' models.
   const { trained } = await import('./trained.js');
-  return trained(bytes, options, context).catch(async (error: unknown) => {
-    await context.encoders.dispose();
+  return trained(options.model, options, platform, encoders).catch(async (error: unknown) => {
+    await encoders.dispose();
     throw error;
   });
 }
 
 export async function finderOn(platform: Platform, options: FinderOptions): Promise<Finder> {
-  const { onWarning: warn = console.warn } = options;
-  const context = { platform, encoders: new Encoders(platform.findModel), warn };
-  const method = await methodOf(options, context);
+  checkOptions(options);
+  const { onWarning = console.warn } = options;
+  const encoders = new Encoders(platform.openEncoder);
+  const method = await methodOf(options, platform, encoders);
   const calls = new Calls('finder');
+  const read = (source: Source, given: IndexingOptions, reading = method.reading): Promise<ReadIndex> =>
+    readSource(source, reading, { ...given, language: given.language ?? options.language, onWarning }, platform);
 
-  async function prepare(stored: StoredIndex, signal?: AbortSignal): Promise<IndexedVideo> {
+  async function prepare(stored: ReadIndex, signal?: AbortSignal): Promise<IndexedVideo> {
     const tracks = stored.tracks.filter(({ reads }) => method.reading[reads] !== undefined);
     if (tracks.length === 0)
-      throw new Error(`the index holds only ${stored.tracks[0].reads}, which this finder does not read.`);
-    const { grounder, shorten } = await method.searcher(tracks);
-    const index = await grounder.index(toFeatures(stored, tracks), { signal });
+      throw new VtgError(
+        'MISMATCH',
+        `the index holds only ${stored.tracks[0].reads}, which this finder does not read.`,
+      );
+    const searcher = await method.open({ ...stored, tracks }, signal);
     const searches = new Calls('index');
 
     async function ask(query: string, given: SearchOptions = {}): Promise<Search> {
       const whole = checkSearch(query, given);
-      const { top = DEFAULT_TOP, minScore = method.minScore(stored.duration) } = given;
-      const kept = await shorten(whole);
-      if (kept !== whole)
-        warn(`The query is past the encoder's limit, so it is cut to its first ${kept.length} characters.`);
-      const { moments, saliency, pool } = await index.find(kept, { limit: top });
-      return { moments: moments.filter(({ score }) => minScore === 0 || score >= minScore), saliency, pool, minScore };
+      const language = given.queryLanguage && parseLanguage(given.queryLanguage);
+      const answer = await searcher.ask(whole, given.top ?? DEFAULT_TOP, language);
+      if (answer.query !== whole)
+        onWarning(
+          `The query is past the encoder's limit, so it is cut to its first ${answer.query.length} characters.`,
+        );
+      const usual = defaultMinScore(stored.duration, answer.calibrations);
+      const { minScore = usual } = given;
+      const moments = answer.moments.filter(({ score }) => minScore === 0 || score >= minScore);
+      return {
+        moments,
+        ...(moments.length === 0 && answer.moments.length > 0 && { closest: answer.moments[0] }),
+        saliency: answer.saliency,
+        pool: answer.pool,
+        minScore,
+        calibrated: usual > 0,
+        notes: [...stored.notes, ...answer.notes],
+      };
     }
     const search = (query: string, given?: SearchOptions): Promise<Search> =>
       searches.run(() => calls.run(() => ask(query, given)));
-    const dispose = (): void => void searches.close(() => index.dispose());
+    const dispose = (): void => void searches.close(() => searcher.dispose());
     return {
       duration: stored.duration,
       cues: stored.cues,
@@ -92,14 +110,18 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
   }
 
   return {
-    index: (source, given = {}) =>
-      calls.run(async () => prepare(await readSource(source, method.reading, given, context), given.signal)),
+    index: (source, given = {}) => calls.run(async () => prepare(await read(source, given), given.signal)),
     open: (bytes) => calls.run(async () => prepare(decodeIndex(bytes))),
-    minScore: method.minScore,
+    calibrate(labels, given = {}) {
+      // A calibration is of one encoder, so none may stand in for it.
+      const reading = { ...method.reading, foreignWords: undefined };
+      return calls.run(() => calibrate(labels, reading, (source) => read(source, given, reading), given.signal));
+    },
+    minScore: (seconds) => (method.ranksOnly() ? 0 : defaultMinScore(seconds, [CALIBRATED])),
     dispose: () =>
       calls.close(async () => {
         method.dispose?.();
-        await context.encoders.dispose();
+        await encoders.dispose();
       }),
   };
 }

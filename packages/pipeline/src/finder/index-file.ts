@@ -1,10 +1,26 @@
-import { decodeVersioned, encodeVersioned, type FeatureSource, type Features, type Vectors } from '@vtg/core';
+import {
+  decodeVersioned,
+  type EncoderSettings,
+  encoderSettingsSchema,
+  encodeVersioned,
+  type FeatureSource,
+  type Features,
+  type TextEncoder,
+  type Vectors,
+  type VersionedFormat,
+} from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import { isModelName } from '@vtg/models';
 import { z } from 'zod';
 import type { Cue } from '../video/contracts.js';
 
 /** What one encoder made of a video: a vector for each step. */
 export interface Track extends Vectors, Pick<FeatureSource, 'reads'> {
+  /** The encoder's ID. */
   readonly encoder: string;
+  /** Its name and revision, if it is from the hub. An index may be shared, so it holds no path. */
+  readonly model?: string;
+  readonly settings?: EncoderSettings;
 }
 
 /** All that is kept of a video. Its tracks have the same steps. */
@@ -13,27 +29,55 @@ export interface StoredIndex {
   readonly step: number;
   readonly tracks: readonly Track[];
   readonly cues: readonly Cue[];
+  /** What was left out of the index, or was flawed in the file. */
+  readonly notes: readonly string[];
 }
 
-const seconds = z.number().positive();
-
-const FORMAT = {
-  name: 'video index',
-  key: 'vtg.index',
-  version: 1,
-  schema: z.object({
-    duration: seconds,
-    step: seconds,
-    tracks: z.array(z.object({ reads: z.enum(['frames', 'words']), encoder: z.string() })).min(1),
-    cues: z.array(z.object({ start: z.number(), end: z.number(), text: z.string() })),
-  }),
+/** Version 1 did not name its encoders. These were the defaults. */
+const FIRST_MODELS: Record<string, string> = {
+  frames: 'Xenova/clip-vit-base-patch32',
+  words: 'Xenova/all-MiniLM-L6-v2',
 };
 
+const seconds = z.number().positive();
+const track = z.object({
+  reads: z.enum(['frames', 'words']),
+  encoder: z.string(),
+  model: z.string().refine(isModelName, 'must be a name on the hub').optional(),
+  settings: encoderSettingsSchema.optional(),
+});
+
+const schema = z.object({
+  duration: seconds,
+  step: seconds,
+  tracks: z.array(track).min(1),
+  cues: z.array(z.object({ start: z.number(), end: z.number(), text: z.string() })),
+  notes: z.array(z.string()),
+});
+
+const FORMAT: VersionedFormat<typeof schema> = {
+  name: 'video index',
+  key: 'vtg.index',
+  version: 2,
+  schema,
+  migrations: {
+    1: ({ document, arrays }) => {
+      const tracks = (document.tracks as Track[]).map((one) => ({ ...one, model: FIRST_MODELS[one.reads] }));
+      return { document: { ...document, tracks, notes: [] }, arrays };
+    },
+  },
+};
+
+export function toTrack(reads: Track['reads'], { id, location, settings }: TextEncoder, vectors: Vectors): Track {
+  return { ...vectors, reads, encoder: id, model: location && isModelName(location) ? location : undefined, settings };
+}
+
 /** An index as one safetensors file: an array for each track, and the rest in its metadata. */
-export function encodeIndex({ tracks, ...rest }: StoredIndex): Uint8Array {
+export function encodeIndex({ duration, step, tracks, cues, notes }: StoredIndex): Uint8Array {
+  const named = tracks.map(({ reads, encoder, model, settings }) => ({ reads, encoder, model, settings }));
   return encodeVersioned(
     FORMAT,
-    { ...rest, tracks: tracks.map(({ reads, encoder }) => ({ reads, encoder })) },
+    { duration, step, tracks: named, cues, notes },
     Object.fromEntries(tracks.map(({ reads, values, steps, dim }) => [reads, { shape: [steps, dim], values }])),
   );
 }
@@ -44,14 +88,17 @@ export function decodeIndex(bytes: Uint8Array): StoredIndex {
   const tracks = document.tracks.map((track) => {
     const array = arrays[track.reads];
     if (array?.shape.length !== 2 || array.shape[0] !== steps)
-      throw new Error(`the video index is damaged: it lacks a vector of ${track.reads} for each step.`);
+      throw new VtgError('DAMAGED', `the video index is damaged: it lacks a vector of ${track.reads} for each step.`);
     return { ...track, values: array.values.slice(), steps, dim: array.shape[1] };
   });
   return { ...document, tracks };
 }
 
 /** Some of an index's tracks, side by side. */
-export function toFeatures({ duration, step }: StoredIndex, tracks: readonly Track[]): Features {
+export function toFeatures(
+  { duration, step }: Pick<StoredIndex, 'duration' | 'step'>,
+  tracks: readonly Track[],
+): Features {
   const [{ steps }] = tracks;
   const encoder = tracks.map((track) => track.encoder).join(' + ');
   const dim = tracks.reduce((sum, track) => sum + track.dim, 0);

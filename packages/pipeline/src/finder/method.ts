@@ -1,54 +1,65 @@
-import { type Grounder, similarityGrounder } from '@vtg/core';
-import type { BuiltInExtras } from '../models.js';
-import type { FinderOptions, FoundMoment } from './contracts.js';
-import type { Encoder, Encoders } from './encoder.js';
+import { type Calibration, type Channel, isSameEncoder, type TextEncoder } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
+import { languageName } from '../subtitles/language.js';
+import type { Calibrations, Search } from './contracts.js';
+import { forQueries, readsFrames } from './encoders.js';
 import type { Track } from './index-file.js';
-import type { Reading } from './reader.js';
-import { channelOf, threshold } from './scores.js';
+import type { ReadIndex, Reading } from './reader.js';
 
-export const DEFAULT_CLIP = 'Xenova/clip-vit-base-patch32';
-export const DEFAULT_TEXT = 'Xenova/all-MiniLM-L6-v2';
+/** A grounder's moments before any threshold. */
+export interface Answer extends Pick<Search, 'moments' | 'saliency' | 'pool'> {
+  /** Of each encoder that the scores come from. */
+  readonly calibrations: readonly (Partial<Calibration> | undefined)[];
+  readonly notes: readonly string[];
+  /** As much of the query as was used. */
+  readonly query: string;
+}
 
-/** How an index is searched. */
+/** One video, ready for queries. */
 export interface Searcher {
-  readonly grounder: Grounder<FoundMoment, string, BuiltInExtras>;
-  /** The longest beginning of a query that the grounder takes. */
-  shorten(query: string): Promise<string>;
+  /** @param language - The query's, if the user has stated it. */
+  ask(query: string, top: number, language?: string): Promise<Answer>;
+  dispose(): void;
 }
 
 /** A way to find moments: with no training, or with a trained model. */
 export interface Method {
   readonly reading: Reading;
-  /** @param tracks - At least one, and only of the kinds that it reads. */
-  searcher(tracks: readonly Track[]): Promise<Searcher>;
-  minScore(seconds: number): number;
+  /** @param index - It has at least one track, and only of the kinds that are read. */
+  open(index: ReadIndex, signal?: AbortSignal): Promise<Searcher>;
+  /** Whether its scores are known to be no probabilities. */
+  ranksOnly(): boolean;
   dispose?(): void;
 }
 
-/** The encoder that reads such tracks. Throws unless it is the one that made this. */
-export async function encoderOf({ reads, encoder: id }: Track, reading: Reading, encoders: Encoders): Promise<Encoder> {
-  const encoder = await encoders.get(reading[reads] as string);
-  if (encoder.model.id === id) return encoder;
-  throw new Error(
-    `the index's ${reads} were read by ${id}, but this finder has ${encoder.model.id}. Use that encoder, or index the video again.`,
+const FLAGS = { frames: '--clip, or the option clip', words: '--text, or the option text' };
+
+/** Throws unless `encoder` is the one that made a track. */
+export function expectEncoderOf({ reads, encoder: id }: Track, encoder: TextEncoder | undefined): TextEncoder {
+  if (encoder && isSameEncoder(encoder.id, id)) return encoder;
+  const found = encoder ? `but this finder has ${encoder.id}` : 'which is not from the hub';
+  throw new VtgError(
+    'MISMATCH',
+    `the index's ${reads} were read by ${id}, ${found}. Give that encoder with ${FLAGS[reads]}, or index the video again.`,
   );
 }
 
-export function untrained(
-  { clip = DEFAULT_CLIP, text = DEFAULT_TEXT, frames = true, step }: FinderOptions,
-  encoders: Encoders,
-): Method {
-  const reading = { frames: frames ? clip : undefined, words: text, step };
-  return {
-    reading,
-    minScore: threshold,
-    async searcher(tracks) {
-      const used = await Promise.all(tracks.map((track) => encoderOf(track, reading, encoders)));
-      const networks = await Promise.all(used.map((encoder) => encoder.text.get()));
-      return {
-        grounder: similarityGrounder(await Promise.all(used.map(channelOf))),
-        shorten: async (query) => networks.reduce((kept, network) => network.fit(kept), query),
-      };
-    },
+/** An encoder's own calibration holds for what it is made for: that of SigLIP says nothing of words. */
+export function channelOf(reads: Track['reads'], encoder: TextEncoder, given: Calibrations = {}): Channel {
+  const own = readsFrames(encoder) === (reads === 'frames') ? encoder.calibration : undefined;
+  return { ...(given[reads] ?? own), text: forQueries(encoder) };
+}
+
+/** For a query that no encoder of a search can read. */
+export function foreignQuery(language: string, reads: readonly Track['reads'][], isTrained = false): VtgError {
+  const remedies = {
+    frames: 'give --clip a multilingual model, such as google/siglip-base-patch16-256-multilingual',
+    words: `use --text ${MULTILINGUAL_TEXT}`,
   };
+  const others = isTrained ? '' : reads.map((kind) => `, or ${remedies[kind]}`).join('');
+  return new VtgError(
+    'UNSUPPORTED',
+    `the query seems to be in ${languageName(language)}, and ${isTrained ? 'the model reads' : `the ${reads.join(' and ')} are searched in`} English only. Ask in English${others}. If it is English, add --query-language en.`,
+  );
 }

@@ -1,29 +1,39 @@
-import type { TimeBase } from '@vtg/core';
+import type { FrameEncoder, TextEncoder, TimeBase, Vectors } from '@vtg/core';
+import { isVtgError, VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
-import { SetupError } from '../setup-error.js';
-import { chooseWords } from '../subtitles/choose.js';
-import type { Cue } from '../video/contracts.js';
-import type { IndexingOptions, Input, Platform, Source, Transcript } from './contracts.js';
-import type { Encoder, Encoders } from './encoder.js';
-import { decodeIndex, encodeIndex, type StoredIndex, type Track } from './index-file.js';
-import { frameTrack, timeBaseOf, wordTrack } from './tracks.js';
+import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
+import { languageName, parseLanguage } from '../subtitles/language.js';
+import { regroupCues } from '../subtitles/regroup.js';
+import type { Cue, Media } from '../video/contracts.js';
+import type { IndexingOptions, Input, Memo, Platform, Source, Transcript } from './contracts.js';
+import { isSetupFault } from './encoders.js';
+import { decodeIndex, encodeIndex, type StoredIndex, type Track, toTrack } from './index-file.js';
+import { unreadCues } from './language.js';
+import { frameVectors, timeBaseOf, type Watch, wordVectors } from './tracks.js';
 
-/** The default steps in seconds. Subtitles' times are no finer than the second of these. */
-export const [FRAME_STEP, WORD_STEP] = [1, 2];
+/** In seconds, unless an encoder of frames has its own. Subtitles' times are no finer. */
+export const DEFAULT_STEP = 2;
 
-/** The models that read a video's frames and its words. What has none is not read. */
+const NO_TRANSCRIPT =
+  'Speech was not searched, as there are no subtitles. Put a transcript beside the video to search it.';
+const FRAMES_ONLY = 'Speech was not searched, as the model reads only frames.';
+
+/** The encoders of a video's frames and of its words, each opened when it is first needed. What has none is not read. */
 export interface Reading {
-  readonly frames?: string;
-  readonly words?: string;
+  frames?(): Promise<FrameEncoder>;
+  words?(): Promise<TextEncoder>;
+  /** Takes the place of `words` for subtitles in a language that it cannot read. */
+  foreignWords?(): Promise<TextEncoder>;
   readonly step?: number;
 }
 
-export interface ReaderContext {
-  readonly platform: Platform;
-  readonly encoders: Encoders;
-  warn(message: string): void;
+/** An index that has just been made, with the memo of its file. */
+export interface ReadIndex extends StoredIndex {
+  readonly memo?: Memo;
 }
+
+type Options = IndexingOptions & Watch & { onWarning(message: string): void };
 
 const time = z.number('must be a number of seconds');
 const transcript = z.object({
@@ -42,83 +52,112 @@ const transcript = z.object({
 /** The cues that have words, in order of time. */
 function checked(given: Transcript): Transcript {
   const { data, error } = transcript.safeParse(given);
-  if (!data) throw new TypeError(`${toDotPath(error.issues[0].path)} ${error.issues[0].message}.`);
+  if (!data) throw new VtgError('INVALID_ARGUMENT', `${toDotPath(error.issues[0].path)} ${error.issues[0].message}.`);
   return { ...data, cues: data.cues.filter(({ text }) => text !== '').sort((a, b) => a.start - b.start) };
 }
 
 function isFile(source: Source): source is Exclude<Source, Transcript> {
   if (typeof source === 'string' || ArrayBuffer.isView(source) || source instanceof Blob) return true;
   if (Object(source).cues) return false;
-  throw new TypeError("index: give a path, a File, a video's bytes as a Uint8Array, or { cues }.");
+  throw new VtgError('INVALID_ARGUMENT', "index: give a path, a File, a video's bytes as a Uint8Array, or { cues }.");
 }
 
-/** Makes a track, unless the input's memo has it whole. */
+/** Makes vectors, unless the memo has them whole. The warnings of their making are kept with them, and given again. */
 async function remembered(
-  { memo }: Input,
-  key: readonly unknown[],
-  time: TimeBase,
-  make: () => Promise<Track>,
+  memo: Memo | undefined,
+  { reads, encoder, time, input }: { reads: Track['reads']; encoder: TextEncoder; time: TimeBase; input?: unknown },
+  watch: Watch,
+  make: (watch: Watch) => Promise<Vectors>,
 ): Promise<Track> {
+  const key = [reads, encoder.id, time, input];
   const known = await memo
     ?.get(key)
-    .then((bytes) => bytes && decodeIndex(bytes).tracks[0])
+    .then((bytes) => bytes && decodeIndex(bytes))
     .catch(() => undefined);
-  if (known?.steps === time.steps) return known;
-  const track = await make();
-  await memo?.set(key, encodeIndex({ duration: time.duration, step: time.step, tracks: [track], cues: [] }));
+  watch.signal?.throwIfAborted();
+  const notes = [...(known?.notes ?? [])];
+  const vectors = known?.tracks[0] ?? (await make({ ...watch, onWarning: (message) => notes.push(message) }));
+  const track = toTrack(reads, encoder, vectors);
+  if (!known) await memo?.set(key, encodeIndex({ ...time, tracks: [track], cues: [], notes }));
+  for (const note of notes) watch.onWarning?.(note);
   return track;
+}
+
+export function wordTrack(
+  { cues, memo }: Pick<ReadIndex, 'cues' | 'memo'>,
+  encoder: TextEncoder,
+  time: TimeBase,
+  watch: Watch = {},
+): Promise<Track> {
+  const make = (own: Watch): Promise<Vectors> => wordVectors(cues, encoder, time, own);
+  return remembered(memo, { reads: 'words', encoder, time, input: cues }, watch, make);
+}
+
+/** @param language - The one that the subtitles or the user state. */
+async function wordEncoder(
+  reading: Reading,
+  cues: readonly Cue[],
+  language?: string,
+): Promise<TextEncoder | undefined> {
+  if (!reading.words || cues.length === 0) return undefined;
+  const encoder = await reading.words();
+  const foreign = await unreadCues(cues, encoder, language);
+  if (foreign === undefined) return encoder;
+  if (reading.foreignWords) return reading.foreignWords();
+  throw new VtgError(
+    'UNSUPPORTED',
+    `its subtitles seem to be in ${languageName(foreign)}, and the text encoder reads only English. Use --text ${MULTILINGUAL_TEXT}, or --language en if they are English.`,
+  );
+}
+
+function nothingToSearch({ frames, words }: Reading, media?: Media): VtgError {
+  const lacks = [frames && 'no video stream', words && 'no subtitles with words'].filter(Boolean).join(' and ');
+  const speech = words && media?.hasSound ? ' Speech is not transcribed: put a transcript beside it.' : '';
+  return new VtgError('BAD_INPUT', `there is nothing to search: it has ${lacks}.${speech}`);
 }
 
 async function readInput(
   input: Input,
-  words: Transcript,
+  given: Partial<Transcript>,
   reading: Reading,
-  options: IndexingOptions,
-  context: ReaderContext,
-): Promise<StoredIndex> {
-  const { media } = input;
-  const duration = media?.duration ?? words.duration ?? words.cues.reduce((last, { end }) => Math.max(last, end), 0);
-  const cues = words.cues.filter(({ start }) => start < duration);
-  if (cues.length < words.cues.length)
-    context.warn(`Cues left out, as they start after the end at ${duration} s: ${words.cues.length - cues.length}.`);
-  const framesBy = media?.hasFrames ? reading.frames : undefined;
-  if (framesBy === undefined && cues.length === 0) {
-    const lacks = [reading.frames && 'no video stream', reading.words && 'no subtitles with words'].filter(Boolean);
-    throw new Error(`there is nothing to search: it has ${lacks.join(' and ')}.`);
-  }
+  options: Options,
+): Promise<ReadIndex> {
+  const { media, memo } = input;
+  const own = reading.words && !given.cues ? await input.words?.(options) : undefined;
+  const all = reading.words ? regroupCues(given.cues ?? checked({ cues: own?.cues ?? [] }).cues) : [];
+  const duration = media?.duration ?? given.duration ?? all.reduce((last, { end }) => Math.max(last, end), 0);
+  const cues = all.filter(({ start }) => start < duration);
+  if (cues.length < all.length)
+    options.onWarning(`Cues left out, as they start after the end at ${duration} s: ${all.length - cues.length}.`);
+  const hasFrames = media?.hasFrames && reading.frames;
+  if (!hasFrames && cues.length === 0) throw nothingToSearch(reading, media);
 
-  const time = timeBaseOf(duration, reading.step ?? (framesBy === undefined ? WORD_STEP : FRAME_STEP));
-  const tracks: Track[] = [];
-  const add = async (name: string, key: unknown, make: (encoder: Encoder) => Promise<Track>): Promise<void> => {
-    const encoder = await context.encoders.get(name);
-    options.signal?.throwIfAborted();
-    tracks.push(await remembered(input, [encoder.model.digest, time, key], time, () => make(encoder)));
+  const offerWords = (cause: unknown): never => {
+    if (cues.length === 0 || !isVtgError(cause, 'MODEL_UNAVAILABLE')) throw cause;
+    const offer = 'The video has subtitles, and --no-frames (the option frames: false) searches those alone.';
+    throw new VtgError(cause.code, `${cause.message} ${offer}`, { cause });
   };
-  if (media && framesBy !== undefined)
-    await add(framesBy, 'frames', (encoder) => frameTrack(media, encoder, time, options));
-  if (reading.words && cues.length > 0)
-    await add(reading.words, cues, (encoder) => wordTrack(cues, encoder, time, options));
-  return { duration, step: time.step, tracks, cues };
+  const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
+  const time = timeBaseOf(duration, reading.step ?? framesBy?.step ?? DEFAULT_STEP);
+  const wordsBy = await wordEncoder(reading, cues, options.language ?? own?.language);
+  const tracks: Track[] = [];
+  if (media && framesBy) {
+    const make = (watch: Watch): Promise<Vectors> => frameVectors(media, framesBy, time, watch).catch(offerWords);
+    tracks.push(await remembered(memo, { reads: 'frames', encoder: framesBy, time }, options, make));
+  }
+  if (wordsBy) tracks.push(await wordTrack({ cues, memo }, wordsBy, time, options));
+  const notes = media?.hasSound && !wordsBy && !given.cues ? [reading.words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
+  return { duration, step: time.step, tracks, cues, notes, memo };
 }
 
-async function readOpened(
-  source: Source,
-  reading: Reading,
-  options: IndexingOptions,
-  context: ReaderContext,
-): Promise<StoredIndex> {
-  const { signal } = options;
+async function readOpened(source: Source, reading: Reading, options: Options, platform: Platform): Promise<ReadIndex> {
   const given: Partial<Transcript> = {
     ...(!isFile(source) && checked(source)),
     ...(options.cues && { cues: checked({ cues: options.cues }).cues }),
   };
-  const input = isFile(source) ? await context.platform.openInput(source, signal) : {};
+  const input = isFile(source) ? await platform.openInput(source, options.signal) : {};
   try {
-    const own = async (): Promise<readonly Cue[]> =>
-      given.cues ??
-      checked({ cues: (await input.cues?.()) ?? (await chooseWords(input.media?.subtitles ?? [], { signal })).cues })
-        .cues;
-    return await readInput(input, { ...given, cues: reading.words ? await own() : [] }, reading, options, context);
+    return await readInput(input, given, reading, options);
   } finally {
     await input.media?.close();
   }
@@ -128,16 +167,18 @@ async function readOpened(
 export async function readSource(
   source: Source,
   reading: Reading,
-  options: IndexingOptions,
-  context: ReaderContext,
-): Promise<StoredIndex> {
-  options.signal?.throwIfAborted();
+  options: Options,
+  platform: Platform,
+): Promise<ReadIndex> {
+  const { signal } = options;
+  signal?.throwIfAborted();
+  const language = options.language === undefined ? undefined : parseLanguage(options.language);
   const name: unknown = typeof source === 'string' ? source : Object(source).name;
-  const warn = (message: string): void => context.warn(typeof name === 'string' ? `${name}: ${message}` : message);
-  return readOpened(source, reading, options, { ...context, warn }).catch((cause: Error) => {
-    options.signal?.throwIfAborted();
-    throw typeof name !== 'string' || cause instanceof SetupError
-      ? cause
-      : new Error(`${name}: ${cause.message}`, { cause });
+  const named = (message: string): string => (typeof name === 'string' ? `${name}: ${message}` : message);
+  const onWarning = (message: string): void => options.onWarning(named(message));
+  return readOpened(source, reading, { ...options, language, onWarning }, platform).catch((cause: Error) => {
+    signal?.throwIfAborted();
+    if (isSetupFault(cause)) throw cause;
+    throw new VtgError(isVtgError(cause) ? cause.code : 'BAD_INPUT', named(cause.message), { cause });
   });
 }

@@ -1,78 +1,104 @@
-import { stepsWithin, type TimeBase } from '@vtg/core';
-import type { Cue, Media } from '../video/contracts.js';
+import { type FrameEncoder, stepsWithin, type TextEncoder, type TimeBase, type Vectors } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import type { Cue, Media, ReadOptions } from '../video/contracts.js';
 import type { IndexingOptions } from './contracts.js';
 import { cueVectors, MOST_STEPS } from './cue-vectors.js';
-import type { Encoder } from './encoder.js';
-import type { Track } from './index-file.js';
+import { expectVectors } from './encoders.js';
 
 /** The encoder holds the thread for a whole batch, and larger ones are hardly faster. */
 const BATCH_FRAMES = 4;
+const BATCH_TEXTS = 64;
 
 /** A cue with no length still counts for this share of a step. */
 const INSTANT = 0.01;
 
-type Watch = Pick<IndexingOptions, 'onProgress' | 'signal'>;
+export type Watch = Pick<IndexingOptions, 'onProgress' | 'signal'> & Pick<ReadOptions, 'onWarning'>;
 
 export function timeBaseOf(duration: number, step: number): TimeBase {
   const steps = stepsWithin(duration, step);
   if (steps <= MOST_STEPS) return { steps, step, duration };
-  throw new RangeError(
+  throw new VtgError(
+    'TOO_LARGE',
     `it lasts ${Math.round(duration)} s, which is ${steps} steps, and the limit is ${MOST_STEPS}. Are its times in seconds?`,
   );
 }
 
 /** Encodes frames as they are decoded, so that only their vectors are held. */
-export async function frameTrack(
+export async function frameVectors(
   media: Media,
-  encoder: Encoder,
+  encoder: FrameEncoder,
   { steps, step }: TimeBase,
-  { onProgress, signal }: Watch,
-): Promise<Track> {
-  const network = await encoder.frames.get();
-  let values: Float32Array | undefined;
+  { onProgress, signal, onWarning }: Watch,
+): Promise<Vectors> {
+  const { dim, size, fit = 'stretch' } = encoder;
+  const values = new Float32Array(steps * dim);
   let [done, batch]: [number, Uint8Array[]] = [0, []];
-  for await (const frame of media.frames({ step, size: network.size, signal })) {
+  for await (const frame of media.frames({ step, size, fit, signal, onWarning })) {
     if (done === steps || (batch.push(frame) < BATCH_FRAMES && done + batch.length < steps)) continue;
-    for (const vector of await network.embed(batch)) {
-      values ??= new Float32Array(steps * vector.length);
-      values.set(vector, done++ * vector.length);
-    }
+    for (const vector of expectVectors(encoder, await encoder.encodeFrames(batch, { signal }), batch.length))
+      values.set(vector, done++ * dim);
     batch = [];
     onProgress?.({ reads: 'frames', done, total: steps });
     signal?.throwIfAborted();
   }
-  if (!values || done < steps) throw new Error(`only ${done} of its ${steps} frames could be decoded.`);
-  return { reads: 'frames', encoder: encoder.model.id, values, steps, dim: values.length / steps };
+  if (done < steps) throw new VtgError('BAD_INPUT', `only ${done} of its ${steps} frames could be decoded.`);
+  return { values, steps, dim };
 }
 
-/** @param cues - At least one. Of a cue past the encoder's limit, the beginning counts. */
-export async function wordTrack(
+/** A cue in pieces that the encoder takes whole. They share its time by their lengths. */
+async function piecesOf({ start, end, text }: Cue, encoder: TextEncoder): Promise<Cue[]> {
+  const timeAt = (offset: number): number => start + ((end - start) * offset) / text.length;
+  const pieces: Cue[] = [];
+  for (let from = 0; from < text.length; ) {
+    const rest = text.slice(from);
+    const kept = (await encoder.truncate?.(rest, 'passage')) || rest;
+    const length = kept.length < rest.length ? kept.lastIndexOf(' ') + 1 || kept.length : kept.length;
+    pieces.push({ start: timeAt(from), end: timeAt(from + length), text: rest.slice(0, length) });
+    from += length;
+  }
+  return pieces;
+}
+
+/** Encodes what is searched, as opposed to a query. */
+export async function encodePassages(
+  encoder: TextEncoder,
+  texts: readonly string[],
+  signal?: AbortSignal,
+): Promise<Float32Array[]> {
+  const encoded = await (encoder.encodePassages?.(texts, { signal }) ?? encoder.encode(texts));
+  return expectVectors(
+    encoder,
+    encoded.map(({ sentence }) => sentence),
+    texts.length,
+  );
+}
+
+export async function wordVectors(
   cues: readonly Cue[],
-  encoder: Encoder,
+  encoder: TextEncoder,
   { steps, step }: TimeBase,
   { onProgress, signal }: Watch,
-): Promise<Track> {
-  const network = await encoder.text.get();
-  const texts = [...new Set(cues.map(({ text }) => text))];
+): Promise<Vectors> {
+  const pieces: Cue[] = [];
   const vectors = new Map<string, Float32Array>();
-  // Tokenising a long transcript at one go would hold the thread.
-  for (let from = 0; from < texts.length; from += 512) {
-    const part = texts.slice(from, from + 512);
-    for await (const [at, { sentence }] of network.embed(part.map((text) => network.tokenize(network.fit(text))))) {
-      vectors.set(part[at], sentence);
-      onProgress?.({ reads: 'words', done: vectors.size, total: texts.length });
-      signal?.throwIfAborted();
-    }
+  // Cues of like length go together, so that little is padded.
+  const sorted = cues.toSorted((a, b) => a.text.length - b.text.length);
+  for (let from = 0; from < sorted.length; from += BATCH_TEXTS) {
+    const batch = (
+      await Promise.all(sorted.slice(from, from + BATCH_TEXTS).map((cue) => piecesOf(cue, encoder)))
+    ).flat();
+    const texts = [...new Set(batch.map(({ text }) => text))].filter((text) => !vectors.has(text));
+    if (texts.length > 0)
+      for (const [at, vector] of (await encodePassages(encoder, texts, signal)).entries())
+        vectors.set(texts[at], vector);
+    for (const piece of batch) pieces.push(piece);
+    onProgress?.({ reads: 'words', done: Math.min(from + BATCH_TEXTS, sorted.length), total: sorted.length });
+    signal?.throwIfAborted();
   }
-  const inSteps = cues.map(({ start, end, text }) => ({
+  const inSteps = pieces.map(({ start, end, text }) => ({
     start: start / step,
     end: Math.max(end / step, start / step + INSTANT),
     text,
   }));
-  const vectorOf = (text: string): Float32Array => vectors.get(text) as Float32Array;
-  return {
-    reads: 'words',
-    encoder: encoder.model.id,
-    ...cueVectors(inSteps, steps, vectorOf(texts[0]).length, vectorOf),
-  };
+  return cueVectors(inSteps, steps, encoder.dim, (text) => vectors.get(text) as Float32Array);
 }

@@ -1,9 +1,9 @@
-import * as tf from '@tensorflow/tfjs';
 import {
   decodeCheckpoint,
   expectAnswering,
   expectVideoEncoder,
   type FeatureSource,
+  isSameEncoder,
   loadModel,
   type Model,
   type ModelCard,
@@ -12,34 +12,54 @@ import {
   type TextEncoder,
   windowed,
 } from '@vtg/core';
-import { useFastBackend } from '@vtg/kernels';
-import { builtInModels } from '../models.js';
-import type { FinderOptions } from './contracts.js';
-import type { Encoder } from './encoder.js';
-import { encoderOf, type Method } from './method.js';
-import { FRAME_STEP, type ReaderContext } from './reader.js';
-import { channelOf, threshold } from './scores.js';
+import { VtgError } from '@vtg/metrics';
+import { ensureBackend } from '../encoders/backend.js';
+import { reopening } from '../encoders/stored.js';
+import { type BuiltInExtras, builtInModels } from '../models.js';
+import type { FinderOptions, FoundMoment, Platform } from './contracts.js';
+import { type Encoders, forQueries, readsFrames } from './encoders.js';
+import { toFeatures } from './index-file.js';
+import { unreadQuery } from './language.js';
+import { channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
+import type { ReadIndex } from './reader.js';
 
 /** No query within a model's limit has more characters than this for each token. */
 const LONGEST_TOKEN = 100;
 
-/** How to make the model's features. `shared` is its text encoder, if that also made them. */
-function sourceOf({ video }: ModelCard, { clip, frames }: FinderOptions, shared?: Encoder): FeatureSource {
+const invalid = (message: string): VtgError => new VtgError('INVALID_ARGUMENT', message);
+
+/**
+ * The encoder that makes the model's features, and what it reads.
+ *
+ * @param known.place - Where that encoder is, by the checkpoint.
+ * @param known.shared - The model's text encoder, if that also made them.
+ */
+async function featureEncoder(
+  { video }: ModelCard,
+  { clip, frames }: FinderOptions,
+  encoders: Encoders,
+  { place, shared }: { place?: string; shared?: TextEncoder },
+): Promise<{ reads: FeatureSource['reads']; encoder: TextEncoder }> {
   if ((video.parts?.length ?? 1) > 1)
-    throw new Error('the model was trained on several kinds of features at once, which a finder cannot make.');
-  const source: FeatureSource | undefined =
-    clip !== undefined
-      ? { model: clip, reads: 'frames' }
-      : shared
-        ? { model: shared.name, reads: video.source?.reads ?? (shared.model.loadFrames ? 'frames' : 'words') }
-        : video.source;
-  if (!source)
-    throw new Error(
-      'the model does not name the encoder that made its features. If that was a CLIP model, give it with --clip, or the option clip.',
+    throw new VtgError(
+      'UNSUPPORTED',
+      'the model was trained on several kinds of features at once, which a finder cannot make.',
     );
-  if (frames === false && source.reads === 'frames')
-    throw new Error('the model reads frames, so it cannot search words alone.');
-  return source;
+  const reads =
+    clip !== undefined ? 'frames' : (video.source?.reads ?? (shared && !readsFrames(shared) ? 'words' : 'frames'));
+  if (frames === false && reads === 'frames') throw invalid('the model reads frames, so it cannot search words alone.');
+  if (clip === undefined && shared) return { reads, encoder: shared };
+  const { model, settings } = reopening({ id: video.encoder, model: place, settings: video.source?.settings }, clip);
+  if (model === undefined) {
+    const lack = video.source
+      ? `the encoder that made the model's features, ${video.source.model}, is not found`
+      : 'the model does not name the encoder that made its features';
+    throw invalid(`${lack}. If it reads frames, give it with --clip, or the option clip.`);
+  }
+  return {
+    reads,
+    encoder: await (reads === 'frames' ? encoders.getForFrames(model, settings) : encoders.get(model, settings)),
+  };
 }
 
 /** The longest beginning of a query that has at most `most` tokens. */
@@ -59,53 +79,76 @@ async function cut(query: string, text: TextEncoder, most: number): Promise<stri
 
 /** Searches with a checkpoint, in windows as long as its training videos. */
 export async function trained(
-  bytes: Uint8Array,
+  checkpoint: string | Uint8Array,
   options: FinderOptions,
-  { platform, encoders }: ReaderContext,
+  platform: Platform,
+  encoders: Encoders,
 ): Promise<Method> {
+  const { bytes, path } =
+    typeof checkpoint === 'string' ? await platform.readCheckpoint(checkpoint) : { bytes: checkpoint, path: undefined };
   const { card } = decodeCheckpoint(bytes);
   expectAnswering(card);
   const models = options.definition ? [options.definition] : builtInModels;
   const definition = models.find(({ kind }) => kind === card.kind);
   if (!definition)
-    throw new Error(
+    throw invalid(
       `the model is of the kind "${card.kind}". Give its definition with --definition, or the option definition.`,
     );
   expectVideoEncoder(card, { step: options.step });
-  const location = options.text ?? card.text.location;
-  if (location === undefined)
-    throw new Error(
-      `the model does not name the place of its text encoder, ${card.text.id}. Give it with --text, or the option text.`,
+  const places = await platform.locateEncoders(card, path);
+  const choice = reopening({ ...card.text, model: places.text }, options.text, options.textSettings);
+  if (choice.model === undefined)
+    throw invalid(
+      `the model's text encoder, ${card.text.location ?? card.text.id}, is not found. Give its place with --text, or the option text.`,
     );
-  // An app that has chosen a backend keeps it.
-  if (!tf.getBackend()) await useFastBackend({ threads: options.threads });
+  await ensureBackend(options);
 
-  const own = await platform.openText(location, card, needsLanguageModel(definition, card.options));
-  let model: Model | undefined;
+  const isLanguageModel = needsLanguageModel(definition, card.options);
+  const own =
+    typeof choice.model === 'string' ? await platform.openText(choice.model, card, isLanguageModel) : undefined;
+  let model: Model<FoundMoment, BuiltInExtras> | undefined;
   const dispose = (): void => {
     model?.dispose();
     own?.[Symbol.dispose]?.();
   };
   try {
     if (own?.precomputed)
-      throw new Error('the model was trained on stored token features, so it cannot read a new sentence.');
-    const pretrained = own ? undefined : await encoders.get(location);
-    const text = own ?? (await (pretrained as Encoder).queries.get());
-    const shared = card.video.encoder === card.text.id ? pretrained : undefined;
-    const source = sourceOf(card, options, shared);
-    model = await loadModel(bytes, { models, encoders: [text] });
-    expectVideoEncoder(card, { encoder: (await encoders.get(source.model)).model.id });
+      throw new VtgError(
+        'UNSUPPORTED',
+        'the model was trained on stored token features, so it cannot read a new sentence.',
+      );
+    const textEncoder = own ?? (await encoders.get(choice.model, choice.settings));
+    const text = own || typeof choice.model !== 'string' ? textEncoder : forQueries(textEncoder);
+    const shared = isSameEncoder(card.video.encoder, card.text.id) ? textEncoder : undefined;
+    const { reads, encoder } = await featureEncoder(card, options, encoders, { place: places.features, shared });
+    expectVideoEncoder(card, { encoder: encoder.id });
+    const loaded = await loadModel<FoundMoment, BuiltInExtras>(bytes, { models, encoders: [text] });
+    model = loaded;
 
-    const step = options.step ?? card.video.step ?? FRAME_STEP;
-    const reading = { [source.reads]: source.model, step };
-    const scored = shared ? scoredBySimilarity(model, [await channelOf(shared)]) : model;
-    const grounder = windowed(scored, { seconds: card.video.duration ?? card.preprocessing.maxSteps * step });
-    const shorten = async (query: string): Promise<string> =>
-      cut((await pretrained?.text.get())?.fit(query) ?? query, text, card.preprocessing.maxTokens);
+    const step = options.step ?? card.video.step ?? 1;
+    const channel = shared && channelOf(reads, shared, options.calibration);
+    const seconds = card.video.duration ?? card.preprocessing.maxSteps * step;
+    const grounder = windowed(channel ? scoredBySimilarity(loaded, [channel]) : loaded, { seconds });
+
+    async function open(stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
+      expectEncoderOf(stored.tracks[0], encoder);
+      const index = await grounder.index(toFeatures(stored, stored.tracks), { signal });
+      return {
+        async ask(whole, top, stated) {
+          const language = await unreadQuery(whole, textEncoder, stated);
+          if (language !== undefined) throw foreignQuery(language, [reads], true);
+          const fitting = (await textEncoder.truncate?.(whole, 'query')) ?? whole;
+          const query = await cut(fitting, text, card.preprocessing.maxTokens);
+          const { moments, saliency, pool } = await index.find(query, { limit: top });
+          return { moments, saliency, pool, calibrations: [channel], notes: [], query };
+        },
+        dispose: () => index.dispose(),
+      };
+    }
     return {
-      reading,
-      minScore: shared ? threshold : () => 0,
-      searcher: ([track]) => encoderOf(track, reading, encoders).then(() => ({ grounder, shorten })),
+      reading: { [reads]: async () => encoder, step },
+      open,
+      ranksOnly: () => channel?.slope === undefined,
       dispose,
     };
   } catch (error) {

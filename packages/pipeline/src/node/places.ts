@@ -4,8 +4,8 @@ import { readFile } from 'node:fs/promises';
 import { homedir } from 'node:os';
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import type { ModelCard } from '@vtg/core';
+import { cacheFolder } from '@vtg/models/node';
 import { z } from 'zod';
-import { cacheFolder } from '../encoders/node/model-folder.js';
 import { writeWholeFile } from './write-file.js';
 
 // A checkpoint holds only the last part of a local encoder's path. The cache remembers the rest, and so does the run's
@@ -33,7 +33,7 @@ function keyOf({ id, location = '', fingerprint, queries }: NamedEncoder): strin
 }
 
 const cacheFile = (encoder: NamedEncoder, options: CacheOption): string =>
-  join(cacheFolder(options), 'places', `${keyOf(encoder)}.json`);
+  join(cacheFolder(options.cache), 'places', `${keyOf(encoder)}.json`);
 
 const featureEncoder = ({ video }: ModelCard): NamedEncoder => ({ id: video.encoder, location: video.source?.model });
 

@@ -8,6 +8,7 @@ import type { BackendFlags } from '../backend.js';
 import { predict } from '../predict.js';
 import { trainCommand } from '../train.js';
 import { generateData } from './generate.js';
+import { sampleAdvice } from './sample.js';
 import { searchTranscript } from './transcript.js';
 
 const SMALL_MODEL = ['model.dim=32', 'model.heads=4', 'model.convolutions=1', 'model.dropout=0.1', 'trainer.rate=4e-3'];
@@ -58,6 +59,7 @@ export async function demoCommand(flags: BackendFlags & { out?: string }): Promi
     await generateData(folder, { train: 400, val: 30, test: 50 });
     show(await trainAndAnswer(folder, flags, false), await trainAndAnswer(folder, flags, true));
     await searchTranscript(folder, flags);
+    console.log(`\n${sampleAdvice()}`);
   } finally {
     if (flags.out === undefined) await rm(folder, { recursive: true, force: true });
   }

@@ -1,6 +1,6 @@
 import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { SetupError } from '../../setup-error.js';
+import { isSetupFault } from '../../finder/encoders.js';
 import type { BackendFlags } from '../backend.js';
 import { findCommand } from '../find.js';
 
@@ -42,7 +42,7 @@ export async function searchTranscript(folder: string, { threads }: BackendFlags
       await findCommand(file, query, { top: 1, threads });
     }
   } catch (error) {
-    if (!(error instanceof SetupError)) throw error;
-    console.log(`The search is left out, as the encoder is not at hand: ${error.message}`);
+    if (!isSetupFault(error)) throw error;
+    console.log(`The search is left out, as the encoder is not at hand: ${(error as Error).message}`);
   }
 }

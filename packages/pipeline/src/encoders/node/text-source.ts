@@ -1,23 +1,15 @@
-import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
 import type { TextEncoder } from '@vtg/core';
 import { openText } from '@vtg/core/node';
+import { VtgError } from '@vtg/metrics';
+import { isModelName, type PretrainedEncoder } from '@vtg/models';
+import type { OpenTextModelOptions } from '../options.js';
 import { openLanguageModel } from './language-model.js';
-import { isModelFolder, isModelName } from './model-folder.js';
-import { openTextModel, type TextModel } from './text-model.js';
+import { isModelFolder } from './open.js';
+import { openTextModel } from './text-model.js';
 
-export interface TextFlags {
-  cache?: string;
-  threads?: number;
-}
+export { locateText } from './open.js';
 
-/** What `--text` means from any folder: an absolute path, or a model's name. A mistyped path is not taken for a name. */
-export function locateText(text: string): string {
-  if (existsSync(text)) return resolve(text);
-  if (isModelName(text) && !existsSync(dirname(text))) return text;
-  const hint = /^[\w-]+$/.test(text) ? " A model's name has the form owner/model." : '';
-  throw new Error(`${text}: no such file or folder.${hint}`);
-}
+export type TextFlags = OpenTextModelOptions;
 
 /** `--reasoner` for a model that takes a language model, and `--text` for any other. */
 export function textFlag(
@@ -25,13 +17,19 @@ export function textFlag(
   isLanguageModel: boolean,
 ): string | undefined {
   if (isLanguageModel && text !== undefined)
-    throw new Error('A language model reads the queries itself: give --reasoner, and no --text.');
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      'A language model reads the queries itself: give --reasoner, and no --text.',
+    );
   if (!isLanguageModel && reasoner !== undefined)
-    throw new Error('This model has no language model as its reasoner, so it takes no --reasoner.');
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      'This model has no language model as its reasoner, so it takes no --reasoner.',
+    );
   return text ?? reasoner;
 }
 
-export type TextSource = TextEncoder & Partial<Pick<TextModel, 'unload'> & Disposable>;
+export type TextSource = TextEncoder & Partial<Pick<PretrainedEncoder, 'unload'> & Disposable>;
 
 /** Opens a language model, a text model, a GloVe file or token features at a place that {@link locateText} gave. */
 export function openTextSource(

@@ -3,9 +3,9 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeSafetensors, encodeSafetensors } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
+import type { Embedded } from '@vtg/models';
 import { LRUCache } from 'lru-cache';
 import { writeWholeFile } from '../../node/write-file.js';
-import type { Embedded } from '../text-network.js';
 
 /** Raise it when an entry's layout, or the way that its vectors are computed, changes. */
 const FORMAT = 1;
@@ -23,9 +23,9 @@ export class VectorCache {
     sizeCalculation: ({ values, sentence }) => values.byteLength + sentence.byteLength,
   });
 
-  /** @param digest - Of all that decides the model's vectors. */
-  constructor(root: string, digest: string) {
-    this.folder = join(root, `vectors-${FORMAT}`, digest);
+  /** @param encoder - Its ID. */
+  constructor(root: string, encoder: string) {
+    this.folder = join(root, `vectors-${FORMAT}`, createHash('sha256').update(encoder).digest('hex'));
   }
 
   private file(text: string): string {

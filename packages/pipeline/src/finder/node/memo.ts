@@ -2,12 +2,12 @@ import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import pMemoize from 'p-memoize';
 import { writeWholeFile } from '../../node/write-file.js';
 import type { Memo } from '../contracts.js';
-import { Lazy } from '../encoder.js';
 
 /** Raise it when the way that tracks are computed changes. */
-const FOLDER = 'indexes-1';
+const FOLDER = 'indexes-2';
 
 export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
@@ -17,10 +17,10 @@ export async function digestOfFile(path: string, signal?: AbortSignal): Promise<
 
 /** Keeps what is made of a file by the file's content, so that a moved one is known and a changed one is not. */
 export function fileMemo(path: string, cache: string, warn: (message: string) => void, signal?: AbortSignal): Memo {
-  const content = new Lazy(() => digestOfFile(path, signal));
+  const content = pMemoize(() => digestOfFile(path, signal));
   const fileOf = async (key: readonly unknown[]): Promise<string> => {
     const name = createHash('sha256')
-      .update(JSON.stringify([await content.get(), key]))
+      .update(JSON.stringify([await content(), key]))
       .digest('hex');
     return join(cache, FOLDER, `${name}.safetensors`);
   };

@@ -1,0 +1,56 @@
+import * as tf from '@tensorflow/tfjs';
+import { type Activation, activate, attention, type LayerNorm, type Linear, type Mask, tidy } from '@vtg/core';
+
+/** The parts of a Transformer encoder's block. Each network keeps them under its own names. */
+export interface Block {
+  readonly query: Linear;
+  readonly key: Linear;
+  readonly value: Linear;
+  readonly output: Linear;
+  readonly attentionNorm: LayerNorm;
+  readonly up: Linear;
+  readonly down: Linear;
+  readonly mlpNorm: LayerNorm;
+  readonly heads: number;
+  readonly activation: Activation;
+  /** Whether each norm comes before its branch, as in SigLIP, or after the residual sum, as in BERT. */
+  readonly normFirst: boolean;
+}
+
+/** What an encoder gives. The caller disposes the tensors. */
+export interface EncoderOutputs {
+  /** `[B, T, D]`. */
+  readonly lastHiddenState: tf.Tensor3D;
+  /** With `outputHiddenStates`: the embeddings, and then each layer's output. Each is `[B, T, D]`. */
+  readonly hiddenStates?: tf.Tensor3D[];
+}
+
+/** Self-attention and an MLP, each with a residual sum and a norm: `[B, T, D]` to the same shape. */
+export function encoderBlock(x: tf.Tensor3D, block: Block, keyMask?: Mask): tf.Tensor3D {
+  const attend = (input: tf.Tensor3D): tf.Tensor3D => {
+    const [query, key, value] = [block.query, block.key, block.value].map((part) => part.forward(input));
+    return block.output.forward(attention({ query, key, value, keyMask, heads: block.heads }));
+  };
+  const mlp = (input: tf.Tensor3D): tf.Tensor3D =>
+    block.down.forward(activate(block.up.forward(input), block.activation));
+  const residual = (input: tf.Tensor3D, branch: typeof mlp, norm: LayerNorm): tf.Tensor3D =>
+    tidy(() =>
+      block.normFirst ? tf.add(input, branch(norm.forward(input))) : norm.forward(tf.add(input, branch(input))),
+    );
+  return tidy(() => residual(residual(x, attend, block.attentionNorm), mlp, block.mlpNorm));
+}
+
+/** Passes embeddings through layers. A layer's input is freed once it has been read, unless `keepAll` is set. */
+export function throughLayers<Layer>(
+  embeddings: tf.Tensor3D,
+  layers: readonly Layer[],
+  apply: (layer: Layer, x: tf.Tensor3D) => tf.Tensor3D,
+  keepAll = false,
+): EncoderOutputs {
+  const states = [embeddings];
+  for (const [at, layer] of layers.entries()) {
+    states.push(apply(layer, states[at]));
+    if (!keepAll) states[at].dispose();
+  }
+  return { lastHiddenState: states[layers.length], ...(keepAll && { hiddenStates: states }) };
+}

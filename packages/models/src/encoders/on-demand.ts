@@ -1,0 +1,40 @@
+import pLimit from 'p-limit';
+import type { Network } from './networks.js';
+
+/** Lets the event loop turn. Unlike a timer, a message is not held back in a hidden tab. */
+function nextTask(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  return new Promise((resolve) => {
+    port1.onmessage = () => {
+      port1.close();
+      resolve();
+    };
+    port2.postMessage(null);
+  });
+}
+
+/** A network that is loaded when it is first run. A run blocks the thread, so the event loop turns before each. */
+export class OnDemand<Input, Output> {
+  private readonly inTurn = pLimit(1);
+  private network?: Network<Input, Output>;
+
+  constructor(private readonly load: (signal?: AbortSignal) => Promise<Network<Input, Output>>) {}
+
+  run(batch: readonly Input[], signal?: AbortSignal): Promise<Output[]> {
+    return this.inTurn(async () => {
+      signal?.throwIfAborted();
+      this.network ??= await this.load(signal);
+      await nextTask();
+      return this.network.run(batch);
+    });
+  }
+
+  /** Frees the network once the runs that were asked for have ended. A later run loads it again. */
+  unload(): Promise<void> {
+    return this.inTurn(async () => {
+      const { network } = this;
+      this.network = undefined;
+      await network?.dispose();
+    });
+  }
+}

@@ -1,0 +1,11 @@
+import * as tf from '@tensorflow/tfjs';
+import type { RuntimeOptions } from './options.js';
+
+/** Starts the fastest kernels, unless the app has chosen a backend. */
+export async function ensureBackend({ threads, onWarning = console.warn }: RuntimeOptions): Promise<void> {
+  if (!tf.getBackend()) await (await import('@vtg/kernels')).useFastBackend({ threads });
+  else if (tf.getBackend() === 'cpu')
+    onWarning(
+      "Models run a hundred times slower on tfjs's cpu backend. Call useFastBackend() before making any tensor.",
+    );
+}

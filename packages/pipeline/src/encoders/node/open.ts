@@ -1,0 +1,35 @@
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { VtgError } from '@vtg/metrics';
+import { isModelName, openEncoder, type PretrainedEncoder } from '@vtg/models';
+import { openModelFiles } from '@vtg/models/node';
+import { onnxAdapter } from '../../onnx/adapter.js';
+import { nodeHost } from '../../onnx/node.js';
+import { ensureBackend } from '../backend.js';
+import type { OpenTextModelOptions } from '../options.js';
+
+/** Whether a folder is meant as a model, even if it lacks some of a model's files. */
+export function isModelFolder(path: string): boolean {
+  const has = (name: string): boolean => existsSync(join(path, name));
+  return (
+    has('config.json') && ['tokenizer.json', 'onnx', 'model.onnx', 'model.safetensors', 'pytorch_model.bin'].some(has)
+  );
+}
+
+/** What `--text` means from any folder: an absolute path, or a model's name. A mistyped path is not taken for a name. */
+export function locateText(text: string): string {
+  if (existsSync(text)) return resolve(text);
+  if (isModelName(text) && (text.includes('@') || !existsSync(dirname(text)))) return text;
+  const hint = /^[\w-]+$/.test(text) ? " A model's name has the form owner/model." : '';
+  throw new VtgError('NOT_FOUND', `${text}: no such file or folder.${hint}`);
+}
+
+/** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
+export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
+  const { settings, threads, cache, onDownload } = options;
+  return openEncoder(await openModelFiles(model, { onDownload, cache }), {
+    settings,
+    prepare: () => ensureBackend(options),
+    onnx: onnxAdapter(nodeHost(threads)),
+  });
+}

@@ -1,0 +1,116 @@
+import { existsSync, readdirSync, statSync } from 'node:fs';
+import { readFile } from 'node:fs/promises';
+import { basename, isAbsolute, join } from 'node:path';
+import {
+  decodeSafetensors,
+  type EncoderSettings,
+  encodeSafetensors,
+  expectIntact,
+  type FeatureSource,
+  isSameEncoder,
+  type TextEncoder,
+  type Vectors,
+  withChecksum,
+} from '@vtg/core';
+import { encodeManifest, folderSource, MANIFEST_FILE, type Manifest, readManifest } from '@vtg/core/node';
+import { VtgError } from '@vtg/metrics';
+import type { RuntimeOptions } from '../encoders/options.js';
+import { reopening } from '../encoders/stored.js';
+import { lockFolder } from '../node/lock.js';
+import { recallPlace, rememberPlace } from '../node/places.js';
+import { writeWholeFile } from '../node/write-file.js';
+
+/** File systems take 255 bytes, and the extension and a temporary suffix need some. */
+const MOST_NAME_BYTES = 200;
+
+/** Features may be shared, so of a local model's path only the last part is stored. */
+function describe(reads: FeatureSource['reads'], { id, location, settings }: TextEncoder, step: number): Manifest {
+  const model = location && isAbsolute(location) ? basename(location) : location;
+  return { encoder: id, source: model ? { model, reads, settings } : undefined, step };
+}
+
+/** A folder that gets one file of features for each video. Each is written atomically. */
+export class FeatureFolder {
+  constructor(
+    readonly path: string,
+    private readonly options: Pick<RuntimeOptions, 'cache'>,
+  ) {
+    if (existsSync(path) && !statSync(path).isDirectory())
+      throw new VtgError('BAD_INPUT', `${path} is a file, but features need a folder.`);
+  }
+
+  private file(video: string): string {
+    if (/[/\\\p{Cc}]/u.test(video) || Buffer.byteLength(video) > MOST_NAME_BYTES) {
+      throw new VtgError(
+        'BAD_INPUT',
+        `vid ${JSON.stringify(video)} cannot name a file. It must have no slash or control character, and at most ${MOST_NAME_BYTES} bytes.`,
+      );
+    }
+    return join(this.path, `${video}.safetensors`);
+  }
+
+  /** What the folder says of its features, or `undefined` if it has none yet. */
+  async manifest(): Promise<Manifest | undefined> {
+    const names = existsSync(this.path) ? readdirSync(this.path) : [];
+    const own = names.find((name) => name.toLowerCase() === MANIFEST_FILE);
+    if (own) return readManifest(folderSource(this.path), own);
+    const stranger = names.find((name) => /\.(np[yz]|h5|hdf5|safetensors)$/i.test(name));
+    if (!stranger) return undefined;
+    throw new VtgError(
+      'BAD_INPUT',
+      `${this.path} has ${stranger}, and no ${MANIFEST_FILE} says what made it. Choose another --out.`,
+    );
+  }
+
+  /** What to open so as to add to the folder: the user's choice, in the revision and with the settings that the folder has. */
+  async encoderFor<Given>(
+    reads: FeatureSource['reads'],
+    given?: Given,
+    settings?: EncoderSettings,
+  ): Promise<ReturnType<typeof reopening<Given>>> {
+    const { encoder: id, source } = (await this.manifest()) ?? {};
+    const model = source?.reads === reads ? await recallPlace({ id, location: source.model }, this.options) : undefined;
+    return reopening({ id, model, settings: source?.settings }, given, settings);
+  }
+
+  /** Locks the folder and marks it as holding such features, or throws if it holds others. */
+  async claim(reads: FeatureSource['reads'], encoder: TextEncoder, step: number): Promise<Disposable> {
+    const lock = await lockFolder(this.path);
+    try {
+      const found = await this.manifest();
+      if (found) this.expectSame(found, reads, encoder.id, step);
+      else await writeWholeFile(join(this.path, MANIFEST_FILE), encodeManifest(describe(reads, encoder, step)));
+      await rememberPlace({ id: found?.encoder ?? encoder.id, location: encoder.location }, this.options);
+      return lock;
+    } catch (error) {
+      lock[Symbol.dispose]();
+      throw error;
+    }
+  }
+
+  private expectSame(found: Manifest, reads: FeatureSource['reads'], encoder: string, step: number): void {
+    if (isSameEncoder(found.encoder, encoder) && found.step === step && (found.source?.reads ?? reads) === reads)
+      return;
+    throw new VtgError(
+      'MISMATCH',
+      `${this.path} holds features from ${found.encoder ?? 'an unnamed encoder'} with a step of ${found.step ?? '?'} s, but these would be from ${encoder} with ${step} s. Choose another --out.`,
+    );
+  }
+
+  /** The digest of the input that a video's features were made from, or `undefined` if it has no sound file. */
+  async sourceOf(video: string): Promise<string | undefined> {
+    return readFile(this.file(video))
+      .then((bytes) => {
+        const file = decodeSafetensors(bytes);
+        expectIntact(file);
+        return file.metadata.source;
+      })
+      .catch(() => undefined);
+  }
+
+  write(video: string, { values, steps, dim }: Vectors, source: string, duration?: number): Promise<void> {
+    const arrays = { features: { shape: [steps, dim], values } };
+    const metadata = withChecksum(arrays, { source, ...(duration && { duration: `${duration}` }) });
+    return writeWholeFile(this.file(video), encodeSafetensors(arrays, metadata));
+  }
+}

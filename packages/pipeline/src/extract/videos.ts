@@ -1,0 +1,102 @@
+import { createHash } from 'node:crypto';
+import { statSync } from 'node:fs';
+import { parse } from 'node:path';
+import { type FeatureSource, type FrameEncoder, naming } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import { DEFAULT_CLIP } from '../encoders/defaults.js';
+import { type Encoders, isSetupFault } from '../finder/encoders.js';
+import { digestOfFile } from '../finder/node/memo.js';
+import { nodePlatform } from '../finder/node/platform.js';
+import { DEFAULT_STEP, type Reading, readSource } from '../finder/reader.js';
+import { isSubtitleName } from '../subtitles/parse.js';
+import { isVideoName, listMedia } from '../video/node/files.js';
+import { sidecarsOf } from '../video/node/sidecars.js';
+import type { Extracted, ExtractOptions } from './contracts.js';
+import { FeatureFolder } from './feature-folder.js';
+
+type Reads = FeatureSource['reads'];
+
+/** The files by the names that their features get. */
+async function filesByName(
+  inputs: readonly string[],
+  reads: Reads,
+  passOver: (error: Error) => void,
+): Promise<Map<string, string>> {
+  const files = new Map<string, string>();
+  for (const input of inputs) {
+    const listed = statSync(input).isDirectory() && (await listMedia(input, passOver));
+    for (const file of listed ? listed.filter((one) => reads === 'words' || isVideoName(one)) : [input]) {
+      const { name } = parse(file);
+      if (files.has(name))
+        throw new VtgError(
+          'BAD_INPUT',
+          `${files.get(name)} and ${file} would both be the video "${name}". Rename one.`,
+        );
+      files.set(name, file);
+    }
+  }
+  if (files.size === 0)
+    throw new VtgError(
+      'BAD_INPUT',
+      `${inputs.join(', ')}: there are no videos${reads === 'words' ? ' and no subtitles' : ''}.`,
+    );
+  return files;
+}
+
+/** Of all that decides a file's features, but the encoder and the step. */
+async function digestOf(file: string, reads: Reads, language?: string): Promise<string> {
+  const beside = reads === 'words' && !isSubtitleName(file) ? await sidecarsOf(file) : [];
+  const parts = await Promise.all([
+    digestOfFile(file),
+    ...(beside.length > 0 ? beside.map(({ path }) => digestOfFile(path).catch(() => '')) : ['']),
+    ...(reads === 'words' && language ? [language] : []),
+  ]);
+  return createHash('sha256').update(parts.join()).digest('hex');
+}
+
+/** Reads the frames of videos, or with `text` their subtitles. It goes on past a broken file. */
+export async function extractVideos(
+  inputs: readonly string[],
+  options: ExtractOptions,
+  encoders: Encoders,
+): Promise<Extracted> {
+  const { text, clip, language, signal, onProgress, onWarning = console.warn } = options;
+  const reads = text === undefined ? 'frames' : 'words';
+  const failed: VtgError[] = [];
+  const passOver = (error: Error): undefined => {
+    signal?.throwIfAborted();
+    if (isSetupFault(error)) throw error;
+    failed.push(error as VtgError);
+  };
+  const folder = new FeatureFolder(options.out, options);
+  const files = await filesByName(inputs, reads, passOver);
+  const { model = DEFAULT_CLIP, settings } = await folder.encoderFor(
+    reads,
+    text ?? clip,
+    (text && options.textSettings) || undefined,
+  );
+  const encoder = await (reads === 'frames' ? encoders.getForFrames(model, settings) : encoders.get(model, settings));
+  const usualStep = reads === 'frames' ? (encoder as FrameEncoder).step : undefined;
+  const step = options.step ?? (await folder.manifest())?.step ?? usualStep ?? DEFAULT_STEP;
+  using _lock = await folder.claim(reads, encoder, step);
+
+  const reading: Reading = { [reads]: async () => encoder, step };
+  const platform = nodePlatform(options, { remembers: false });
+  const counts = { written: 0, kept: 0 };
+  onProgress?.({ unit: 'videos', done: 0, total: files.size });
+  for (const [at, [name, file]] of [...files].entries()) {
+    const read = async () => {
+      const digest = await naming(file, () => digestOf(file, reads, language));
+      if ((await folder.sourceOf(name)) === digest) return 'kept';
+      return { digest, ...(await readSource(file, reading, { language, signal, onWarning }, platform)) };
+    };
+    const fresh = await read().catch(passOver);
+    if (fresh === 'kept') counts.kept++;
+    else if (fresh) {
+      await folder.write(name, fresh.tracks[0], fresh.digest, fresh.duration);
+      counts.written++;
+    }
+    onProgress?.({ unit: 'videos', done: at + 1, total: files.size });
+  }
+  return { ...counts, failed };
+}

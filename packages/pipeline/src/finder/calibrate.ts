@@ -1,0 +1,40 @@
+import { type CalibrationLabel, fitCalibration, type TextEncoder } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import type { Calibrations, Label, Source } from './contracts.js';
+import { type StoredIndex, toFeatures } from './index-file.js';
+import type { Reading } from './reader.js';
+
+/** Fits a calibration for each kind of track that the labelled videos have. */
+export async function calibrate(
+  labels: readonly Label[],
+  reading: Reading,
+  read: (source: Source) => Promise<StoredIndex>,
+  signal?: AbortSignal,
+): Promise<Calibrations> {
+  if (!Array.isArray(labels) || labels.length === 0 || !labels.every((label) => typeof label?.query === 'string'))
+    throw new VtgError('INVALID_ARGUMENT', 'calibrate: give a list of labels, each { video, query, spans }.');
+  const names = new Map<Source, string>();
+  const indexes = new Map<string, StoredIndex>();
+  for (const { video } of labels) {
+    if (names.has(video)) continue;
+    const name = typeof video === 'string' ? video : `video ${names.size + 1}`;
+    names.set(video, name);
+    indexes.set(name, await read(video));
+  }
+  const named: CalibrationLabel[] = labels.map(({ video, spans = [], ...rest }) => ({
+    ...rest,
+    spans,
+    video: names.get(video) as string,
+  }));
+
+  const fitted: Record<string, Calibrations['frames']> = {};
+  for (const reads of ['frames', 'words'] as const) {
+    const tracksOf = (video: string) =>
+      (indexes.get(video) as StoredIndex).tracks.filter((track) => track.reads === reads);
+    const own = named.filter(({ video }) => tracksOf(video).length > 0);
+    if (own.length === 0) continue;
+    const features = { read: async (video: string) => toFeatures(indexes.get(video) as StoredIndex, tracksOf(video)) };
+    fitted[reads] = await fitCalibration(own, { features, text: (await reading[reads]?.()) as TextEncoder, signal });
+  }
+  return fitted;
+}

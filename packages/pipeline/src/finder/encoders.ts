@@ -1,0 +1,97 @@
+import type { EncodedText, EncoderSettings, FrameEncoder, TextEncoder } from '@vtg/core';
+import { isVtgError, VtgError } from '@vtg/metrics';
+import type { PretrainedEncoder } from '@vtg/models';
+import { LRUCache } from 'lru-cache';
+import pMemoize from 'p-memoize';
+import { DEFAULT_CLIP } from '../encoders/defaults.js';
+
+/** A model's name or folder, or the user's own encoder. */
+export type EncoderChoice = string | TextEncoder;
+
+export const readsFrames = (encoder: TextEncoder): encoder is FrameEncoder =>
+  typeof (encoder as Partial<FrameEncoder>).encodeFrames === 'function';
+
+/** Whether an error is the fault of the machine or of a model, so that every file would meet it. */
+export const isSetupFault = (error: unknown): boolean => isVtgError(error, 'SETUP', 'MODEL_UNAVAILABLE');
+
+/** Throws unless an encoder gave `count` whole vectors. One of the user's own may give anything. */
+export function expectVectors({ id, dim }: TextEncoder, vectors: readonly unknown[], count: number): Float32Array[] {
+  const isWhole = (vector: unknown): boolean =>
+    vector instanceof Float32Array && vector.length === dim && vector.every(Number.isFinite);
+  if (vectors.length === count && vectors.every(isWhole)) return vectors as Float32Array[];
+  throw new VtgError(
+    'MODEL_UNAVAILABLE',
+    `the encoder ${id} must give a Float32Array of ${dim} finite numbers for each frame, and as the sentence of each text.`,
+  );
+}
+
+/** Throws unless an option is a name or has the fields of an encoder. */
+export function expectChoice(option: string, choice: unknown): void {
+  const { id, dim, encode } = Object(choice) as Partial<TextEncoder>;
+  if (choice === undefined || typeof choice === 'string') return;
+  if (typeof id === 'string' && id !== '' && Number.isInteger(dim) && typeof encode === 'function') return;
+  throw new VtgError(
+    'INVALID_ARGUMENT',
+    `${option} must be a model's name or folder, or an encoder: { id, dim, encode }.`,
+  );
+}
+
+/** An encoder for queries. Each window of a long video asks for the same one, so the latest are kept. */
+export function forQueries(encoder: TextEncoder): TextEncoder {
+  const latest = new LRUCache<string, EncodedText>({
+    max: 64,
+    async fetchMethod(query) {
+      const encoded = await encoder.encode([query]);
+      expectVectors(
+        encoder,
+        encoded.map(({ sentence }) => sentence),
+        1,
+      );
+      return encoded[0];
+    },
+    ignoreFetchAbort: true,
+  });
+  return {
+    id: encoder.id,
+    dim: encoder.dim,
+    encode: (texts) => Promise.all(texts.map((text) => latest.forceFetch(text))),
+  };
+}
+
+/** The encoders of one finder, each opened once. Those of the user stay the user's. */
+export class Encoders {
+  private readonly opened = new Map<string, PretrainedEncoder>();
+  private readonly open: (model: string, settings: EncoderSettings) => Promise<PretrainedEncoder>;
+
+  constructor(open: Encoders['open']) {
+    const openOnce: Encoders['open'] = async (model, settings) => {
+      const encoder = await open(model, settings);
+      // One model under two names is held in memory once.
+      if (!this.opened.has(encoder.id)) this.opened.set(encoder.id, encoder);
+      return this.opened.get(encoder.id) as PretrainedEncoder;
+    };
+    this.open = pMemoize(openOnce, { cacheKey: JSON.stringify });
+  }
+
+  async get(choice: EncoderChoice, settings: EncoderSettings = {}): Promise<TextEncoder> {
+    return typeof choice === 'string' ? this.open(choice, settings) : choice;
+  }
+
+  async getForFrames(choice: EncoderChoice, settings?: EncoderSettings): Promise<FrameEncoder> {
+    const encoder = await this.get(choice, settings);
+    if (readsFrames(encoder)) return encoder;
+    throw new VtgError(
+      'MODEL_UNAVAILABLE',
+      `${encoder.location ?? encoder.id} reads only text. Frames need a model such as ${DEFAULT_CLIP}, or an encoder with size and encodeFrames.`,
+    );
+  }
+
+  /** The one with this very ID, if it has been opened. */
+  find(id: string): TextEncoder | undefined {
+    return this.opened.get(id);
+  }
+
+  async dispose(): Promise<void> {
+    for (const encoder of this.opened.values()) await encoder.unload();
+  }
+}
