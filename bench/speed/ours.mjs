@@ -5,6 +5,7 @@ import * as tf from '@tensorflow/tfjs';
 import { encodeSafetensors } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { block } from './block.mjs';
+import { bertBatch, siglipFrames, siglipQuery } from './encoders.mjs';
 import { f2gStep } from './f2g.mjs';
 import { heroStep } from './hero.mjs';
 import { attention, matmul } from './kernels.mjs';
@@ -19,6 +20,7 @@ if (active.kernels === 'wasm' && kernels !== 'wasm')
 const heapSize = () => tf.backend().wasm.HEAPU8.length;
 const heapAtStart = heapSize();
 const { shared, check, run, note } = await {
+  bertBatch,
   block,
   attention,
   decode,
@@ -26,6 +28,8 @@ const { shared, check, run, note } = await {
   heroStep,
   loraStep,
   matmul,
+  siglipFrames,
+  siglipQuery,
   vslnetQuery,
   vslnetStep,
 }[work](options);

@@ -9,6 +9,8 @@ const PACKAGES = [
   'threadpoolctl',
   'transformers==5.27.1',
   'peft==0.22.0',
+  'sentencepiece',
+  'protobuf',
 ];
 
 /** A Python with the peers: `VTG_PYTHON`, or one that is set up in `.cache/` on first use. The product needs none. */
@@ -16,7 +18,10 @@ export function findPython() {
   if (process.env.VTG_PYTHON) return process.env.VTG_PYTHON;
   const folder = join(import.meta.dirname, '../../.cache/python');
   const python = join(folder, 'bin/python');
-  if (spawnSync(python, ['-c', 'import torch, numpy, safetensors, threadpoolctl, transformers, peft']).status !== 0) {
+  if (
+    spawnSync(python, ['-c', 'import torch, numpy, safetensors, threadpoolctl, transformers, peft, sentencepiece'])
+      .status !== 0
+  ) {
     console.error(`Installing ${PACKAGES.join(', ')} into ${folder}...`);
     const toStderr = { stdio: ['ignore', 2, 2] };
     execFileSync('python3', ['-m', 'venv', folder], toStderr);

@@ -1,6 +1,8 @@
 const HERO = { dim: 64, heads: 4, dropout: 0.2, kernelSize: 7, blockSize: 8 };
 const F2G = { dim: 64, heads: 4, dropout: 0.2, sigregWeight: 0.3 };
 const LANGUAGE = { model: 'HuggingFaceTB/SmolLM2-135M-Instruct', rank: 16, alpha: 32, answer: 8, written: 32 };
+const SIGLIP = { model: 'google/siglip-base-patch16-224' };
+const MINILM = { model: 'sentence-transformers/all-MiniLM-L6-v2' };
 
 /** Each row runs `work` on both sides, `repeats` times a round. Without `kernels`, ours are the best native ones. */
 export const ROWS = [
@@ -14,6 +16,9 @@ export const ROWS = [
   { name: 'f2g-step', work: 'f2gStep', options: F2G, threads: 2, repeats: 12, target: 0.8 },
   { name: 'lora-step', work: 'loraStep', options: LANGUAGE, threads: 2, repeats: 1, target: 1 },
   { name: 'decode', work: 'decode', options: LANGUAGE, threads: 2, repeats: 1, target: 1 },
+  { name: 'siglip-frame', work: 'siglipFrames', options: { ...SIGLIP, frames: 4 }, threads: 2, repeats: 1, target: 1 },
+  { name: 'siglip-query', work: 'siglipQuery', options: SIGLIP, threads: 2, repeats: 5, target: 1 },
+  { name: 'bert-batch', work: 'bertBatch', options: { ...MINILM, texts: 24 }, threads: 2, repeats: 8, target: 1 },
   { name: 'attention-long', work: 'attention', threads: 2, repeats: 1, target: 1, mostHeapMb: 100 },
   { name: 'matmul', work: 'matmul', threads: 1, repeats: 40, target: 1.1 },
 ];

@@ -102,6 +102,12 @@ def decode():
     return write(), write
 
 
+def encoder(name):
+    import encoders
+
+    return getattr(encoders, name)(shared, **job["options"])
+
+
 def vslnet_query():
     model = VslNet(512, 300).eval()
     model.load_state_dict(under("weights"))
@@ -141,6 +147,9 @@ works = dict(
     heroStep=hero_step,
     vslnetStep=vslnet_step,
     vslnetQuery=vslnet_query,
+    siglipFrames=lambda: encoder("siglip_frames"),
+    siglipQuery=lambda: encoder("siglip_query"),
+    bertBatch=lambda: encoder("bert_batch"),
     attention=attention,
     matmul=matmul,
 )
