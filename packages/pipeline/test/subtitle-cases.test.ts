@@ -180,6 +180,7 @@ describe('markup', () => {
   test.each([
     ['if a<b and c>d or i<v and j>0 or x<s and y=2>1', undefined],
     ['<v Ann>yes <v Bob>no', 'yes no'],
+    ['\u001b[38;5;71mgreen\u001b[0m words', 'green words'],
     ['<p>one</p><p>two</p>', 'one two'],
     ['<span style="color:red">un</span><b>usual</b>', 'unusual'],
   ])('in SRT: %s', (words, text = words) => expect(textsOf(`00:01,000 --> 00:02,000\n${words}`)).toEqual([text]));

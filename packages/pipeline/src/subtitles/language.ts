@@ -1,4 +1,5 @@
 import { VtgError } from '@vtg/metrics';
+import { LRUCache } from 'lru-cache';
 
 /** Undetermined, several, none and uncoded. */
 const NO_LANGUAGE = /^(und|mul|zxx|mis)$/;
@@ -33,8 +34,7 @@ function tagOfName(name: string): string | undefined {
   return tagsByName.get(name);
 }
 
-/** The BCP 47 tag of a code (`de`, `deu`, `ger`, `pt_br`) or of an English name, if that is a language. */
-export function languageTag(text: string): string | undefined {
+function readTag(text: string): string | undefined {
   const written = text.trim().toLowerCase();
   // What follows the script and the region, as in YouTube's en-orig, says nothing of the language.
   const parts = /^([a-z]{2,3})(?:[-_](hans|hant|latn|cyrl|arab))?(?:[-_]([a-z]{2}|\d{3}))?(?:[-_][\w-]+)?$/.exec(
@@ -44,6 +44,12 @@ export function languageTag(text: string): string | undefined {
   if (NO_LANGUAGE.test(parts[1]) || !nameOf(parts[1])) return undefined;
   return Intl.getCanonicalLocales(parts.slice(1).filter(Boolean).join('-'))[0];
 }
+
+/** `Intl` is slow, and a folder has the same few labels many times. */
+const known = new LRUCache<string, { tag?: string }>({ max: 1000, memoMethod: (text) => ({ tag: readTag(text) }) });
+
+/** The BCP 47 tag of a code (`de`, `deu`, `ger`, `pt_br`) or of an English name, if that is a language. */
+export const languageTag = (text: string): string | undefined => known.memo(text).tag;
 
 /** The tag of a language that a user asks for. */
 export function parseLanguage(text: string): string {

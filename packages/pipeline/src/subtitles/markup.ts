@@ -13,9 +13,13 @@ const PRONUNCIATION = /<r[pt]>[^<]*(?:<\/r[pt]>)?/gi;
 const OVERRIDE = /\{(?:\\[^{}]*|\/?[biu])\}/g;
 const LINE_BREAK = /\n|<br\s*\/?>|<BR\s*\/?>|\\N/;
 
-/** Single spaces, and no control characters or marks of writing direction. */
+/** whisper.cpp can colour its words for a terminal. */
+const COLOUR_CODE = /\p{Cc}\[[\d;]{1,20}m/gu;
+
+/** Single spaces, and no control characters, colour codes or marks of writing direction. */
 export const tidy = (text: string): string =>
   text
+    .replace(COLOUR_CODE, '')
     .replace(/[\u200B\u200E\u200F\u202A-\u202E]/g, '')
     .replace(/[\s\p{Cc}]+/gu, ' ')
     .trim();

@@ -32,13 +32,15 @@ function withOneTime(draft: Draft, start: number, end: number, before?: Block, a
   return endFits && !startFits ? { ...draft, start: undefined, flaw } : { ...draft, end: undefined, flaw };
 }
 
+const toMilliseconds = (seconds: number): number => Number(seconds.toFixed(3));
+
 function estimateTimes({ start, end, lines }: Draft, before?: Block, after?: Draft): [number, number] | undefined {
   if (start !== undefined && end !== undefined) return [start, end];
   const length = SECONDS_PER_WORD * splitWords(lines.join(' ')).length;
   if (start !== undefined)
-    return [start, after?.start !== undefined && after.start > start ? after.start : start + length];
+    return [start, after?.start !== undefined && after.start > start ? after.start : toMilliseconds(start + length)];
   if (end === undefined) return undefined;
-  return [Math.max(end - length, before && before.end < end ? before.end : 0), end];
+  return [Math.max(toMilliseconds(end - length), before && before.end < end ? before.end : 0), end];
 }
 
 /**
