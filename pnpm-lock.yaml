@@ -312,6 +312,9 @@ importers:
       '@vtg/core':
         specifier: workspace:*
         version: link:../core
+      '@vtg/metrics':
+        specifier: workspace:*
+        version: link:../metrics
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2

@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+import { isNativeExpected } from './test/native-expected.js';
 import { hasFfmpeg } from './test/report-left-out.js';
+
+const native = isNativeExpected();
 
 const source = (path: string) => fileURLToPath(new URL(`packages/${path}`, import.meta.url));
 
@@ -43,7 +46,7 @@ export function onBackend(backend: string, test = {}, alias = aliases) {
     test: {
       name: backend,
       include: backend === 'webgpu' ? [backendSuites, webgpuSuites] : [backendSuites],
-      provide: { backend },
+      provide: { backend, native },
       setupFiles: ['test/use-backend.ts'],
       testTimeout: 300_000,
       ...test,

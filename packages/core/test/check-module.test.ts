@@ -44,7 +44,21 @@ test.each([
   ],
   ['an unused parameter', { add: () => ({ spare: parameter([2], 0) }) }, [REACHED]],
   ['a gradient that is 10% off', { after: withGradient((dy) => tf.mul(dy, 1.1)) }, [DIFFERENCES]],
-  ['a stopped gradient', { after: (y) => stopGradient(y) }, [DIFFERENCES]],
+  ['a stopped gradient', { after: (y) => stopGradient(y) }, [REACHED, DIFFERENCES]],
+  [
+    'a parameter that is multiplied by zero',
+    { add: () => ({ gain: parameter([5], 1) }), after: (y, { gain }) => tf.add(y, tf.mul(gain, 0)) },
+    [REACHED],
+  ],
+  ['a step function', { after: (y) => tf.sign(tf.add(y, 100)) }, [REACHED]],
+  [
+    'a zero gradient of a parameter with little effect',
+    {
+      add: () => ({ gain: parameter([5], 1) }),
+      after: (y, { gain }) => tf.add(y, tf.mul(withGradient((dy) => tf.zerosLike(dy))(gain), 1e-5)),
+    },
+    [REACHED],
+  ],
   ['a gradient of NaN', { after: withGradient((dy) => tf.mul(dy, Number.NaN)) }, [FINITE, DIFFERENCES]],
   ['no tidy', { after: (y) => tf.tanh(y), wrap: (work) => work() }, [LEAKS]],
   ['a constant that is never freed', { add: () => ({ constant: tf.ones([2]) }) }, [LEAKS]],

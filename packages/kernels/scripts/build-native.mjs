@@ -1,7 +1,9 @@
 // Compiles the addon into native/, where there is a C compiler on Linux x64. It is left alone if it is up to date.
+// With no such compiler the wasm kernels serve. If there is one and our C does not compile, the build fails.
 // `--sanitize FILE` builds it there with the address and undefined-behaviour sanitizers instead.
 import { execFile, spawnSync } from 'node:child_process';
 import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
@@ -29,6 +31,16 @@ function isUpToDate() {
   return inputs.every((input) => changed(input) < changed(target));
 }
 
+/** Whether the compiler can build a program that needs what ours does. It may be old, or lack the C library's headers. */
+function canCompile() {
+  const input = ['immintrin', 'pthread', 'stdatomic', 'stdlib'].map((name) => `#include <${name}.h>\n`).join('');
+  const folder = mkdtempSync(join(tmpdir(), 'vtg-'));
+  const args = [...flags, ...instructionSets.avx512, '-shared', '-x', 'c', '-', '-o', join(folder, 'probe')];
+  const { status } = spawnSync(compiler, args, { input });
+  rmSync(folder, { recursive: true });
+  return status === 0;
+}
+
 async function build() {
   mkdirSync(dirname(target), { recursive: true });
   const folder = mkdtempSync(`${target}-`);
@@ -50,11 +62,12 @@ async function build() {
 if (sanitize) await build();
 else if (process.platform !== 'linux' || process.arch !== 'x64') {
   console.error('The native kernels are for Linux x64, so vtg will use its wasm kernels.');
-} else if (spawnSync(compiler, ['--version']).status !== 0) {
-  console.error(`There is no C compiler named ${compiler}, so vtg will use its wasm kernels.`);
 } else if (!isUpToDate()) {
   await build().catch((error) => {
     rmSync(target, { force: true }); // An older addon may not match today's calls.
-    console.error(`The native kernels did not compile, so vtg will use its wasm kernels.\n${error.message}`);
+    if (canCompile()) {
+      console.error(`The native kernels did not compile. Set CC=none to build without them.\n${error.message}`);
+      process.exitCode = 1;
+    } else console.error(`There is no working C compiler named ${compiler}, so vtg will use its wasm kernels.`);
   });
 }

@@ -1,5 +1,6 @@
 import { checkOptions, type FastBackend, type FastBackendOptions, install } from './install.js';
 
+export { useCpuBackend } from './cpu.js';
 export type { FastBackend, FastBackendOptions } from './install.js';
 export type { KernelSet } from './runtime/host.js';
 

@@ -9,6 +9,7 @@ import { checkOptions, type FastBackend, type FastBackendOptions, install } from
 import { withoutNewHandlers } from './node/handlers.js';
 import { loadNativeHost } from './node/native-host.js';
 
+export { useCpuBackend } from './cpu.js';
 export type { FastBackend, FastBackendOptions } from './install.js';
 export type { KernelSet } from './runtime/host.js';
 

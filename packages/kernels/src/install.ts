@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
+import { VtgError } from '@vtg/metrics';
 import { attention } from './fused/attention.js';
 import { characteristic } from './fused/characteristic.js';
 import { depthwiseConv1d } from './fused/convolution.js';
@@ -19,6 +20,7 @@ import type { Host, KernelSet } from './runtime/host.js';
 import { Launcher } from './runtime/launch.js';
 import { loadWasmHost } from './runtime/wasm-host.js';
 import { arithmetic } from './stock/arithmetic.js';
+import { correctMatMulGradient } from './stock/mat-mul.js';
 import { movement } from './stock/movement.js';
 import { registerReplacement } from './stock/register.js';
 
@@ -71,7 +73,8 @@ async function installOnce(wasmPath: string | undefined, locate?: LocateWasm): N
   // The threaded build has shared memory, which our module cannot import.
   tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
   if (!(await tf.setBackend('wasm'))) {
-    throw new Error(
+    throw new VtgError(
+      'SETUP',
       "tfjs's wasm backend did not start. It needs WebAssembly with SIMD. If a page forbids blob: URLs, serve tfjs's .wasm files and pass `wasmPath`.",
     );
   }
@@ -84,15 +87,22 @@ async function installOnce(wasmPath: string | undefined, locate?: LocateWasm): N
   for (const [name, kernel] of Object.entries({ ...movement, ...arithmetic })) {
     registerReplacement(launcher, name, kernel);
   }
+  correctMatMulGradient();
   return { launcher, wasmHost };
 }
 
 export function checkOptions({ kernels, threads }: FastBackendOptions): void {
   if (kernels !== undefined && !['wasm', 'avx2', 'avx512'].includes(kernels)) {
-    throw new RangeError(`useFastBackend: kernels must be wasm, avx2 or avx512, but is ${JSON.stringify(kernels)}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `useFastBackend: kernels must be wasm, avx2 or avx512, but is ${JSON.stringify(kernels)}.`,
+    );
   }
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 64)) {
-    throw new RangeError(`useFastBackend: threads must be a whole number from 1 to 64, but is ${threads}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `useFastBackend: threads must be a whole number from 1 to 64, but is ${threads}.`,
+    );
   }
 }
 
@@ -103,7 +113,7 @@ export async function install(
   locate?: LocateWasm,
 ): Promise<FastBackend> {
   if (typeof native === 'string' && (options.kernels ?? 'wasm') !== 'wasm') {
-    throw new Error(`useFastBackend: the ${options.kernels} kernels cannot run, because ${native}.`);
+    throw new VtgError('SETUP', `useFastBackend: the ${options.kernels} kernels cannot run, because ${native}.`);
   }
   installed ??= installOnce(options.wasmPath, locate).catch((error: unknown) => {
     installed = undefined;

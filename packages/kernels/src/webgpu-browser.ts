@@ -1,7 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { VtgError } from '@vtg/metrics';
 import { addInGroups } from './gpu/add-n.js';
 import { guardDevice } from './gpu/guard.js';
+import { correctBatchMatMul, correctMatMulGradient } from './stock/mat-mul.js';
 
 /** What {@link useWebGpu} turned on. */
 export interface WebGpu {
@@ -16,15 +18,17 @@ const started = new WeakMap<tf.KernelBackend, WebGpu>();
 /** Makes tfjs's WebGPU backend the active one, on the page's `navigator.gpu`, or throws. */
 export async function useWebGpu(): Promise<WebGpu> {
   const adapter = await globalThis.navigator?.gpu?.requestAdapter({ powerPreference: 'high-performance' });
-  if (!adapter) throw new Error('useWebGpu: there is no WebGPU adapter here.');
+  if (!adapter) throw new VtgError('SETUP', 'useWebGpu: there is no WebGPU adapter here.');
   await import('@tensorflow/tfjs-backend-webgpu').catch((cause: unknown) => {
-    throw new Error('useWebGpu needs the package @tensorflow/tfjs-backend-webgpu@4.22.0.', { cause });
+    throw new VtgError('SETUP', 'useWebGpu needs the package @tensorflow/tfjs-backend-webgpu@4.22.0.', { cause });
   });
-  if (!(await tf.setBackend('webgpu'))) throw new Error("useWebGpu: tfjs's WebGPU backend did not start.");
+  if (!(await tf.setBackend('webgpu'))) throw new VtgError('SETUP', "useWebGpu: tfjs's WebGPU backend did not start.");
   const backend = tf.backend() as WebGPUBackend;
   const { vendor, architecture, device } = adapter.info;
   const description = `WebGPU on ${[vendor, architecture, device].filter(Boolean).join(' ') || 'an unnamed adapter'}`;
   if (!started.has(backend)) addInGroups(backend);
+  correctBatchMatMul('webgpu');
+  correctMatMulGradient();
   const active = started.get(backend) ?? { description, maxTensorBytes: guardDevice(backend) };
   started.set(backend, active);
   return active;

@@ -1,3 +1,5 @@
+import { VtgError } from '@vtg/metrics';
+
 /**
  * TensorFlow.js's WebGPU backend, with guards.
  *
@@ -11,7 +13,7 @@ export type { WebGpu } from './webgpu-browser.js';
 /** tfjs looks for WebGPU where a browser keeps it. */
 async function provideDawn(): Promise<void> {
   const { create, globals } = await import('webgpu').catch((cause: Error) => {
-    throw new Error(`useWebGpu needs the package webgpu in Node: ${cause.message}`, { cause });
+    throw new VtgError('SETUP', `useWebGpu needs the package webgpu in Node: ${cause.message}`, { cause });
   });
   Object.assign(globalThis, globals);
   if (!globalThis.navigator) Object.defineProperty(globalThis, 'navigator', { value: {}, configurable: true });

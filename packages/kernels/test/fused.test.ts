@@ -10,6 +10,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test('linear', () =>
     forAll({ B: upTo(3), T: upTo(15), In: upTo(70), Out: upTo(70), bias: fc.boolean() }, ({ B, T, In, Out, bias }) => ({
+      runs: ['VtgLinear'],
       shapes: [[B, T, In], [Out, In], bias ? [Out] : undefined],
       op: linear,
     })));
@@ -25,11 +26,12 @@ describe('each fused kernel agrees with its portable form', () => {
     [12, 50_001, 2],
     [13, 333, 307],
   ])('linear across the edges of its blocks: %i x %i x %i', (T, In, Out) =>
-    expectAgreement({ shapes: [[T, In], [Out, In], [Out]], op: linear, seed: T }),
+    expectAgreement({ runs: ['VtgLinear'], shapes: [[T, In], [Out, In], [Out]], op: linear, seed: T }),
   );
 
   test.each(['relu', 'gelu', 'geluTanh', 'sigmoid', 'silu', 'tanh'])('%s', (name) =>
     forAll({ N: upTo(100), scale: fc.constantFrom(0.05, 1, 4, 200) }, ({ N, scale }) => ({
+      runs: ['VtgActivation'],
       shapes: [[N]],
       scale,
       tolerance: 1e-5,
@@ -39,6 +41,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test('dropout, alone and onto a residual', () =>
     forAll({ T: upTo(5), D: upTo(50), rate: fc.constantFrom(1e-9, 0.1, 0.5, 0.99) }, ({ T, D, rate }) => ({
+      runs: ['VtgDropout'],
       shapes: [
         [T, D],
         [T, D],
@@ -48,6 +51,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test('layer norm', () =>
     forAll({ T: upTo(200), D: upTo(40), shift: fc.constantFrom(0, 10) }, ({ T, D, shift }) => ({
+      runs: ['VtgLayerNorm'],
       shapes: [[T, D], [D], [D]],
       op: ([x, weight, bias]) => vtg.layerNorm(tf.add(x, shift), weight, bias, 0.1),
     })));
@@ -56,6 +60,7 @@ describe('each fused kernel agrees with its portable form', () => {
     forAll(
       { B: upTo(3), T: upTo(4), N: upTo(40), kind: maskKind, scale: fc.constantFrom(1, 40) },
       ({ B, T, N, kind, scale, seed }) => ({
+        runs: ['VtgSoftmax'],
         shapes: [[B, T, N]],
         scale,
         op: ([x]) => vtg[name](x, maskOf(kind, B, N, seed)),
@@ -70,7 +75,12 @@ describe('each fused kernel agrees with its portable form', () => {
         const labels = Array.from({ length: B }, (_, row) => (seed + 7 * row) % N);
         const flags = maskOf(kind, B, N, seed).toArray();
         const mask = vtg.Mask.from(flags.map((row, at) => row.with(labels[at], true)));
-        return { shapes: [[B, N]], scale, op: ([logits]) => vtg.crossEntropy(logits, labels, mask) };
+        return {
+          runs: ['VtgCrossEntropy'],
+          shapes: [[B, N]],
+          scale,
+          op: ([logits]) => vtg.crossEntropy(logits, labels, mask),
+        };
       },
     ));
 
@@ -80,6 +90,7 @@ describe('each fused kernel agrees with its portable form', () => {
     return forAll(
       { ...sizes, ...options },
       ({ B, heads, T, S, D, E, kind, causal, dropout, seed }) => ({
+        runs: ['VtgAttention'],
         shapes: [
           [B, T, heads * D],
           [B, S, heads * D],
@@ -94,6 +105,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test.each([30, -30, 0])('attention with a scale of %i', (scale) =>
     expectAgreement({
+      runs: ['VtgAttention'],
       shapes: [
         [1, 3, 2],
         [1, 150, 2],
@@ -107,6 +119,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test('attention over more keys than the kept scratch memory holds', () =>
     expectAgreement({
+      runs: ['VtgAttention'],
       shapes: [
         [1, 1, 8],
         [1, 20_000, 8],
@@ -120,6 +133,7 @@ describe('each fused kernel agrees with its portable form', () => {
     forAll(
       { B: upTo(3), T: upTo(12), D: upTo(40), K: upTo(8), dilation: upTo(3), kind: maskKind, bias: fc.boolean() },
       ({ B, T, D, K, dilation, kind, bias, seed }) => ({
+        runs: ['VtgDepthwiseConv1d'],
         shapes: [[B, T, D], [D, 1, K], bias ? [D] : undefined],
         op: ([values, weight, bias]) =>
           vtg.depthwiseConv1d({ values, mask: maskOf(kind, B, T, seed) }, weight, bias, dilation).values,
@@ -130,6 +144,7 @@ describe('each fused kernel agrees with its portable form', () => {
     forAll(
       { B: upTo(19), T: upTo(6), H: upTo(35), kind: maskKind, reverse: fc.boolean() },
       ({ B, T, H, kind, reverse, seed }) => ({
+        runs: ['VtgLstm'],
         shapes: [[B, T, 3], [4 * H, 3], [4 * H, H], [4 * H]],
         scale: 0.5,
         op: ([values, input, hidden, bias]) =>
@@ -147,6 +162,7 @@ describe('each fused kernel agrees with its portable form', () => {
         edges: fc.array(fc.tuple(fc.nat(), fc.nat()), { minLength: 1 }),
       },
       ({ B, T, D, kind, edges, seed }) => ({
+        runs: ['VtgSpanMax'],
         shapes: [[B, T, D]],
         op([x]) {
           const steps = Array.from({ length: T }, (_, step) => step);
@@ -167,6 +183,7 @@ describe('each fused kernel agrees with its portable form', () => {
     forAll(
       { N: upTo(40), M: upTo(40), knots: upTo(20), scale: fc.constantFrom(0.01, 1, 10) },
       ({ N, M, knots, scale }) => ({
+        runs: ['VtgCharacteristic'],
         shapes: [[N, M]],
         scale,
         op: ([x]) => vtg.characteristicFunction(x, knots, 0.3),
@@ -175,6 +192,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test('RMS norm, the gated SiLU and rotary positions', () =>
     forAll({ N: upTo(100), heads: upTo(3), half: upTo(20) }, ({ N, heads, half }) => ({
+      runs: ['VtgRmsNorm', 'VtgGatedSilu', 'VtgRotary'],
       shapes: [[N, 2 * heads * half], [N, 2 * heads * half], [2 * heads * half]],
       op: ([x, gate, weight]) => [
         vtg.rmsNorm(x, weight, 0.1),
@@ -196,6 +214,7 @@ describe('each fused kernel agrees with its portable form', () => {
         const firsts = Array.from({ length: S }, (_, key) => Math.floor((key * T) / S));
         const viewers = firsts.map((first, key) => ({ first, last: Math.min(first + ((key * seed) % reach), T - 1) }));
         return {
+          runs: ['VtgAttention'],
           shapes: [
             [B, T, 6],
             [B, S, 6],
@@ -209,6 +228,7 @@ describe('each fused kernel agrees with its portable form', () => {
 
   test('embedding', () =>
     forAll({ V: upTo(9), D: upTo(40), ids: fc.array(fc.nat(), { minLength: 1 }) }, ({ V, D, ids }) => ({
+      runs: ['VtgEmbedding'],
       shapes: [[V, D]],
       op: ([table]) =>
         vtg.embedding(
@@ -221,6 +241,7 @@ describe('each fused kernel agrees with its portable form', () => {
     forAll({ N: upTo(3000), step: upTo(50) }, ({ N, step }) => {
       const numbers = { rate: 0.1, beta1: 0.8, beta2: 0.95, epsilon: 0.01, weightDecay: 0.3, gradientScale: 0.5, step };
       return {
+        runs: ['VtgAdamW', 'VtgSumOfSquares'],
         shapes: [[N], [N], [2, N]],
         differentiate: false,
         op: ([weight, gradient, moments]) => [

@@ -4,24 +4,28 @@ import { gradients, Mask, Rng } from '@vtg/core';
 import fc from 'fast-check';
 import { expect } from 'vitest';
 import { expectClose } from '../../../test/close.js';
+import { isNativeExpected } from '../../../test/native-expected.js';
 import { install } from '../src/install.js';
 import { loadNativeHost } from '../src/node/native-host.js';
+import { watchLaunches, withLaunches } from './launches.js';
 
 tf.env().set('IS_TEST', true);
 
 export const addonPath =
   process.env.VTG_TEST_ADDON ?? fileURLToPath(new URL('../native/linux-x64.node', import.meta.url));
 
-/** Every native build that runs here. CI must have one. */
+/** Every native build that runs here. There must be one where one is expected. */
 export const nativeHosts = ['avx2', 'avx512']
   .map((kernels) => loadNativeHost(addonPath, { kernels, threads: 1 }))
   .filter((host) => typeof host !== 'string');
-if (process.env.CI && nativeHosts.length === 0) throw new Error(`No native kernels: ${loadNativeHost(addonPath, {})}.`);
+if (isNativeExpected() && nativeHosts.length === 0)
+  throw new Error(`No native kernels: ${loadNativeHost(addonPath, {})}.`);
 
 /** Splits even the smallest call. */
 const inParts = (host, parts) => ({ ...host, run: (heap, call) => host.run(heap, call.fill(parts, 1, 2)) });
 
 await install({}, 'of the test');
+watchLaunches();
 
 // New memory holds NaN, so that an element that a kernel fails to write cannot be right by chance.
 const { wasm } = tf.backend();
@@ -59,13 +63,23 @@ function observe({ shapes, op, seed, scale, differentiate = true }) {
   return seen;
 }
 
-/** Expects every build to agree with the cpu backend, and the native ones to give the same bits in any number of parts. */
+/** The kernels that `runs` names, and the backward pass of each fused one if gradients are taken. */
+function launchesOf({ runs, differentiate = true }) {
+  if (!runs) throw new Error('An example must list in `runs` the kernels that it tests.');
+  return runs.flatMap((name) => (differentiate && name.startsWith('Vtg') ? [name, `${name} backward`] : name));
+}
+
+/**
+ * Expects every build to agree with the cpu backend, and the native ones to give the same bits in any number of parts.
+ * The portable form would agree too, so the kernels in `example.runs` must be seen to launch our C.
+ */
 export async function expectAgreement(example) {
   await tf.setBackend('cpu');
   const expected = observe({ ...example, op: example.oracle ?? example.op });
   for (const host of ['of the test', ...nativeHosts]) {
     const { kernels } = await install({}, host);
-    const actual = observe(example);
+    const { result: actual, launched } = withLaunches(() => observe(example));
+    for (const name of launchesOf(example)) expect(launched, `what ran on ${kernels}`).toContain(name);
     expect(actual.map(({ shape }) => shape)).toEqual(expected.map(({ shape }) => shape));
     actual.forEach(({ values }, at) => {
       expectClose(values, expected[at].values, example.tolerance, `${kernels} result ${at}`);

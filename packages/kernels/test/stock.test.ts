@@ -1,7 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { Rng } from '@vtg/core';
 import fc from 'fast-check';
-import { describe, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { expectAgreement, forAll, upTo } from './harness.js';
 
 const shape = fc
@@ -16,21 +16,26 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
   test.each(['add', 'sub', 'mul', 'div'])('%s with broadcasting', (name) =>
     forAll({ shape }, ({ shape, seed }) => {
       const rng = new Rng(seed);
-      return { shapes: [shrunk(shape, rng), shrunk(shape, rng)], op: ([a, b]) => tf[name](a, tf.add(tf.abs(b), 1)) };
+      return {
+        runs: [{ add: 'Add', sub: 'Sub', mul: 'Multiply', div: 'RealDiv' }[name]],
+        shapes: [shrunk(shape, rng), shrunk(shape, rng)],
+        op: ([a, b]) => tf[name](a, tf.add(tf.abs(b), 1)),
+      };
     }),
   );
 
   test('sum over any axes', () =>
     forAll({ shape, keepDims: fc.boolean() }, ({ shape, keepDims, seed }) => {
       const axes = [...shape.keys()].filter((axis) => (seed >> axis) & 1);
-      return { shapes: [shape], op: ([x]) => [tf.sum(x, axes, keepDims), tf.sum(x), tf.sum(x, -1)] };
+      return { runs: ['Sum'], shapes: [shape], op: ([x]) => [tf.sum(x, axes, keepDims), tf.sum(x), tf.sum(x, -1)] };
     }));
 
   test('sum across the edges of its blocks', () =>
-    expectAgreement({ shapes: [[70, 300]], op: ([x]) => [tf.sum(x), tf.sum(x, 0)], seed: 1 }));
+    expectAgreement({ runs: ['Sum'], shapes: [[70, 300]], op: ([x]) => [tf.sum(x), tf.sum(x, 0)], seed: 1 }));
 
   test('transpose', () =>
     forAll({ shape: fc.array(upTo(9), { minLength: 2, maxLength: 4 }) }, ({ shape, seed }) => ({
+      runs: ['Transpose'],
       shapes: [shape],
       op: ([x]) => tf.transpose(x, new Rng(seed).shuffled([...shape.keys()])),
     })));
@@ -42,13 +47,18 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
       const size = shape.map((whole, axis) => rng.integer(0, whole - begin[axis]) || -1);
       const paddings = shape.map(() => [rng.integer(0, 2), rng.integer(0, 1)]);
       const repeats = shape.map(() => rng.integer(1, 2));
-      return { shapes: [shape], op: ([x]) => [tf.slice(x, begin, size), tf.pad(x, paddings, 3), tf.tile(x, repeats)] };
+      return {
+        runs: ['PadV2', 'Tile'],
+        shapes: [shape],
+        op: ([x]) => [tf.slice(x, begin, size), tf.pad(x, paddings, 3), tf.tile(x, repeats)],
+      };
     }));
 
   test('concat and split', () =>
     forAll({ shape, other: upTo(20) }, ({ shape, other, seed }) => {
       const axis = seed % shape.length;
       return {
+        runs: ['Concat', 'SplitV'],
         shapes: [shape, shape.with(axis, other)],
         op: ([a, b]) => tf.split(tf.concat([a, b, a], axis), [1, other + 2 * shape[axis] - 2, 1], axis),
       };
@@ -56,6 +66,7 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
 
   test('clone, cast and tanh', () =>
     forAll({ shape }, ({ shape }) => ({
+      runs: ['Tanh'],
       shapes: [shape],
       op: ([x]) => [tf.clone(x), tf.cast(x, 'float32'), tf.tanh(x)],
     })));
@@ -64,6 +75,7 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
     forAll(
       { B: upTo(5), M: upTo(30), N: upTo(40), K: upTo(20), left: fc.boolean(), right: fc.boolean() },
       ({ B, M, N, K, left, right }) => ({
+        runs: ['BatchMatMul'],
         shapes: [left ? [B, K, M] : [B, M, K], right ? [B, N, K] : [B, K, N]],
         op: ([a, b]) => tf.matMul(a, b, left, right),
       }),
@@ -74,6 +86,7 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
     forAll({ batch: fc.array(upTo(3), { minLength: 1, maxLength: 2 }) }, ({ batch, seed }) => {
       const rng = new Rng(seed);
       return {
+        runs: ['BatchMatMul'],
         shapes: [
           [...shrunk(batch, rng), 4, 6],
           [...shrunk(batch, rng), 6, 2],
@@ -84,8 +97,14 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
       };
     }));
 
+  test('the harness fails an example whose kernel did not run', () =>
+    expect(
+      expectAgreement({ runs: ['VtgActivation'], shapes: [[3]], op: ([x]) => tf.relu(x), seed: 1 }),
+    ).rejects.toThrow('what ran on wasm'));
+
   test('empty tensors', () =>
     expectAgreement({
+      runs: [],
       shapes: [
         [3, 0],
         [0, 5],
@@ -105,6 +124,7 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
 
   test('other types are left to tfjs', () =>
     expectAgreement({
+      runs: [],
       shapes: [[3, 5]],
       differentiate: false,
       op: ([x]) => {

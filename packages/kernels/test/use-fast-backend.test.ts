@@ -47,7 +47,9 @@ test('a full heap is an error, after which work goes on, also above 2 GB', async
     const outer = (size) => tf.tidy(() => linear(tf.ones([size, 1]), tf.ones([size, 1])));
     const tensors = tf.memory().numTensors;
     expect(() => outer(2 ** 14)).toThrow('The 4 GB tensor heap has no room for 1024 MB more');
-    expect(() => outer(2 ** 15)).toThrow('no room for 4096 MB more');
+    expect(() => outer(2 ** 15)).toThrow(
+      expect.objectContaining({ code: 'TOO_LARGE', message: expect.stringContaining('no room for 4096 MB more') }),
+    );
     expect(tf.memory().numTensors).toBe(tensors);
     const high = outer(2 ** 12);
     expect(tf.backend().getMemoryOffset(high.dataId)).toBeGreaterThan(2 ** 31);

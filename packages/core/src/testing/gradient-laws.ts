@@ -90,11 +90,22 @@ export function finiteGradients(subject: Subject): Promise<void> {
   });
 }
 
-export function everyParameterLearns(subject: Subject): Promise<void> {
-  return withProbe(subject, async ({ slopes }, module) => {
-    const unused = Object.keys(module.trainableParameters()).filter((path) => !slopes[path]);
-    if (unused.length > 0) throw new Error(`no gradient reaches ${unused.join(', ')}`);
-  });
+/** A gradient may be zero by chance, as behind a ReLU, so one that is zero is tried again at other weights. */
+export async function everyParameterLearns(subject: Subject): Promise<void> {
+  let zero: string[] | undefined;
+  for (const seed of SEEDS) {
+    await withProbe(
+      subject,
+      async ({ slopes }, module) => {
+        const unused = Object.keys(module.trainableParameters()).filter((path) => !slopes[path]);
+        if (unused.length > 0) throw new Error(`no gradient reaches ${unused.join(', ')}`);
+        zero = (zero ?? Object.keys(slopes)).filter((name) => slopes[name]?.values.every((slope) => slope === 0));
+      },
+      seed,
+    );
+    if (zero?.length === 0) return;
+  }
+  throw new Error(`the gradient of ${zero?.join(', ')} is always zero`);
 }
 
 const unit = (vector: Float32Array): Float32Array => scaleToUnit(vector.slice());

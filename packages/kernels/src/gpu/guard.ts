@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
+import { VtgError } from '@vtg/metrics';
 
 /** tfjs keeps every freed buffer for a tensor of the very same size. With batches of many lengths that never ends. */
 const MOST_IDLE_BYTES = 2 ** 29;
@@ -24,7 +25,8 @@ function refuseLargeTensors(backend: WebGPUBackend): number {
   const check = (shape: number[]): void => {
     const bytes = 4 * tf.util.sizeFromShape(shape);
     if (bytes <= limit) return;
-    throw new RangeError(
+    throw new VtgError(
+      'TOO_LARGE',
       `A [${shape.join(', ')}] tensor takes ${megabytes(bytes)} MB, and this WebGPU device allows ${megabytes(limit)} MB. Use a smaller batch or fewer steps.`,
     );
   };
@@ -55,7 +57,11 @@ function failReadsAfterFaults(backend: WebGPUBackend): void {
     );
     watch();
     const error = await fault;
-    if (error) throw new Error(`The WebGPU device failed, so its results cannot be trusted: ${error.message}`);
+    if (error)
+      throw new VtgError(
+        error instanceof GPUOutOfMemoryError ? 'TOO_LARGE' : 'SETUP',
+        `The WebGPU device failed, so its results cannot be trusted: ${error.message}`,
+      );
     return values;
   };
 }

@@ -1,4 +1,5 @@
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
+import { VtgError } from '@vtg/metrics';
 
 /** The parts of tfjs's wasm instance that we use. They are internal, which is why its version is pinned. */
 export interface Heap {
@@ -16,9 +17,10 @@ const ALIGNMENT = 64;
 /** The heap ends near 4 GiB. The last part is left to tfjs's own kernels, which abort if they cannot allocate. */
 const LIMIT = 2 ** 32 - 2 ** 27;
 
-function heapIsFull(bytes: number): RangeError {
+function heapIsFull(bytes: number): VtgError {
   const megabytes = Math.ceil(bytes / 2 ** 20);
-  return new RangeError(
+  return new VtgError(
+    'TOO_LARGE',
     `The 4 GB tensor heap has no room for ${megabytes} MB more. Use a smaller batch, or dispose unused tensors.`,
   );
 }

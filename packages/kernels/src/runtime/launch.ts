@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
+import { VtgError } from '@vtg/metrics';
 import type { Heap } from './heap.js';
 import { DESCRIPTION_LENGTH, type Host } from './host.js';
 
@@ -118,7 +119,7 @@ export class Launcher {
     description[2] = operands.length;
     description[3] = numbers.length;
     if (!host.run(this.heap.HEAPU8, description)) {
-      throw new RangeError(`There is no memory left for the ${kernel} kernel's work. Use a smaller input.`);
+      throw new VtgError('TOO_LARGE', `There is no memory left for the ${kernel} kernel's work. Use a smaller input.`);
     }
   }
 

@@ -1,3 +1,5 @@
+import { VtgError } from '@vtg/metrics';
+
 /// <reference path="./wasm.d.ts" />
 import type { Heap } from './heap.js';
 import { DESCRIPTION_LENGTH, type Host } from './host.js';
@@ -18,7 +20,10 @@ interface Exports {
 export async function loadWasmHost(heap: Heap): Promise<Host> {
   const { memory } = heap.asm;
   if (!memory) {
-    throw new Error('tfjs has already loaded its threaded wasm build. Call useFastBackend() before any use of tfjs.');
+    throw new VtgError(
+      'SETUP',
+      'tfjs has already loaded its threaded wasm build. Call useFastBackend() before any use of tfjs.',
+    );
   }
   const kept = heap._malloc(KEPT_SCRATCH_BYTES);
   let borrowed = 0;

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { activate } from '../fused/elementwise.js';
 import { sizeOf } from '../runtime/launch.js';
 import { multiply, sumMiddle } from '../runtime/products.js';
+import { fusedMatMul } from './mat-mul.js';
 import type { Replacement } from './register.js';
 import { broadcastView, walkNumbers } from './views.js';
 
@@ -67,6 +68,7 @@ export const arithmetic: Record<string, Replacement> = {
   Multiply: binary(2),
   RealDiv: binary(3),
   BatchMatMul: batchMatMul,
+  _FusedMatMul: fusedMatMul,
   Sum: sum,
   Tanh: (launcher, { x }) => activate(launcher, 'tanh', x),
 };

@@ -10,7 +10,7 @@ export type Replacement<Attrs = never> = (
 ) => Tensor | Tensor[] | undefined;
 
 function allFloats(inputs: tf.NamedTensorInfoMap): boolean {
-  for (const name in inputs) if (inputs[name]?.dtype !== 'float32') return false;
+  for (const name in inputs) if (inputs[name] && inputs[name].dtype !== 'float32') return false;
   return true;
 }
 

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
-import { useFastBackend } from '@vtg/kernels';
+import { useCpuBackend, useFastBackend } from '@vtg/kernels';
 import { useWebGpu } from '@vtg/kernels/webgpu';
+import { VtgError } from '@vtg/metrics';
 
 export interface BackendFlags {
   backend: 'auto' | 'native' | 'wasm' | 'webgpu' | 'cpu';
@@ -12,13 +13,13 @@ export async function startBackend({ backend, threads }: BackendFlags): Promise<
   if (backend === 'cpu') {
     // Silences tfjs's advice to install tfjs-node, which does not run on current versions of Node.
     tf.env().set('PROD', true);
-    await tf.setBackend('cpu');
+    await useCpuBackend();
     return "tfjs's plain JavaScript kernels, which are hundreds of times slower than the others";
   }
   if (backend === 'webgpu') return (await useWebGpu()).description;
   const active = await useFastBackend({ threads, kernels: backend === 'wasm' ? 'wasm' : undefined });
   if (backend === 'native' && active.kernels === 'wasm') {
-    throw new Error(`--backend native cannot run here. There are only the ${active.description}.`);
+    throw new VtgError('SETUP', `--backend native cannot run here. There are only the ${active.description}.`);
   }
   return active.description;
 }
