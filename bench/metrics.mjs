@@ -1,8 +1,11 @@
-// Times the full QVHighlights report and parseTimeSpans. Build first; VTG_DATA names the folder of the data sets.
+// Times reports and parseTimeSpans, in processor time. Build first; VTG_DATA names the folder of the data sets.
+import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { cpus } from 'node:os';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { evaluate, parseAnnotations, parsePredictions, parseTimeSpans } from '@vtg/metrics';
+import { CROWDED } from './metrics/crowded.mjs';
 
 const ROUNDS = 7;
 
@@ -12,9 +15,10 @@ if (!process.env.VTG_DATA) {
 }
 
 function milliseconds(work) {
-  const start = performance.now();
+  const start = process.cpuUsage();
   work();
-  return performance.now() - start;
+  const { user, system } = process.cpuUsage(start);
+  return (user + system) / 1000;
 }
 
 /** The median time of each piece of work. They take turns, so that a change in the machine's load reaches all. */
@@ -23,11 +27,15 @@ function medians(works) {
   return works.map((_, i) => rounds.map((round) => round[i]).sort((a, b) => a - b)[ROUNDS >> 1]);
 }
 
+function printRow(label, once, tenfold, unit) {
+  const cells = [`${once.toFixed(1)} ${unit}`, `${tenfold.toFixed(1)} ${unit}`, `x${(tenfold / once).toFixed(1)}`];
+  console.log(label.padEnd(48) + cells.map((cell) => cell.padStart(12)).join(''));
+}
+
 /** Prints the times of some work at one size and at ten times that size. */
 function scaling(label, workAt) {
   const [once, tenfold] = medians([workAt(1), workAt(10)]);
-  const cells = [`${once.toFixed(1)} ms`, `${tenfold.toFixed(1)} ms`, `x${(tenfold / once).toFixed(1)}`];
-  console.log(label.padEnd(44) + cells.map((cell) => cell.padStart(12)).join(''));
+  printRow(label, once, tenfold, 'ms');
 }
 
 /** JSON Lines repeated, each copy with queries and videos of its own. */
@@ -66,6 +74,21 @@ scaling('Reading both files, and report with intervals', (size) => {
   const texts = textsAt(size);
   return () => evaluate(...read(texts));
 });
+
+/** The peak memory in MB of a process that scores one crowded case. */
+function peakMegabytes(name, size) {
+  const script = fileURLToPath(new URL('metrics/peak-memory.mjs', import.meta.url));
+  return Number(execFileSync(process.execPath, [script, name, String(size)], { encoding: 'utf8' }));
+}
+
+for (const [name, { label, inputAt }] of Object.entries(CROWDED)) {
+  scaling(label, (size) => {
+    const input = inputAt(size);
+    return () => evaluate(...input);
+  });
+  const [once, tenfold] = [1, 10].map((size) => peakMegabytes(name, size));
+  printRow('  peak memory of the process', once, tenfold, 'MB');
+}
 
 const answers = {
   prose: 'It happens from 3.2 to 9 seconds. ',

@@ -29,11 +29,18 @@ function split(text: string, delimiter: string, source: string): Cells[] {
   return rows;
 }
 
+/** Drops thousands marks that can be nothing else, as in `1,500.5`, `1.500,5` and `1 500`. */
+function ungrouped(cell: string): string {
+  if (/^\d{1,3}(?:,\d{3})+\.\d+$/.test(cell)) return cell.replaceAll(',', '');
+  if (/^\d{1,3}(?:\.\d{3})+,\d+$/.test(cell)) return cell.replaceAll('.', '');
+  return /^\d{1,3}(?:\s\d{3})+(?:[.,]\d+)?$/.test(cell) ? cell.replace(/\s/g, '') : cell;
+}
+
 /** Rewrites clock times, milliseconds and decimal commas as plain seconds. A mark that may group thousands is an error. */
 function plainTimes(rows: Located<Row>[], inMilliseconds: readonly string[]): Located<Row>[] {
   const cells = rows.flatMap(({ value }) => TIME_COLUMNS.map((column) => value[column] ?? ''));
   const mayGroup = (cell: string) => /^[1-9]\d{0,2}[.,]\d{3}$/.test(cell);
-  const decimalComma = cells.some((cell) => /^\d+,\d+$/.test(cell) && !mayGroup(cell));
+  const decimalComma = cells.some((cell) => /^\d+,\d+$/.test(ungrouped(cell)) && !mayGroup(cell));
   return rows.map(({ value, origin }) => {
     const row = { ...value };
     for (const column of TIME_COLUMNS) {
@@ -45,7 +52,7 @@ function plainTimes(rows: Located<Row>[], inMilliseconds: readonly string[]): Lo
           `${origin}: ${column} ${quote(cell)} is ambiguous. Write times with a decimal point and no thousands mark.`,
         );
       }
-      const dotted = cell.replace(/^(-?[\d:]+),(\d+)$/, '$1.$2');
+      const dotted = ungrouped(cell).replace(/^(-?[\d:]+),(\d+)$/, '$1.$2');
       if (/^\d+(?::[0-5]\d){1,2}(?:\.\d+)?$/.test(dotted)) row[column] = String(clockSeconds(dotted));
       else if (inMilliseconds.includes(column) && Number(dotted) > 0) row[column] = String(Number(dotted) / 1000);
       else row[column] = dotted;

@@ -19,6 +19,8 @@ const EDGE_LABEL =
 /** A plural after bare whole numbers shows that they count things: "2-3 times", "2 to 3 people". */
 const COUNTED =
   /^ (?:people|men|women|children|percent|(?!(?:is|as|was|has|across|shows|contains|matches)\b)[a-z]+s)\b/;
+// biome-ignore lint/suspicious/noControlCharactersInRegex: output that was saved from a terminal has them.
+const COLOUR_CODE = /\u001b\[[\d;]{0,32}m/g;
 /** How far to look around a time for the words that say what it is. */
 const CONTEXT = 48;
 
@@ -43,7 +45,7 @@ function unitSeconds(unit: string): number {
 
 /** Lower case, with a model's reasoning taken out, and with commas only where they separate numbers. */
 function normalize(answer: string): string {
-  const lower = answer.toLowerCase();
+  const lower = answer.replace(COLOUR_CODE, '').toLowerCase();
   const closed = lower.lastIndexOf('</think>');
   const [text] = lower.slice(closed < 0 ? 0 : closed + '</think>'.length).split('<think>', 1);
   const dotted = text.replace(/(?<=\d:\d\d),(?=\d{3}(?![\d:]))/g, '.');

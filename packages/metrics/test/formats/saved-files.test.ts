@@ -53,6 +53,10 @@ describe('headings', () => {
   });
 });
 
+it.each(['1,500.5', '1.500,5', '1\u00a0500,5'])('%s is a time with a thousands mark', (cell) => {
+  expect(parseDurations(`video;duration\nk;${cell}`).get('k')).toBe(1500.5);
+});
+
 describe('annotations whose times cannot be right are refused', () => {
   it.each([
     [fixture('ms.csv'), "f, line 2: [1500, 7250] starts after its video's end at 30.5 s"],
