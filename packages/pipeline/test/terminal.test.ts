@@ -1,9 +1,9 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, test, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
-import { printable, printableJson } from '../src/report/printable.js';
+import { printable, printableJson, warnOnConsole } from '../src/report/printable.js';
 import { BIN, toLines } from './run-vtg.js';
 
 const HOSTILE = 'a\u001b[2J\u009b2J\u007f\u202e\u2066\u2028\r\nb';
@@ -16,6 +16,13 @@ test('control and direction characters are escaped, and JSON still parses to the
     expect(json).not.toMatch(RAW);
     expect(JSON.parse(json)).toEqual(value);
   }
+});
+
+test("the library's default warnings are escaped too", () => {
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  warnOnConsole(HOSTILE);
+  expect(warn.mock.calls).toEqual([[printable(HOSTILE)]]);
+  warn.mockRestore();
 });
 
 /** Runs the built command as `script` says, where it is `"$@"`. */

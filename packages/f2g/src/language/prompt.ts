@@ -1,4 +1,4 @@
-import type { Span } from '@vtg/metrics';
+import { type Span, VtgError } from '@vtg/metrics';
 import type { EvidencePool } from '../evidence/pool.js';
 import { Clock } from './clock.js';
 
@@ -83,7 +83,7 @@ const ANSWER = /^\s*<span_(\d+)>\s*(\d+(?:\.\d+)?)\s*s?\s*(?:-|–|to)\s*(\d+(?:
  */
 export function checkAnswer(answer: string, { time, units }: ShownPool): Answer {
   const refuse = (fault: string): never => {
-    throw new RangeError(`The answer ${JSON.stringify(answer)} ${fault}.`);
+    throw new VtgError('BAD_INPUT', `The answer ${JSON.stringify(answer)} ${fault}.`);
   };
   const [, ...fields] = ANSWER.exec(answer) ?? refuse('must start with an ID and a span, as in "<span_0> 4-12"');
   const [id, start, end] = fields.map(Number);

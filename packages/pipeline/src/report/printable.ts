@@ -18,3 +18,8 @@ export function printableJson(value: unknown, indent?: number): string {
   // A line feed in a string is already escaped, so those that remain are the indentation's.
   return printableLines(JSON.stringify(value, null, indent));
 }
+
+/** Where warnings go if the caller gives no `onWarning`. They may quote a file or its name. */
+export function warnOnConsole(message: string): void {
+  console.warn(printable(message));
+}

@@ -1,4 +1,5 @@
 import { isVtgError, VtgError } from '@vtg/metrics';
+import { warnOnConsole } from '../report/printable.js';
 import type { Cue, SubtitleSource, WordOptions, Words } from '../video/contracts.js';
 import { isEnglish, isSameLanguage, languageName, parseLanguage } from './language.js';
 
@@ -54,7 +55,7 @@ function inGaps(cues: readonly Cue[], spare: readonly Cue[]): Cue[] {
  * @throws If a language is asked for, and all of the sources declare other ones.
  */
 export async function chooseWords(sources: readonly SubtitleSource[], options: WordOptions = {}): Promise<Words> {
-  const { signal, onWarning = console.warn } = options;
+  const { signal, onWarning = warnOnConsole } = options;
   const wanted = options.language === undefined ? undefined : parseLanguage(options.language);
   const candidates = ranked(sources, wanted);
   if (wanted !== undefined && candidates.length === 0 && sources.length > 0) throw notAmong(wanted, sources);

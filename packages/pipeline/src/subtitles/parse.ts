@@ -1,5 +1,6 @@
 import { legacyHookDecode } from '@exodus/bytes/encoding-lite.js';
 import { VtgError } from '@vtg/metrics';
+import { warnOnConsole } from '../report/printable.js';
 import type { Cue } from '../video/contracts.js';
 import { isAss, readAss } from './ass.js';
 import { readBlocks } from './blocks.js';
@@ -76,7 +77,7 @@ export function parseSubtitles(
   data: Uint8Array | string,
   options: { onWarning?: (message: string) => void } = {},
 ): Cue[] {
-  const { onWarning = console.warn } = options;
+  const { onWarning = warnOnConsole } = options;
   if (typeof data !== 'string' && !ArrayBuffer.isView(data))
     throw new VtgError('INVALID_ARGUMENT', 'parseSubtitles: give text, or its bytes as a Uint8Array.');
   checkSubtitleSize(data.length);

@@ -1,4 +1,5 @@
 import { VtgError } from '@vtg/metrics';
+import { warnOnConsole } from '../../report/printable.js';
 import type { FrameOptions } from '../contracts.js';
 import { countFrames, cutOff, noVideo, SHORTFALL } from '../steps.js';
 import { measureDuration } from './duration.js';
@@ -45,7 +46,7 @@ async function* pieces(chunks: AsyncIterable<Buffer>, length: number): AsyncGene
 
 /** The frames of `Media.frames`. */
 export async function* decodeFrames(file: Probed, duration: number, options: FrameOptions): AsyncGenerator<Uint8Array> {
-  const { size, signal, onWarning = console.warn } = options;
+  const { size, signal, onWarning = warnOnConsole } = options;
   let left = countFrames(duration, options);
   if (!file.video) throw noVideo();
   const log = new Log();

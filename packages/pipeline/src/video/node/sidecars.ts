@@ -1,6 +1,7 @@
 import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, join, resolve } from 'node:path';
 import { LRUCache } from 'lru-cache';
+import { warnOnConsole } from '../../report/printable.js';
 import { formatRank, isSubtitleName } from '../../subtitles/formats.js';
 import type { ReadOptions, SubtitleSource } from '../contracts.js';
 import { openingError } from './input.js';
@@ -54,7 +55,7 @@ async function subtitlesIn(folder: string): Promise<ByStem> {
  * The files of subtitles beside `talk.mp4`, such as `talk.srt`, `talk.mp4.srt`, `talk.de.forced.vtt`, and `talk.json` if
  * that is a transcript. They come in order of their formats, SRT first.
  */
-export async function sidecarsOf(video: string, { onWarning = console.warn }: ReadOptions = {}): Promise<Sidecar[]> {
+export async function sidecarsOf(video: string, { onWarning = warnOnConsole }: ReadOptions = {}): Promise<Sidecar[]> {
   const folder = dirname(video);
   const byStem = await subtitlesIn(resolve(folder)).catch((cause) => {
     onWarning(`Its folder is not searched for subtitles: ${openingError(folder, cause, 'folder').message}`);
