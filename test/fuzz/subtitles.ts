@@ -1,5 +1,6 @@
 import { ok } from 'node:assert';
 import { parseSubtitles } from '../../packages/pipeline/src/subtitles/parse.js';
+import { regroupCues } from '../../packages/pipeline/src/subtitles/regroup.js';
 import type { Target } from './fuzzer.js';
 import { seedFiles } from './seed-files.js';
 
@@ -19,7 +20,7 @@ export const subtitles: Target = {
   ],
   parse(input) {
     let warnings = 0;
-    const cues = parseSubtitles(input, { onWarning: () => void warnings++ });
+    const cues = regroupCues(parseSubtitles(input, { onWarning: () => void warnings++ }));
     cues.forEach(({ start, end, text }, i) => {
       ok(start >= 0 && start <= end && Number.isFinite(end), 'a cue is no span');
       ok(i === 0 || cues[i - 1].start <= start, 'the cues are out of order');
