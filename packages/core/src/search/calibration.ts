@@ -8,6 +8,12 @@ export interface Calibration {
   /** The cosine at which a match is as likely as not. */
   readonly midpoint: number;
   readonly slope: number;
+  /**
+   * A generic query, such as "a woman talks to the camera", resembles some part of most videos, and so needs a higher
+   * cosine. The midpoint rises by `weight` times the amount by which the query's likeness to a fixed list of 130 common
+   * scenes exceeds `from`. The list is encoded once, at the first query.
+   */
+  readonly genericPenalty?: { readonly from: number; readonly weight: number };
 }
 
 /** A search of up to this length has a threshold of 0.5. */
@@ -20,8 +26,10 @@ export const toChance = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds)
 
 /** Whether there is a calibration. Throws if there is half of one, or one that cannot be used. */
 export function isCalibrated<C extends Partial<Calibration>>(given: C | undefined): given is C & Calibration {
-  const { midpoint, slope } = given ?? {};
-  if (midpoint === undefined && slope === undefined) return false;
+  const { midpoint, slope, genericPenalty } = given ?? {};
+  if (midpoint === undefined && slope === undefined && genericPenalty === undefined) return false;
+  if (genericPenalty && !(Number.isFinite(genericPenalty.from) && Number.isFinite(genericPenalty.weight)))
+    throw new VtgError('INVALID_ARGUMENT', "A calibration's genericPenalty needs the numbers from and weight.");
   if (Number.isFinite(midpoint) && Number.isFinite(slope) && (slope as number) > 0) return true;
   throw new VtgError(
     'INVALID_ARGUMENT',

@@ -1,5 +1,5 @@
 import { type QueryId, VtgError } from '@vtg/metrics';
-import type { Features, TextEncoder } from '../contracts.js';
+import type { EncodedText, Features, TextEncoder } from '../contracts.js';
 import { expectFeatures } from '../data/preprocess.js';
 import { trim } from '../data/timeline.js';
 import { dot, scaleToUnit } from '../data/vectors.js';
@@ -59,16 +59,20 @@ export function splitChannels(
   return { time: { steps, step, duration }, tracks };
 }
 
-/** A query as a vector of unit length. */
-export async function embedQuery(text: TextEncoder, query: string, id?: QueryId): Promise<Float32Array> {
-  if (query.trim() === '') throw new VtgError('INVALID_ARGUMENT', 'the query is empty.');
-  const [{ sentence }] = await text.encode([query], [id]);
+/** The vector of a whole text, at unit length. */
+export function directionOf({ sentence }: EncodedText, text: TextEncoder): Float32Array {
   if (sentence?.length !== text.dim)
     throw new VtgError(
       'UNSUPPORTED',
       `The similarity needs a vector for the whole query, ${text.dim} wide, and ${text.id} gives none.`,
     );
   return scaleToUnit(Float32Array.from(sentence));
+}
+
+export async function embedQuery(text: TextEncoder, query: string, id?: QueryId): Promise<Float32Array> {
+  if (query.trim() === '') throw new VtgError('INVALID_ARGUMENT', 'the query is empty.');
+  const [encoded] = await text.encode([query], [id]);
+  return directionOf(encoded, text);
 }
 
 /** Each step's cosine with a vector of unit length, and NaN at an empty step. */

@@ -4,6 +4,7 @@ import type { StepSpan } from '../spans/time-base.js';
 import { type Calibration, isCalibrated, toChance } from './calibration.js';
 import { type ChannelRows, cosinesWith, embedQuery } from './channel.js';
 import { highest, meanOf, standardising, toHeights, toLogOdds } from './curve.js';
+import { calibrationFor } from './genericness.js';
 
 /** When boundaries are sought, this share of the query gives way to the steps that fit it best. */
 const FEEDBACK = 0.3;
@@ -63,8 +64,9 @@ function rankingScores(curves: readonly Curve[], top: number): Evidence['toScore
 export async function weigh(tracks: readonly ChannelRows[], query: string, id?: QueryId): Promise<Evidence> {
   const curves: Curve[] = [];
   for (const { channel, rows } of tracks) {
-    const cosines = cosinesWith(rows, await embedQuery(channel.text, query, id));
-    const calibration = isCalibrated(channel) ? channel : standardising(cosines);
+    const direction = await embedQuery(channel.text, query, id);
+    const cosines = cosinesWith(rows, direction);
+    const calibration = isCalibrated(channel) ? await calibrationFor(direction, channel) : standardising(cosines);
     curves.push({ rows, calibration, logOdds: toLogOdds(cosines, calibration) });
   }
   const heights = toHeights(combined(curves.map(({ logOdds }) => logOdds)));

@@ -1,21 +1,20 @@
-import { type Annotation, VtgError } from '@vtg/metrics';
+import { VtgError } from '@vtg/metrics';
 import type { FeatureStore, TextEncoder } from '../contracts.js';
 import { type StepSpan, toSteps } from '../spans/time-base.js';
 import { breather } from './breathe.js';
 import { type Calibration, thresholdLogOdds } from './calibration.js';
+import { byVideo, type CalibrationLabel, nameOf, withAbsent } from './calibration-labels.js';
 import { cosinesWith, embedQuery, splitChannels } from './channel.js';
 import { highest, standardising, toHeights, toLogOdds } from './curve.js';
+import { genericnessOf, penaltyOf } from './genericness.js';
 import { fitLogistic } from './logistic.js';
 
-/** A fit needs this many present queries, and as many absent ones. */
-const LEAST_QUERIES = 10;
+/** This share of the labelled queries, the least generic, pay no penalty. Nor do queries unlike any of the labels'. */
+const UNPENALISED = 0.25;
+const PENALTY_WEIGHTS = [0.1, 0.2, 0.3, 0.4, 0.5, 0.6, 0.7, 0.8, 0.9, 1];
 
 /** A peak's height depends a little on the calibration, so the fit is repeated with its own result. */
 const ROUNDS = 3;
-
-/** A query about a video, with the spans that show it, or marked as `absent`. An `Annotation` is one. */
-export type CalibrationLabel = Pick<Annotation, 'video' | 'query' | 'spans' | 'absent' | 'duration'> &
-  Partial<Pick<Annotation, 'id' | 'origin'>>;
 
 /** Options of {@link fitCalibration}. */
 export interface CalibrationOptions {
@@ -23,6 +22,8 @@ export interface CalibrationOptions {
   readonly features: Pick<FeatureStore, 'read'>;
   /** The encoder that puts a query in their space. */
   readonly text: TextEncoder;
+  /** Whether to fit a `genericPenalty` too. It suits a quick encoder and captions of pictures. Default false. */
+  readonly genericPenalty?: boolean;
   readonly signal?: AbortSignal;
 }
 
@@ -30,52 +31,14 @@ export interface CalibrationOptions {
 interface Trial {
   readonly cosines: Float64Array;
   readonly seconds: number;
+  readonly genericness: number;
   /** Empty if the query is absent. */
   readonly targets: readonly StepSpan[];
 }
 
-const nameOf = ({ origin, query }: CalibrationLabel): string => origin ?? `the label "${query}"`;
-
-function byVideo(labels: readonly CalibrationLabel[]): Map<string, CalibrationLabel[]> {
-  const groups = new Map<string, CalibrationLabel[]>(labels.map(({ video }) => [video, []]));
-  for (const label of labels) groups.get(label.video)?.push(label);
-  return groups;
-}
-
-/** Asks each video the queries of the one that is farthest from it in the list, as neighbours often share a source. */
-function drawAbsent(labels: readonly CalibrationLabel[]): CalibrationLabel[] {
-  const groups = [...byVideo(labels).values()];
-  return groups.flatMap((own, at) => {
-    const [{ video, duration }] = own;
-    const shown = new Set(own.map(({ query }) => query));
-    return groups[(at + (groups.length >> 1)) % groups.length]
-      .filter(({ query }) => !shown.has(query))
-      .map((label) => ({ ...label, video, duration, spans: [], absent: true }));
-  });
-}
-
-function withAbsent(labels: readonly CalibrationLabel[]): CalibrationLabel[] {
-  const unlabelled = labels.find(({ absent, spans }) => !absent && !spans?.length);
-  if (unlabelled) throw new VtgError('BAD_INPUT', `${nameOf(unlabelled)} has no span, and is not marked as absent.`);
-  const present = labels.filter(({ absent }) => !absent);
-  if (present.length < LEAST_QUERIES)
-    throw new VtgError(
-      'BAD_INPUT',
-      `A calibration needs at least ${LEAST_QUERIES} queries with spans, but the labels have ${present.length}.`,
-    );
-  const given = labels.filter(({ absent }) => absent);
-  const absent = given.length >= LEAST_QUERIES ? given : [...given, ...drawAbsent(present)];
-  if (absent.length < LEAST_QUERIES)
-    throw new VtgError(
-      'BAD_INPUT',
-      `A calibration needs at least ${LEAST_QUERIES} queries that a video does not show, but the labels give ${absent.length}. Label more videos with different queries, or add queries that are marked as absent.`,
-    );
-  return [...present, ...absent];
-}
-
 async function runTrials(
   labels: readonly CalibrationLabel[],
-  { features, text, signal }: CalibrationOptions,
+  { features, text, genericPenalty, signal }: CalibrationOptions,
 ): Promise<Trial[]> {
   const breathe = breather(signal);
   const directions = new Map<unknown, Float32Array>();
@@ -91,7 +54,8 @@ async function runTrials(
       const direction = directions.get(key) ?? (await embedQuery(text, label.query, label.id));
       directions.set(key, direction);
       const targets = spans.map((span) => toSteps(span, time));
-      trials.push({ cosines: cosinesWith(tracks[0].rows, direction), seconds: time.duration, targets });
+      const genericness = genericPenalty ? await genericnessOf(direction, text) : 0;
+      trials.push({ cosines: cosinesWith(tracks[0].rows, direction), seconds: time.duration, genericness, targets });
     }
   }
   return trials;
@@ -102,6 +66,12 @@ function peakCosine({ cosines, targets }: Trial, calibration = standardising(cos
   const heights = toHeights(toLogOdds(cosines, calibration));
   const peaks = targets.map(({ first, last }) => highest(heights.subarray(first, last + 1)));
   return calibration.midpoint + (peaks.length > 0 ? Math.max(...peaks) : highest(heights)) / calibration.slope;
+}
+
+function candidatePenalties(trials: readonly Trial[]): Calibration['genericPenalty'][] {
+  const sorted = trials.map(({ genericness }) => genericness).sort((a, b) => a - b);
+  const from = sorted[Math.floor(UNPENALISED * sorted.length)];
+  return [undefined, ...PENALTY_WEIGHTS.map((weight) => ({ from, weight }))];
 }
 
 /**
@@ -116,21 +86,27 @@ export async function fitCalibration(
   options: CalibrationOptions,
 ): Promise<Calibration> {
   const trials = await runTrials(withAbsent(labels), options);
+  const penalties = options.genericPenalty ? candidatePenalties(trials) : [undefined];
   let calibration: Calibration | undefined;
   for (let round = 0; round < ROUNDS; round++) {
-    const { slope, intercept } = fitLogistic(
-      trials.map((trial) => ({
-        value: peakCosine(trial, calibration),
-        offset: -thresholdLogOdds(trial.seconds),
-        positive: trial.targets.length > 0,
-      })),
-    );
+    const peaks = trials.map((trial) => peakCosine(trial, calibration));
+    const fits = penalties.map((genericPenalty) => ({
+      genericPenalty,
+      ...fitLogistic(
+        trials.map(({ genericness, seconds, targets }, at) => ({
+          value: peaks[at] - penaltyOf(genericness, genericPenalty),
+          offset: -thresholdLogOdds(seconds),
+          positive: targets.length > 0,
+        })),
+      ),
+    }));
+    const { slope, intercept, genericPenalty } = fits.reduce((best, fit) => (fit.loss < best.loss ? fit : best));
     if (!(slope > 0))
       throw new VtgError(
         'BAD_INPUT',
         `By ${options.text.id}, the labelled spans fit their queries no better than other videos do, so there is nothing to calibrate. Check the labels' videos and times.`,
       );
-    calibration = { midpoint: -intercept / slope, slope };
+    calibration = { midpoint: -intercept / slope, slope, ...(genericPenalty && { genericPenalty }) };
   }
   return calibration as Calibration;
 }
