@@ -73,6 +73,21 @@ describe('similarityGrounder', () => {
     expect((await find(grounder, features, 'b'))[0].score).toBeLessThan(0.05);
   });
 
+  test('a boundary moves to a cut that the cosines alone do not show', async () => {
+    // The cosine with "a" fades evenly, while the rest of each step changes from "b" to "c" at one place.
+    const endWithCutAt = async (cut) => {
+      const rows = Array.from({ length: 60 }, (_, at) => {
+        const cosine = Math.max(0.3 - 0.02 * at, 0);
+        const rest = 0.3;
+        return [cosine, at < cut ? rest : 0, at < cut ? 0 : rest, Math.sqrt(1 - cosine ** 2 - rest ** 2)];
+      });
+      const features = { values: Float32Array.from(rows.flat()), steps: 60, dim: 4, step: 2, duration: 120 };
+      return (await find(grounder, features, 'a'))[0].end / 2;
+    };
+    expect([await endWithCutAt(8), await endWithCutAt(12)]).toEqual([8, 12]);
+    expect(await endWithCutAt(40)).toBeLessThan(15);
+  });
+
   test('no moment owes its score to a neighbour alone', () =>
     fc.assert(
       fc.asyncProperty(fc.stringMatching(/^[a.]{1,60}$/, { size: 'max' }), async (script) => {

@@ -27,7 +27,8 @@ export const toChance = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds)
 /** Whether there is a calibration. Throws if there is half of one, or one that cannot be used. */
 export function isCalibrated<C extends Partial<Calibration>>(given: C | undefined): given is C & Calibration {
   const { midpoint, slope, genericPenalty } = given ?? {};
-  if (midpoint === undefined && slope === undefined && genericPenalty === undefined) return false;
+  const isEmpty = midpoint === undefined && slope === undefined && genericPenalty === undefined;
+  if (given === undefined || (isEmpty && typeof given === 'object')) return false;
   if (genericPenalty && !(Number.isFinite(genericPenalty.from) && Number.isFinite(genericPenalty.weight)))
     throw new VtgError('INVALID_ARGUMENT', "A calibration's genericPenalty needs the numbers from and weight.");
   if (Number.isFinite(midpoint) && Number.isFinite(slope) && (slope as number) > 0) return true;
@@ -50,5 +51,5 @@ export const thresholdLogOdds = (seconds: number): number =>
  * const minScore = defaultMinScore(3600, [{ midpoint: 0.3, slope: 17 }]);
  */
 export function defaultMinScore(seconds: number, calibrations: readonly (Partial<Calibration> | undefined)[]): number {
-  return calibrations.every(isCalibrated) ? toChance(thresholdLogOdds(seconds)) : 0;
+  return calibrations.map(isCalibrated).includes(false) ? 0 : toChance(thresholdLogOdds(seconds));
 }

@@ -35,7 +35,7 @@ export function standardising(cosines: Float64Array): Calibration {
 }
 
 /** Gives empty steps the cosine of a poor match. A plain 0 would be an outlier for an encoder whose cosines are all high. */
-export function fillEmpty(cosines: Float64Array, { midpoint, slope }: Calibration): Float64Array {
+function fillEmpty(cosines: Float64Array, { midpoint, slope }: Calibration): Float64Array {
   const lowest = cosines.reduce((least, cosine) => (Number.isNaN(cosine) ? least : Math.min(least, cosine)), Infinity);
   const poor = midpoint + EMPTY_LOG_ODDS / slope;
   const filling = Math.min(poor, Math.max(lowest, 0));

@@ -4,17 +4,23 @@ import type { StepSpan } from '../spans/time-base.js';
 import { type Calibration, isCalibrated, toChance } from './calibration.js';
 import { type ChannelRows, cosinesWith, embedQuery } from './channel.js';
 import { highest, meanOf, standardising, toHeights, toLogOdds } from './curve.js';
+import { cutStrengths } from './cuts.js';
 import { calibrationFor } from './genericness.js';
 
 /** When boundaries are sought, this share of the query gives way to the steps that fit it best. */
-const FEEDBACK = 0.3;
+const FEEDBACK = 0.45;
+
+/** Those steps are sought near the peak: their weights fall off with this standard deviation, in steps. */
+const FEEDBACK_REACH = 6;
 
 /** How well each step of one video fits one query. */
 export interface Evidence {
   /** For each step, the log-odds that it is the middle of a match. */
   readonly heights: Float64Array;
-  /** The steps' own log-odds in a run, once the query has moved towards those of them that fit it best. */
-  sharpened(run: StepSpan): Float64Array;
+  /** The steps' own log-odds in a run, once the query has moved towards the best steps near a peak. */
+  sharpened(run: StepSpan, peak: number): Float64Array;
+  /** How sharply the content changes at each edge of a run's steps, in the channel that makes the peak. */
+  cuts(run: StepSpan, peak: number): Float64Array;
   /** A height as a score from 0 to 1. */
   toScore(height: number): number;
 }
@@ -31,22 +37,27 @@ function combined([first, ...others]: readonly Float64Array[]): Float64Array {
   return others.reduce((sum, other) => sum.map((value, step) => add(value, other[step])), first);
 }
 
-/** The run's mean stays as it was, so that the channels keep their balance. */
-function withFeedback({ rows: all, calibration, logOdds }: Curve, { first, last }: StepSpan): Float64Array {
+/** Empty steps and the run's mean stay as they were, so that the channels keep their balance. */
+function withFeedback(
+  { rows: all, calibration, logOdds }: Curve,
+  { first, last }: StepSpan,
+  peak: number,
+): Float64Array {
   const [rows, own] = [all.slice(first, last + 1), logOdds.subarray(first, last + 1)];
   const dim = rows.find((row) => row)?.length;
   if (!dim) return own;
-  const top = highest(own);
+  const logWeights = own.map((value, at) => value - 0.5 * ((first + at - peak) / FEEDBACK_REACH) ** 2);
+  const top = highest(logWeights);
   const best = new Float32Array(dim);
   for (const [at, row] of rows.entries()) {
-    const weight = Math.exp(own[at] - top);
+    const weight = Math.exp(logWeights[at] - top);
     if (row) for (let i = 0; i < dim; i++) best[i] += weight * row[i];
   }
-  const gains = toLogOdds(cosinesWith(rows, scaleToUnit(best)), calibration).map(
-    (value, at) => FEEDBACK * (value - own[at]),
+  const gains = cosinesWith(rows, scaleToUnit(best)).map(
+    (cosine, at) => FEEDBACK * (calibration.slope * cosine - own[at]),
   );
-  const shift = meanOf(gains);
-  return own.map((value, at) => value + gains[at] - shift);
+  const shift = meanOf(gains.filter((_, at) => rows[at]));
+  return own.map((value, at) => (rows[at] ? value + gains[at] - shift : value));
 }
 
 /**
@@ -72,7 +83,11 @@ export async function weigh(tracks: readonly ChannelRows[], query: string, id?: 
   const heights = toHeights(combined(curves.map(({ logOdds }) => logOdds)));
   return {
     heights,
-    sharpened: (run) => combined(curves.map((curve) => withFeedback(curve, run))),
+    sharpened: (run, peak) => combined(curves.map((curve) => withFeedback(curve, run, peak))),
+    cuts({ first, last }, peak) {
+      const { rows } = curves.reduce((best, curve) => (curve.logOdds[peak] > best.logOdds[peak] ? curve : best));
+      return cutStrengths(rows.slice(first, last + 1));
+    },
     toScore: tracks.every(({ channel }) => isCalibrated(channel)) ? toChance : rankingScores(curves, highest(heights)),
   };
 }

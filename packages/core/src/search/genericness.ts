@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { TextEncoder } from '../contracts.js';
 import { dot } from '../data/vectors.js';
 import type { Calibration } from './calibration.js';
@@ -7,15 +8,16 @@ import { GENERIC_SCENES } from './generic-scenes.js';
 
 const NEAREST_SCENES = 8;
 
-const encodedScenes = new WeakMap<TextEncoder, Promise<Float32Array[]>>();
+/** By encoder ID, so that all the videos of a search share them. */
+const encodedScenes = new LRUCache<string, Promise<Float32Array[]>>({ max: 8 });
 
 function scenesOf(text: TextEncoder): Promise<Float32Array[]> {
-  let scenes = encodedScenes.get(text);
+  let scenes = encodedScenes.get(text.id);
   if (!scenes) {
     scenes = text.encode(GENERIC_SCENES).then((encoded) => encoded.map((one) => directionOf(one, text)));
-    encodedScenes.set(text, scenes);
+    encodedScenes.set(text.id, scenes);
     // After a failure, such as a lost connection, the next query tries again.
-    scenes.catch(() => encodedScenes.delete(text));
+    scenes.catch(() => encodedScenes.delete(text.id));
   }
   return scenes;
 }

@@ -1,5 +1,5 @@
 import type { StepSpan, TimeBase } from '../spans/time-base.js';
-import { PEAK_BLUR } from './curve.js';
+import { highest, PEAK_BLUR } from './curve.js';
 import type { Evidence } from './evidence.js';
 import { smooth } from './smooth.js';
 
@@ -10,7 +10,10 @@ const EDGE_BLUR = 1;
 const NEIGHBOURHOOD_SECONDS = 130;
 
 /** A step belongs to a peak if it rises this share of the way from the neighbourhood's mean to the peak. */
-const LEVEL = 0.35;
+const LEVEL = 0.37;
+
+/** A boundary at a cut of average strength is worth this share of one step at the peak's height. */
+const CUT_WORTH = 0.4;
 
 const ROUNDING = 1e-6;
 
@@ -19,12 +22,16 @@ export interface Peak extends StepSpan {
   readonly height: number;
 }
 
-/** The step up to which the sum of `gains` is highest, going one way from `from`; of equals, the farthest. */
-function farthest(gains: Float64Array, from: number, direction: 1 | -1): number {
-  let [best, bestSum, sum] = [from, 0, 0];
+/**
+ * The best step to end on, going one way from `from`: by the sum of `gains` up to it, plus the bonus of the edge beyond
+ * it. Of equals, the farthest.
+ */
+function bestEnd(gains: Float64Array, bonuses: Float64Array, from: number, direction: 1 | -1): number {
+  const bonusAt = (step: number): number => bonuses[direction === 1 ? step + 1 : step];
+  let [best, bestWorth, sum] = [from, bonusAt(from), 0];
   for (let at = from + direction; at >= 0 && at < gains.length; at += direction) {
     sum += gains[at];
-    if (sum >= bestSum - ROUNDING) [best, bestSum] = [at, sum];
+    if (sum + bonusAt(at) >= bestWorth - ROUNDING) [best, bestWorth] = [at, sum + bonusAt(at)];
   }
   return best;
 }
@@ -41,20 +48,27 @@ export function peakRuns(evidence: Evidence, { steps, step }: TimeBase, count: n
   for (const peak of [...heights.keys()].sort((a, b) => heights[b] - heights[a])) {
     if (taken[peak]) continue;
     const first = Math.max(0, Math.min(peak - (size >> 1), steps - size));
-    const curve = evidence.sharpened({ first, last: first + size - 1 });
+    const around = { first, last: first + size - 1 };
+    const curve = evidence.sharpened(around, peak);
     const free = curve.filter((_, at) => !taken[first + at]);
     const mean = free.reduce((sum, value) => sum + value) / free.length;
-    const level = mean + LEVEL * Math.max(smooth(curve, PEAK_BLUR)[peak - first] - mean, 0);
+    const rise = Math.max(smooth(curve, PEAK_BLUR)[peak - first] - mean, 0);
+    const level = mean + LEVEL * rise;
     const gains = smooth(curve, EDGE_BLUR).map((value, at) => (taken[first + at] ? -Infinity : value - level));
-    const run = { first: first + farthest(gains, peak - first, -1), last: first + farthest(gains, peak - first, 1) };
+    const bonuses = evidence.cuts(around, peak).map((strength) => CUT_WORTH * rise * strength);
+    const run = {
+      first: first + bestEnd(gains, bonuses, peak - first, -1),
+      last: first + bestEnd(gains, bonuses, peak - first, 1),
+    };
     let [from, to] = [run.first, run.last];
-    // Smoothing moves a sharp edge, so the steps themselves have the last word.
-    const fits = (at: number): boolean => !taken[at] && curve[at - first] >= level - ROUNDING;
-    while (run.first < run.last && !fits(run.first)) run.first++;
-    while (run.first < run.last && !fits(run.last)) run.last--;
-    while (fits(run.first - 1)) run.first--;
-    while (fits(run.last + 1)) run.last++;
-    const isMatch = fits(run.first) || runs.length === 0;
+    // Smoothing moves a sharp edge, so a step that is clearly outside or inside has the last word.
+    const reaches = (at: number, least: number): boolean => !taken[at] && curve[at - first] >= least - ROUNDING;
+    while (run.first < run.last && !reaches(run.first, mean)) run.first++;
+    while (run.first < run.last && !reaches(run.last, mean)) run.last--;
+    while (reaches(run.first - 1, mean + rise)) run.first--;
+    while (reaches(run.last + 1, mean + rise)) run.last++;
+    const isMatch =
+      highest(curve.subarray(run.first - first, run.last - first + 1)) >= level - ROUNDING || runs.length === 0;
     // The slopes of a peak are no peaks of their own.
     [from, to] = [Math.min(from, run.first), Math.max(to, run.last)];
     const isSlope = (at: number, inner: number): boolean => heights[at] < heights[inner] && !(gains[at - first] > 0);
