@@ -1,63 +1,40 @@
-// Fits the constants behind a finder's scores on QVHighlights' test split, which is reported nowhere.
+// Fits the default encoders' calibrations, on splits that are reported nowhere: the val reels and QVHighlights' test split.
+// The results belong in packages/models/src/encoders/calibrations.ts.
 //   VTG_DATA=... pnpm bench:find-fit
-import { similarityGrounder } from '@vtg/core';
-import { auroc, recall } from '@vtg/metrics';
-import { openTextModel } from '@vtg/pipeline/node';
-import { Matrix, solve } from 'ml-matrix';
-import { MINILM } from './accuracy/data-sets.mjs';
-import { inRuns, joined, mismatched, readQueries, TWO_HOURS } from './find/captioned.mjs';
+import { fitCalibration } from '@vtg/core';
+import { cachedEncoder } from './find/cached-encoder.mjs';
+import { readCaptions } from './find/captions.mjs';
+import { MINILM, MULTILINGUAL, readQueries, SIGLIP, STEP } from './find/data.mjs';
+import { frameFeatures } from './find/frames.mjs';
 
-// Those of packages/pipeline/src/finder/scores.ts. A good fit gives a gain near 1 and an offset near 0.
-const CALIBRATION = { midpoint: 0.3, slope: 17 };
+/** The multilingual model is twice as slow, so it is fitted on every fifth query. */
+const MULTILINGUAL_STRIDE = 5;
 
-const test = readQueries('highlight_test_with_gt.jsonl');
-const grounder = similarityGrounder([{ text: await openTextModel(MINILM, { threads: 1 }), ...CALIBRATION }]);
-
-/** Logistic regression on the log-odds of the scores, by Newton's method. */
-function refit(cases) {
-  const x = new Matrix(cases.map(({ confidence }) => [Math.log(confidence / (1 - confidence)), 1]));
-  let weights = Matrix.zeros(2, 1);
-  for (let round = 0; round < 20; round++) {
-    const chances = x
-      .mmul(weights)
-      .to1DArray()
-      .map((logit) => 1 / (1 + Math.exp(-logit)));
-    const errors = Matrix.columnVector(chances.map((chance, at) => Number(cases[at].present) - chance));
-    const curvature = x
-      .transpose()
-      .mulRowVector(chances.map((chance) => chance * (1 - chance)))
-      .mmul(x);
-    weights = weights.add(solve(curvature, x.transpose().mmul(errors)));
-  }
-  return weights.to1DArray();
+function print(model, labels, calibration) {
+  const rounded = (_, value) => (typeof value === 'number' ? Number(value.toPrecision(3)) : value);
+  console.log(`${model}, ${labels.length} queries: ${JSON.stringify(calibration, rounded)}`);
 }
 
-for (const size of [1, 4, 12, TWO_HOURS]) {
-  const runs = inRuns(test, size);
-  const [cases, answers] = [[], []];
-  for (const [at, strangers] of mismatched(runs).entries()) {
-    const { features, queries } = await joined(runs[at]);
-    const index = await grounder.index(features);
-    for (const asked of [...queries, ...strangers]) {
-      const { moments } = await index.find(asked.query);
-      const present = queries.includes(asked);
-      cases.push({ present, confidence: moments[0].score });
-      if (present) answers.push({ truth: asked.spans, moments });
-    }
-  }
-  const [gain, offset] = refit(cases);
-  const figures = {
-    videos: size,
-    'R1@0.5': recall(answers, { threshold: 0.5 }),
-    'R1@0.7': recall(answers, { threshold: 0.7 }),
-    auroc: auroc(cases),
-    gain,
-    offset,
-    'log-odds at even chances': -offset / gain,
-  };
-  console.log(
-    Object.entries(figures)
-      .map(([name, value]) => `${name} ${Number(value.toFixed(3))}`)
-      .join(', '),
-  );
+async function fitOnReels(model) {
+  const labels = readQueries('reels/val.jsonl');
+  const features = await frameFeatures('reels/videos', labels);
+  print(model, labels, await fitCalibration(labels, { features, text: await cachedEncoder(model, 'frames') }));
 }
+
+async function fitOnCaptions(model, stride = 1) {
+  const labels = readQueries('qvhighlights/highlight_test_with_gt.jsonl').filter((_, at) => at % stride === 0);
+  const captionsOf = readCaptions('test');
+  const text = await cachedEncoder(model, 'qvhighlights-test');
+  async function read(video) {
+    const captions = await Promise.all(captionsOf.get(video).map((caption) => text.truncate(caption, 'passage')));
+    const values = new Float32Array(captions.length * text.dim);
+    for (const [at, { sentence }] of (await text.encodePassages(captions)).entries())
+      values.set(sentence, at * text.dim);
+    return { values, steps: captions.length, dim: text.dim, step: STEP, duration: captions.length * STEP };
+  }
+  print(model, labels, await fitCalibration(labels, { features: { read }, text, genericPenalty: true }));
+}
+
+await fitOnReels(SIGLIP);
+await fitOnCaptions(MINILM);
+await fitOnCaptions(MULTILINGUAL, MULTILINGUAL_STRIDE);
