@@ -7,7 +7,7 @@ import { createFinder } from '@vtg/pipeline';
 import { cachedEncoder } from './find/cached-encoder.mjs';
 import { byVideo, dataFile, inJoinedTimes, readQueries, SIGLIP } from './find/data.mjs';
 import { concatenated, frameFeatures, toIndex } from './find/frames.mjs';
-import { ask, printRejection, printScores } from './find/report.mjs';
+import { answered, ask, printRejection, printScores } from './find/report.mjs';
 
 const { split } = parseArgs({ options: { split: { type: 'string', default: 'test' } } }).values;
 const finder = await createFinder({ clip: await cachedEncoder(SIGLIP, 'frames') });
@@ -48,8 +48,7 @@ async function scoreJoined(store, queries) {
   const answers = await askOf(features, truth);
   printScores(label, truth, answers);
   printScores(`${label}, shuffled`, truth, await askOf(features, shuffled(truth)));
-  const answered = answers.filter(({ moments, minScore }) => moments[0].score >= minScore).length;
-  console.log(`${label}: answered when present ${((100 * answered) / answers.length).toFixed(1)}%`);
+  console.log(`${label}: answered when present ${answered(answers)}%`);
 }
 
 function cosine(a, b) {

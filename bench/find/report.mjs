@@ -1,14 +1,26 @@
 // Asks a video its queries, and prints the figures.
-import { auroc, evaluate } from '@vtg/metrics';
+import { auroc, evaluate, isVtgError } from '@vtg/metrics';
 
 const percent = (share) => (100 * share).toFixed(1);
+
+/** A query that the finder takes for another language than English counts as a miss. */
+function noneIfRefused(error) {
+  if (isVtgError(error, 'UNSUPPORTED')) return [];
+  throw error;
+}
+
+const scoreOf = ({ moments }) => moments[0]?.score ?? 0;
+
+/** The share of answers that reach their default threshold, in percent. */
+export const answered = (answers) =>
+  percent(answers.filter((one) => one.moments.length > 0 && scoreOf(one) >= one.minScore).length / answers.length);
 
 /** Every query gets its moments whatever their scores, and the default threshold beside them. The video is disposed. */
 export async function ask(finder, video, queries, top = 1) {
   const answers = [];
   const minScore = finder.minScore(video.duration);
   for (const { id, query } of queries)
-    answers.push({ id, minScore, moments: await video.find(query, { top, minScore: 0 }) });
+    answers.push({ id, minScore, moments: await video.find(query, { top, minScore: 0 }).catch(noneIfRefused) });
   video.dispose();
   return answers;
 }
@@ -20,15 +32,13 @@ export function printScores(label, truth, answers, protocol) {
     const key = `MR-full-${name}`;
     return `${name} ${brief[key].toFixed(1)} [${intervals[key].map((end) => end.toFixed(1)).join(', ')}]`;
   });
-  console.log(`${label}, ${truth.length} queries: ${figures.join(', ')}`);
+  const refused = answers.filter(({ moments }) => moments.length === 0).length;
+  console.log(`${label}, ${truth.length} queries, ${refused} refused: ${figures.join(', ')}`);
 }
 
 export function printRejection(label, present, absent) {
-  const asCases = (answers, isPresent) =>
-    answers.map(({ moments }) => ({ present: isPresent, confidence: moments[0].score }));
+  const asCases = (answers, isPresent) => answers.map((one) => ({ present: isPresent, confidence: scoreOf(one) }));
   const area = auroc([...asCases(present, true), ...asCases(absent, false)]);
-  const answered = (answers) =>
-    percent(answers.filter(({ moments, minScore }) => moments[0].score >= minScore).length / answers.length);
   console.log(
     `${label}: AUROC ${area.toFixed(3)}; answered when present ${answered(present)}%, when absent ${answered(absent)}%`,
   );

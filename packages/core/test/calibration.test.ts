@@ -82,6 +82,17 @@ describe('with no calibration', () => {
   });
 });
 
+test.each([
+  ['no calibration', {}],
+  ['calibrations', { midpoint: 0.3, slope: 47 }],
+])('with %s, a channel that does not match has no say in a long moment of the other', async (_, calibration) => {
+  const frames = Array.from({ length: 30 }, (_, at) => row({ 1: at >= 10 && at < 20 ? 0.4 : 0.05 }));
+  // Its cosines barely vary, and its content changes within the moment.
+  const words = frames.map((_, at) => row({ 1: 0.1 + 0.02 * Math.sin(at * at), [at < 16 ? 2 : 3]: 0.9 }));
+  const channel = { text, ...calibration };
+  expect((await find([channel, channel], video(frames, words)))[0]).toMatchObject({ start: 20, end: 40 });
+});
+
 describe('genericPenalty', () => {
   const calibration = { midpoint: 0.3, slope: 20, genericPenalty: { from: 0.25, weight: 0.4 } };
 

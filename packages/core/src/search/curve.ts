@@ -12,11 +12,21 @@ const EMPTY_LOG_ODDS = -5.1;
 
 /** With no calibration, one standard deviation of a video's cosines is worth these log-odds. */
 const LOG_ODDS_PER_DEVIATION = 2;
-const LEAST_DEVIATION = 1e-3;
+
+/** Cosines that vary by less say nothing, and must not be magnified. */
+const LEAST_DEVIATION = 0.01;
+
+/** The standard deviation of a normal distribution, over its median absolute deviation. */
+const MAD_TO_DEVIATION = 1.4826;
 
 export const highest = (values: Float64Array): number => values.reduce((a, b) => Math.max(a, b), -Infinity);
 export const meanOf = (values: Float64Array | readonly number[]): number =>
   (values as readonly number[]).reduce((sum, value) => sum + value, 0) / values.length;
+
+function medianOf(values: Float64Array): number {
+  const sorted = values.slice().sort();
+  return (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+}
 
 /**
  * Stands in for a missing calibration, from one query's cosines in one video. Its slope follows their spread, whatever
@@ -26,10 +36,12 @@ export const meanOf = (values: Float64Array | readonly number[]): number =>
 export function standardising(cosines: Float64Array): Calibration {
   const known = cosines.filter((cosine) => !Number.isNaN(cosine));
   if (known.length === 0) return { midpoint: 1, slope: -EMPTY_LOG_ODDS };
-  const mean = meanOf(known);
-  const deviation = Math.max(Math.sqrt(meanOf(known.map((cosine) => (cosine - mean) ** 2))), LEAST_DEVIATION);
+  // A long match would inflate the mean and the standard deviation, and so hide itself.
+  const median = medianOf(known);
+  const spread = MAD_TO_DEVIATION * medianOf(known.map((cosine) => Math.abs(cosine - median)));
+  const deviation = Math.max(spread, LEAST_DEVIATION);
   return {
-    midpoint: mean + deviation * Math.sqrt(2 * Math.log(known.length)),
+    midpoint: median + deviation * Math.sqrt(2 * Math.log(known.length)),
     slope: LOG_ODDS_PER_DEVIATION / deviation,
   };
 }

@@ -37,11 +37,16 @@ function combined([first, ...others]: readonly Float64Array[]): Float64Array {
   return others.reduce((sum, other) => sum.map((value, step) => add(value, other[step])), first);
 }
 
-/** Empty steps and the run's mean stay as they were, so that the channels keep their balance. */
+/**
+ * Empty steps and the run's mean stay as they were, so that the channels keep their balance.
+ *
+ * @param share - The channel's share of the odds at the peak. One that does not match there must not shape the moment.
+ */
 function withFeedback(
   { rows: all, calibration, logOdds }: Curve,
   { first, last }: StepSpan,
   peak: number,
+  share: number,
 ): Float64Array {
   const [rows, own] = [all.slice(first, last + 1), logOdds.subarray(first, last + 1)];
   const dim = rows.find((row) => row)?.length;
@@ -54,7 +59,7 @@ function withFeedback(
     if (row) for (let i = 0; i < dim; i++) best[i] += weight * row[i];
   }
   const gains = cosinesWith(rows, scaleToUnit(best)).map(
-    (cosine, at) => FEEDBACK * (calibration.slope * cosine - own[at]),
+    (cosine, at) => share * FEEDBACK * (calibration.slope * cosine - own[at]),
   );
   const shift = meanOf(gains.filter((_, at) => rows[at]));
   return own.map((value, at) => (rows[at] ? value + gains[at] - shift : value));
@@ -80,10 +85,12 @@ export async function weigh(tracks: readonly ChannelRows[], query: string, id?: 
     const calibration = isCalibrated(channel) ? await calibrationFor(direction, channel) : standardising(cosines);
     curves.push({ rows, calibration, logOdds: toLogOdds(cosines, calibration) });
   }
-  const heights = toHeights(combined(curves.map(({ logOdds }) => logOdds)));
+  const total = combined(curves.map(({ logOdds }) => logOdds));
+  const heights = toHeights(total);
   return {
     heights,
-    sharpened: (run, peak) => combined(curves.map((curve) => withFeedback(curve, run, peak))),
+    sharpened: (run, peak) =>
+      combined(curves.map((curve) => withFeedback(curve, run, peak, Math.exp(curve.logOdds[peak] - total[peak])))),
     cuts({ first, last }, peak) {
       const { rows } = curves.reduce((best, curve) => (curve.logOdds[peak] > best.logOdds[peak] ? curve : best));
       return cutStrengths(rows.slice(first, last + 1));

@@ -2,7 +2,10 @@ import type { TextEncoder } from '@vtg/core';
 
 type Known = Pick<TextEncoder, 'calibration' | 'englishOnly'>;
 
-const MINI_LM: Known = { calibration: { midpoint: 0.3, slope: 17 }, englishOnly: true };
+const MINI_LM: Known = {
+  calibration: { midpoint: 0.241, slope: 18.4, genericPenalty: { from: 0.29, weight: 0.9 } },
+  englishOnly: true,
+};
 
 /**
  * What is known of some encoders, by the start of their IDs. That covers the weights, the tokenizer, the pooling and the
@@ -10,7 +13,7 @@ const MINI_LM: Known = { calibration: { midpoint: 0.3, slope: 17 }, englishOnly:
  */
 export const KNOWN_ENCODERS: ReadonlyMap<string, Known> = new Map<string, Known>([
   // google/siglip-base-patch16-224
-  ['siglip@d51ca146e118', { calibration: { midpoint: 0.06, slope: 117 }, englishOnly: true }],
+  ['siglip@d51ca146e118', { calibration: { midpoint: 0.0425, slope: 46.9 }, englishOnly: true }],
   // sentence-transformers/all-MiniLM-L6-v2, and its ONNX export Xenova/all-MiniLM-L6-v2
   ['bert@3d8f7a5d6c1c', MINI_LM],
   ['all-MiniLM-L6-v2@19204a4618cd', MINI_LM],

@@ -38,23 +38,21 @@ export function expectChoice(option: string, choice: unknown): void {
 
 /** An encoder for queries. Each window of a long video asks for the same one, so the latest are kept. */
 export function forQueries(encoder: TextEncoder): TextEncoder {
+  async function encode(texts: readonly string[]): Promise<EncodedText[]> {
+    const encoded = await encoder.encode(texts);
+    const sentences = encoded.map(({ sentence }) => sentence);
+    expectVectors(encoder, sentences, texts.length);
+    return encoded;
+  }
   const latest = new LRUCache<string, EncodedText>({
     max: 64,
-    async fetchMethod(query) {
-      const encoded = await encoder.encode([query]);
-      expectVectors(
-        encoder,
-        encoded.map(({ sentence }) => sentence),
-        1,
-      );
-      return encoded[0];
-    },
+    fetchMethod: async (query) => (await encode([query]))[0],
     ignoreFetchAbort: true,
   });
   return {
     id: encoder.id,
     dim: encoder.dim,
-    encode: (texts) => Promise.all(texts.map((text) => latest.forceFetch(text))),
+    encode: async (texts) => (texts.length === 1 ? [await latest.forceFetch(texts[0])] : encode(texts)),
   };
 }
 
