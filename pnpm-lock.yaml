@@ -264,12 +264,6 @@ importers:
 
   packages/f2g:
     dependencies:
-      '@huggingface/jinja':
-        specifier: ^0.5.13
-        version: 0.5.13
-      '@huggingface/tokenizers':
-        specifier: ^0.2.0
-        version: 0.2.0
       '@tensorflow/tfjs':
         specifier: ^4.22.0
         version: 4.22.0(seedrandom@3.0.5)

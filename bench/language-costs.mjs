@@ -3,8 +3,9 @@
 import { parseArgs } from 'node:util';
 import * as tf from '@tensorflow/tfjs';
 import { padSequences, toSteps, train } from '@vtg/core';
-import { Decoder, F2G } from '@vtg/f2g';
+import { F2G } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
+import { Llama } from '@vtg/models';
 import { openLanguageModel } from '@vtg/pipeline/node';
 import { normal } from './speed/training.mjs';
 
@@ -34,10 +35,10 @@ async function medianMs(work) {
 
 async function printCosts(label, options) {
   const passes = [];
-  const decoder = Object.create(text.decoder);
-  for (const name of ['embed', 'logits']) decoder[name] = text.decoder[name].bind(text.decoder);
-  decoder.forward = (inputs) => passes.push(inputs.embeddings.shape[0]) && text.decoder.forward(inputs);
-  const model = create({ ...options, text: { ...text, decoder } });
+  const model = create(options);
+  const { tokens } = model.reasoner;
+  const embed = tokens.embed.bind(tokens);
+  tokens.embed = (ids, ...rest) => passes.push(ids.length) && embed(ids, ...rest);
   const index = await model.index(video);
   const [prefixTokens] = passes;
   const indexMs = await medianMs(async () => (await model.index(video)).dispose());
@@ -52,30 +53,21 @@ async function printCosts(label, options) {
 
 /** Qwen3-0.6B's shape with 31 layers in place of 28, which is just under the limit. The weights are constants. */
 function largestDecoder() {
-  const [dim, hiddenDim, heads, keyHeads, headDim, vocabulary, layers] = [1024, 3072, 16, 8, 128, 151_936, 31];
-  const shapes = {
-    input_layernorm: [dim],
-    post_attention_layernorm: [dim],
-    'self_attn.q_norm': [headDim],
-    'self_attn.k_norm': [headDim],
-    'self_attn.q_proj': [heads * headDim, dim],
-    'self_attn.k_proj': [keyHeads * headDim, dim],
-    'self_attn.v_proj': [keyHeads * headDim, dim],
-    'self_attn.o_proj': [dim, heads * headDim],
-    'mlp.gate_proj': [hiddenDim, dim],
-    'mlp.up_proj': [hiddenDim, dim],
-    'mlp.down_proj': [dim, hiddenDim],
-  };
-  const named = [
-    ['embed_tokens', [vocabulary, dim]],
-    ['norm', [dim]],
-  ];
-  for (let layer = 0; layer < layers; layer++)
-    for (const [name, shape] of Object.entries(shapes)) named.push([`layers.${layer}.${name}`, shape]);
-  const weights = new Map(named.map(([name, shape]) => [`model.${name}.weight`, tf.fill(shape, 0.001)]));
-  console.log(`${Math.round(count([...weights.values()]) / 1e6)} million parameters`);
-  const sizes = { dim, hiddenDim, heads, keyHeads, headDim, vocabulary, layers };
-  return new Decoder({ ...text.decoder.config, ...sizes, architecture: 'qwen3', tied: true }, weights);
+  const decoder = new Llama({
+    ...text.decoder.config,
+    model_type: 'qwen3',
+    vocab_size: 151_936,
+    hidden_size: 1024,
+    intermediate_size: 3072,
+    num_hidden_layers: 31,
+    num_attention_heads: 16,
+    num_key_value_heads: 8,
+    head_dim: 128,
+    tie_word_embeddings: true,
+  });
+  for (const weight of Object.values(decoder.parameters())) tf.tidy(() => weight.assign(tf.fill(weight.shape, 0.001)));
+  console.log(`${Math.round(count(decoder.parameters()) / 1e6)} million parameters`);
+  return decoder.freeze();
 }
 
 /** Two steps on batches of 1, 2, 4 and 8 queries, each on a video of its own, until the heap is full. */

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { crossEntropy, embedding, Module, tidy } from '@vtg/core';
-import { LoraAdapter } from '@vtg/f2g';
+import { KeyValueCache, Lora } from '@vtg/models';
 import { openLanguageModel } from '@vtg/pipeline/node';
 import { lossAndNorm, normal, prefixed, stepper } from './training.mjs';
 
@@ -20,22 +20,29 @@ function prose({ chat }, count, length) {
 class Tuned extends Module {
   constructor(decoder, options) {
     super();
-    this.adapter = new LoraAdapter({ ...options, config: decoder.config, seed: 0 });
+    this.adapter = new Lora({
+      base: decoder,
+      targets: (path) => path.endsWith('_proj'),
+      rank: options.rank,
+      alpha: options.alpha,
+      seed: 0,
+    });
     // At zero, the second factors would leave the first ones with no gradient to compare.
     for (const [path, factor] of Object.entries(this.parameters()))
       if (path.endsWith('B')) factor.assign(tf.mul(normal(factor.shape), 0.01));
-    Object.assign(this, { decoder, answer: options.answer });
+    this.answer = options.answer;
   }
 
   loss({ sequences }) {
-    const { decoder, adapter, answer } = this;
+    const { adapter, answer } = this;
     const tokens = sequences.flatMap((sequence) => sequence.slice(0, -1));
     const parents = tokens.map((_, at) => (at % LENGTH === 0 ? -1 : at - 1));
     const places = [...tokens.keys()].filter((at) => at % LENGTH >= LENGTH - answer);
-    const { hidden } = decoder.forward({ embeddings: decoder.embed(tokens), parents, adapter });
+    const decoder = adapter.adapted();
+    const { lastHiddenState } = decoder.forward({ inputIds: tokens, parents });
     return {
       answer: crossEntropy(
-        decoder.logits(embedding(hidden, places)),
+        decoder.logits(embedding(lastHiddenState, places)),
         sequences.flatMap((sequence) => sequence.slice(-answer)),
       ),
     };
@@ -59,17 +66,16 @@ export async function decode(options) {
   const [prompt] = prose(model, 1, LENGTH);
   async function run() {
     const chosen = [];
-    let past;
+    const cache = new KeyValueCache();
     for (let tokens = prompt; chosen.length < options.written; tokens = chosen.slice(-1)) {
-      const { cache, best } = tidy(() => {
-        const { hidden, cache } = decoder.forward({ embeddings: decoder.embed(tokens), past });
-        return { cache, best: tf.argMax(decoder.logits(tf.slice(hidden, tokens.length - 1)), 1) };
+      const best = tidy(() => {
+        const { lastHiddenState } = decoder.forward({ inputIds: tokens, cache });
+        return tf.argMax(decoder.logits(tf.slice(lastHiddenState, tokens.length - 1)), 1);
       });
       chosen.push((await best.data())[0]);
-      tf.dispose([past, best]);
-      past = cache;
+      best.dispose();
     }
-    tf.dispose(past);
+    cache.dispose();
     return chosen;
   }
   return { shared: { tokens: tf.tensor([prompt]) }, check: await run(), run };

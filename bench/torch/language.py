@@ -25,8 +25,8 @@ class Tuned(nn.Module):
     def load_state_dict(self, ours):
         for name, weight in self.model.named_parameters():
             if weight.requires_grad:
-                layer, _, projection, factor = name.split(".")[4:8]
-                weight.copy_(ours[f"adapter.layers.{layer}.{projection}.{factor}"])
+                path = name.removeprefix("base_model.model.").removesuffix(".default.weight")
+                weight.copy_(ours[f"adapter.layers.{path}"])
 
     def loss(self, tokens):
         logits = self.model(tokens[:, :-1], logits_to_keep=self.answer, use_cache=False).logits

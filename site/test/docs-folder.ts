@@ -29,8 +29,8 @@ function seedCache(cache: string): void {
   const models = join(ROOT, '.cache/docs-models');
   const copy = (from: string, to: string): void => cpSync(join(ROOT, 'packages', from), to, { recursive: true });
   copy('pipeline/test/fixtures/tiny-clip', join(models, 'Xenova/clip-vit-base-patch32'));
-  for (const part of ['tiny', 'tiny/llama'])
-    copy(`f2g/test/fixtures/${part}`, join(cache, 'language-models/HuggingFaceTB/SmolLM2-135M-Instruct'));
+  for (const part of ['decoders', 'decoders/llama'])
+    copy(`models/test/fixtures/${part}`, join(cache, 'language-models/HuggingFaceTB/SmolLM2-135M-Instruct'));
   symlinkSync(models, join(cache, 'models'));
 }
 

@@ -21,7 +21,7 @@ import {
   type VideoIndex,
   withDefaults,
 } from '@vtg/core';
-import type { Moment } from '@vtg/metrics';
+import { type Moment, VtgError } from '@vtg/metrics';
 import { digestOf } from './digest.js';
 import { decodePool, type EvidencePool, encodePool } from './evidence/pool.js';
 import { ProposalHead } from './evidence/proposal-head.js';
@@ -167,13 +167,16 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   async index(features: Features, { saved }: IndexOptions = {}): Promise<F2GIndex> {
     const stored = saved && decodePool(saved);
     if (stored && stored.source !== (await this.sourceOf(features))) {
-      throw new Error('the evidence pool was built from other features, or by another model. Index the video again.');
+      throw new VtgError(
+        'MISMATCH',
+        'the evidence pool was built from other features, or by another model. Index the video again.',
+      );
     }
     const pool = stored?.pool ?? (await this.buildPool(features));
     const reading = await this.reasoner.read(features, pool);
     let isOpen = true;
     const find: F2GIndex['find'] = async (query, options) => {
-      if (!isOpen) throw new Error('find: this index has been disposed.');
+      if (!isOpen) throw new VtgError('INVALID_ARGUMENT', 'find: this index has been disposed.');
       const identification = await reading.identify(query, options);
       const moments = await citedMoments(identification, pool, options).finally(() => identification.dispose?.());
       return { moments, saliency: identification.saliency, pool: pool.units, centerScores: pool.centerScores };

@@ -24,12 +24,6 @@ export { type Perception, ProposalWarmUp, type WarmUpOptions } from './evidence/
 export type { F2GExtras, F2GFindOptions } from './extras.js';
 export { F2G, type F2GIndex } from './f2g.js';
 export { type LanguageOptions, LanguageReasoner, type LanguageReasonerOptions } from './language/language-reasoner.js';
-export type { Chat } from './language/model/chat.js';
-export type { DecoderConfig, Projection } from './language/model/config.js';
-export { Decoder, type DecoderInputs, type DecoderOutputs, type KeyValueCache } from './language/model/decoder.js';
-export { readDecoderConfig, weightFiles } from './language/model/files.js';
-export { type LanguageModel, loadLanguageModel } from './language/model/language-model.js';
-export { LoraAdapter, type LoraOptions } from './language/model/lora.js';
 export {
   type Answer,
   buildPrompt,

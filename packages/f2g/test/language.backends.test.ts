@@ -1,9 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { gradients, Rng } from '@vtg/core';
-import { F2G, loadLanguageModel } from '@vtg/f2g';
+import { F2G } from '@vtg/f2g';
+import { loadLanguageModel } from '@vtg/models';
 import { expect, test } from 'vitest';
+import { sourceOf, tinyFiles } from '../../models/test/tiny-decoders.js';
 import { batch, features, read, TINY, training } from './inputs.js';
-import { sourceOf, tinyFiles } from './tiny-models.js';
 
 test('F2G on a language model trains all but that model, answers, and leaks nothing', async () => {
   const pairs = { ...batch(), texts: [{ query: 'sits' }, { query: 'eats', answer: 'Yes.' }] };

@@ -1,14 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import { encodeSafetensors, padSequences, Rng, toSteps, train } from '@vtg/core';
-import { buildPrompt, checkAnswer, F2G, LanguageReasoner, loadLanguageModel, promptMessages } from '@vtg/f2g';
+import { padSequences, Rng, toSteps, train } from '@vtg/core';
+import { buildPrompt, checkAnswer, F2G, LanguageReasoner, promptMessages } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
+import { loadLanguageModel } from '@vtg/models';
 import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { expectClose } from '../../../test/close.js';
+import { sourceOf, teachableFiles } from '../../models/test/tiny-decoders.js';
 import { Clock } from '../src/language/clock.js';
 import { choose } from '../src/reasoning/sampling.js';
 import { features, mean, scalar, TINY, vectors } from './inputs.js';
-import { sourceOf, teachableFiles, tinyFiles } from './tiny-models.js';
 
 await useFastBackend({ threads: 1 });
 const text = await loadLanguageModel(sourceOf(teachableFiles()));
@@ -118,6 +119,16 @@ test('every answer of an untrained model is well-formed and cites one unit, what
   );
 });
 
+test('queries that are asked at once share the cache of the video, and get the answers that they get in turn', async () => {
+  using model = new F2G(SMALL);
+  using index = await model.index(features(9));
+  const ask = (query) => index.find({ text: query }, { limit: 3, overlap: 1, answerTokens: 4 });
+  const queries = ['a', 'someone opens the door and walks out of the room', 'bb'];
+  const inTurn = [];
+  for (const query of queries) inTurn.push(await ask(query));
+  expect(await Promise.all(queries.map(ask))).toEqual(inTurn);
+});
+
 describe('training', () => {
   const ROWS = [
     { video: 0, query: 'a', span: { start: 2, end: 14 }, cited: 1, answer: 'ok' },
@@ -144,7 +155,7 @@ describe('training', () => {
 
   test("a video's queries share its prefix, which changes no loss, and only answers get logits", async () => {
     using reasoner = create();
-    const [passes, logits] = ['forward', 'logits'].map((name) => vi.spyOn(text.decoder, name));
+    const [passes, logits] = [vi.spyOn(reasoner.adapter, 'forward'), vi.spyOn(text.decoder, 'logits')];
     const [apart, shared] = [{}, { firstRows: [0, 1, 0] }].map((more) =>
       Object.values(reasoner.loss(batchOf(ROWS, more))),
     );
@@ -179,57 +190,19 @@ describe('training', () => {
       const planned = { describe: () => 'all', load: async () => batchOf(ROWS, { firstRows: [0, 1, 0] }) };
       const data = { batchesPerEpoch: 200, epoch: () => new Array(200).fill(planned) };
       await train({ model: reasoner, data, settings: { epochs: 1, rate: 0.005, weightDecay: 0 } });
-      const passes = vi.spyOn(text.decoder, 'forward');
+      const passes = vi.spyOn(reasoner.tokens, 'embed');
       const readings = await Promise.all(videos.map((video) => reasoner.read(video, poolOf(video))));
       for (const { video, query, span, cited, answer = '' } of ROWS) {
         const { probabilities, measure } = await readings[video].identify({ text: query }, { answerTokens: 9 });
         if (options.showPool !== false) expect(probabilities[cited]).toBeGreaterThan(0.5);
         expect(await measure(cited)).toEqual([{ ...span, end: Math.min(span.end, videos[video].duration), answer }]);
       }
-      expect(passes.mock.calls.filter(([{ past }]) => !past)).toHaveLength(videos.length);
+      expect(passes.mock.calls.filter(([, shown]) => shown)).toHaveLength(videos.length);
     },
   );
 });
 
 describe('is refused at once', () => {
-  const files = tinyFiles('llama');
-  const withConfig = (change) => ({ 'config.json': { ...files['config.json'], ...change } });
-
-  test.each([
-    [withConfig({ model_type: 'gpt2' }), 'the architecture "gpt2" is not supported, only: llama, qwen2, qwen3'],
-    [
-      withConfig({ hidden_size: 4096, head_dim: 128, intermediate_size: 11008, num_hidden_layers: 32 }),
-      /has 4,5\d\d million parameters, and the limit .* is \d+ million/,
-    ],
-    [withConfig({ rope_scaling: { rope_type: 'llama3' } }), 'llama3 scaling of its rotary positions'],
-    [withConfig({ hidden_act: 'gelu' }), 'the activation gelu'],
-    [withConfig({ quantization_config: {} }), 'quantised weights'],
-    [withConfig({ hidden_size: 'wide' }), 'config.json is damaged: hidden_size'],
-    [{ 'config.json': '<html>' }, 'config.json: Unexpected token'],
-    [{ ...files, 'tokenizer_config.json': {} }, 'no chat template'],
-    [{ ...files, 'model.safetensors': undefined }, 'model.safetensors: no such file'],
-    [
-      { ...files, 'model.safetensors': files['model.safetensors'].slice(0, -9) },
-      'model.safetensors: the file is truncated',
-    ],
-    [
-      { ...files, 'model.safetensors': encodeSafetensors({}) },
-      'the weight model.embed_tokens.weight is not in model.safetensors',
-    ],
-    [
-      { ...files, ...withConfig({ intermediate_size: 21 }) },
-      'gate_proj.weight must hold [21, 12] floats, but is [20, 12]',
-    ],
-    [
-      { ...files, 'model.safetensors.index.json': { weight_map: { a: '../a.safetensors' } } },
-      'must name safetensors files beside it',
-    ],
-  ])('a model: case %#', async (given, message) => {
-    const before = tf.memory().numTensors;
-    await expect(loadLanguageModel(sourceOf(given))).rejects.toThrow(message);
-    expect(tf.memory().numTensors).toBe(before);
-  });
-
   test('a prompt that could pass the context length, and a text encoder that is no language model', () => {
     expect(() => new F2G({ ...SMALL, maxTokens: 900 })).toThrow(
       /its query up to 900 more, but the model's context length is 1024/,

@@ -12,7 +12,7 @@ enum { QUERY_BLOCK = 32, KEY_BLOCK = 64, SCORE_BLOCK = QUERY_BLOCK * KEY_BLOCK }
 // The inputs, and the head that is being worked on.
 typedef struct {
   const float *query, *key, *value, *mask;
-  const int32_t *viewers; // For each key, the first query that may see it and the one after the last; or NULL.
+  const int32_t *query_runs; // For each key, the first query that may see it and the one after the last; or NULL.
   Size batch, heads, queries, keys, dim, value_dim, causal; // Both dims are those of one head.
   float scale;
   Draw draw;
@@ -31,7 +31,7 @@ INLINE float *take(Attention *a, Size floats) {
 
 static int start_attention(Attention *a, Call *call) {
   a->query = next_buffer(call), a->key = next_buffer(call), a->value = next_buffer(call), a->mask = next_buffer(call);
-  a->viewers = next_buffer(call);
+  a->query_runs = next_buffer(call);
   a->batch = next_size(call), a->heads = next_size(call), a->queries = next_size(call), a->keys = next_size(call);
   a->dim = next_size(call), a->value_dim = next_size(call), a->causal = next_size(call);
   a->scale = next_float(call), a->draw = next_draw(call);
@@ -88,11 +88,11 @@ INLINE Size keys_in_block(const Attention *a, Size first_query, Size first_key) 
 
 // Whether no query of a block may see any key of another.
 static int is_unseen(const Attention *a, Size first_query, Size first_key, Size count) {
-  for (Size j = 0; a->viewers && j < count; j++) {
-    const int32_t *run = a->viewers + 2 * a->positions[first_key + j];
+  for (Size j = 0; a->query_runs && j < count; j++) {
+    const int32_t *run = a->query_runs + 2 * a->positions[first_key + j];
     if (run[0] < first_query + QUERY_BLOCK && run[1] > first_query) return 0;
   }
-  return a->viewers != NULL;
+  return a->query_runs != NULL;
 }
 
 // The queries come scaled. Keys that they may not see score -Infinity.
@@ -103,8 +103,8 @@ static void score_block(const Attention *a, float *scores, const float *query_co
     const Size too_early = a->positions[first_key + j] - (first_query + a->keys - a->queries);
     if (too_early > 0) fill(scores + j * QUERY_BLOCK, least(too_early, QUERY_BLOCK), NEGATIVE_INFINITY);
   }
-  for (Size j = 0; a->viewers && j < count; j++) {
-    const int32_t *run = a->viewers + 2 * a->positions[first_key + j];
+  for (Size j = 0; a->query_runs && j < count; j++) {
+    const int32_t *run = a->query_runs + 2 * a->positions[first_key + j];
     const Size begin = run[0] - first_query, end = run[1] > first_query ? run[1] - first_query : 0;
     if (begin > 0) fill(scores + j * QUERY_BLOCK, least(begin, QUERY_BLOCK), NEGATIVE_INFINITY);
     if (end < QUERY_BLOCK) fill(scores + j * QUERY_BLOCK + end, QUERY_BLOCK - end, NEGATIVE_INFINITY);

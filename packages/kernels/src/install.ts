@@ -15,6 +15,7 @@ import { registerBackward, registerFused } from './fused/register.js';
 import { rotary } from './fused/rotary.js';
 import { crossEntropy, softmax } from './fused/softmax.js';
 import { spanMax } from './fused/span-max.js';
+import { writeRows } from './fused/write-rows.js';
 import { guardHeap } from './runtime/heap.js';
 import type { Host, KernelSet } from './runtime/host.js';
 import { Launcher } from './runtime/launch.js';
@@ -50,7 +51,7 @@ export type NativeChoice = Host | string;
 
 const FUSED = [
   ...[activation, adamw, attention, characteristic, crossEntropy, depthwiseConv1d, dropout],
-  ...[embedding, gatedSilu, layerNorm, linear, lstm, rmsNorm, rotary, softmax, spanMax, sumOfSquares],
+  ...[embedding, gatedSilu, layerNorm, linear, lstm, rmsNorm, rotary, softmax, spanMax, sumOfSquares, writeRows],
 ];
 
 let installed: Promise<{ launcher: Launcher; wasmHost: Host }> | undefined;

@@ -197,9 +197,9 @@ describe('each fused kernel agrees with its portable form', () => {
       op: ([x, gate, weight]) => [
         vtg.rmsNorm(x, weight, 0.1),
         vtg.gatedSilu(gate, x),
-        vtg.rotary(
+        vtg.rope(
           x,
-          vtg.rotaryTurns(
+          vtg.ropeTable(
             Array.from({ length: N }, (_, at) => 3 * at),
             2 * half,
           ),
@@ -207,12 +207,15 @@ describe('each fused kernel agrees with its portable form', () => {
       ],
     })));
 
-  test('attention with a run of viewers for each key', () =>
+  test('attention with a run of queries for each key', () =>
     forAll(
       { B: upTo(2), T: upTo(80), S: upTo(150), reach: upTo(40), kind: maskKind },
       ({ B, T, S, reach, kind, seed }) => {
         const firsts = Array.from({ length: S }, (_, key) => Math.floor((key * T) / S));
-        const viewers = firsts.map((first, key) => ({ first, last: Math.min(first + ((key * seed) % reach), T - 1) }));
+        const attentionMask = firsts.map((first, key) => ({
+          first,
+          last: Math.min(first + ((key * seed) % reach), T - 1),
+        }));
         return {
           runs: ['VtgAttention'],
           shapes: [
@@ -221,10 +224,26 @@ describe('each fused kernel agrees with its portable form', () => {
             [B, S, 4],
           ],
           op: ([query, key, value]) =>
-            vtg.attention({ query, key, value, heads: 2, viewers, keyMask: maskOf(kind, B, S, seed) }),
+            vtg.attention({ query, key, value, heads: 2, attentionMask, keyMask: maskOf(kind, B, S, seed) }),
         };
       },
     ));
+
+  test('writing rows into a buffer', () =>
+    forAll({ before: upTo(40, 0), N: upTo(40), after: upTo(40, 0), D: upTo(70) }, ({ before, N, after, D }) => ({
+      shapes: [
+        [before + N + after, D],
+        [N, D],
+      ],
+      differentiate: false,
+      op([start, rows]) {
+        const buffer = tf.variable(tf.mul(start, 1));
+        vtg.writeRows(buffer, rows, before);
+        const result = tf.clone(buffer);
+        buffer.dispose();
+        return result;
+      },
+    })));
 
   test('embedding', () =>
     forAll({ V: upTo(9), D: upTo(40), ids: fc.array(fc.nat(), { minLength: 1 }) }, ({ V, D, ids }) => ({

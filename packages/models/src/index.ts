@@ -12,6 +12,11 @@ export type { Embedded } from './encoders/text-half.js';
 export { fetchModelFiles } from './hub/browser/open.js';
 export type { DownloadProgress, ModelFiles, ModelFilesOptions } from './hub/model-files.js';
 export { isModelName } from './hub/name.js';
+export { type KeysAndValues, KeyValueCache } from './key-value-cache.js';
+export type { LlamaConfig } from './llama/config.js';
+export { loadLanguageModel } from './llama/language-model.js';
+export { Llama, type LlamaInputs, type LlamaOutputs } from './llama/llama.js';
+export { Lora, type LoraFactors, type LoraOptions } from './lora.js';
 export {
   type PixelInputs,
   type SiglipOutputs,

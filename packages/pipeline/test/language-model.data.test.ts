@@ -3,12 +3,12 @@ import { decodeSafetensors } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { openLanguageModel } from '@vtg/pipeline/node';
 import { expect, test } from 'vitest';
-import { greedy } from '../../f2g/test/tiny-models.js';
+import { greedy } from '../../models/test/tiny-decoders.js';
 
 test("SmolLM2 gives Transformers' tokens, logits and greedy text", { timeout: 600_000 }, async () => {
   await useFastBackend();
   const { arrays, metadata } = decodeSafetensors(
-    readFileSync(new URL('../../f2g/test/fixtures/smollm2.safetensors', import.meta.url)),
+    readFileSync(new URL('../../models/test/fixtures/smollm2.safetensors', import.meta.url)),
   );
   using model = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct');
   const { decoder, chat } = model;
@@ -18,7 +18,7 @@ test("SmolLM2 gives Transformers' tokens, logits and greedy text", { timeout: 60
   expect(tokens).toEqual([...arrays.tokens.values]);
   expect(chat.encode('<|im_end|><repo_name>').every(chat.isPlain)).toBe(true);
 
-  const logits = await decoder.logits(decoder.forward({ embeddings: decoder.embed(tokens) }).hidden).data();
+  const logits = await decoder.logits(decoder.forward({ inputIds: tokens }).lastHiddenState).data();
   // The fixture holds every 64th logit of each position.
   const worst = arrays.logits.values.reduce((most, logit, at) => Math.max(most, Math.abs(logit - logits[64 * at])), 0);
   expect(worst).toBeLessThan(1e-3);

@@ -1,13 +1,11 @@
-import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
-import { createServer } from 'node:http';
-import { join } from 'node:path';
 import { decodeCheckpoint } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { openLanguageModel } from '@vtg/pipeline/node';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { startHub } from '../../../test/mock-hub.js';
 import { folderWith } from '../../../test/scratch.js';
-import { teachableFiles, tinyFiles, toBytes } from '../../f2g/test/tiny-models.js';
+import { teachableFiles, tinyFiles, toBytes } from '../../models/test/tiny-decoders.js';
 import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, toLines, vtg } from './run-vtg.js';
 
@@ -83,53 +81,34 @@ test.each([
 });
 
 describe('a model by name', () => {
-  /** A hub with one model. The file that `state.cut` names breaks off half way. */
-  async function serve(files, state = {}) {
+  async function serve(files) {
     await useFastBackend({ threads: 1 });
-    const requests = [];
-    const server = createServer(({ url }, response) => {
-      const name = url.replace('/owner/tiny/resolve/main/', '');
-      requests.push(name);
-      if (!files[name]) return response.writeHead(404).end();
-      const bytes = toBytes(files[name]);
-      response.writeHead(200, { 'content-length': bytes.length });
-      return name === state.cut
-        ? response.write(bytes.subarray(0, 100), () => response.destroy())
-        : response.end(bytes);
-    }).listen(0, '127.0.0.1');
-    await once(server, 'listening');
-    vi.stubEnv('HF_ENDPOINT', `http://127.0.0.1:${server.address().port}`);
+    const hub = await startHub({ 'owner/tiny': folderOf(files) });
+    for (const [name, value] of Object.entries(hub.environment(folderWith()))) vi.stubEnv(name, value);
     onTestFinished(() => {
       vi.unstubAllEnvs();
-      server.close();
+      return hub.stop();
     });
-    const cache = folderWith();
-    return {
-      requests,
-      open: () => openLanguageModel('owner/tiny', { cache }),
-      cached: () => readdirSync(join(cache, 'language-models/owner')),
-    };
+    return hub;
   }
 
-  test('is downloaded once, with all its shards, and a broken download leaves nothing behind', async () => {
-    const state = { cut: 'model-00002-of-00002.safetensors' };
-    const { open, requests, cached } = await serve(tinyFiles('qwen2'), state);
-    await expect(open()).rejects.toThrow(`its ${state.cut} could not be had`);
-    expect(cached()).toEqual([]);
-    state.cut = undefined;
-    const { id } = await open();
-    requests.length = 0;
-    expect([(await open()).id, requests, cached()]).toEqual([id, [], ['tiny']]);
-    expect((await openLanguageModel(folderOf(tinyFiles('qwen2')))).id).toBe(id);
+  test('is downloaded once with all its shards, and its location opens it after the hub has moved on', async () => {
+    const hub = await serve(tinyFiles('qwen2'));
+    using model = await openLanguageModel('owner/tiny');
+    expect(model.location).toBe(`owner/tiny@${hub.commitOf('owner/tiny')}`);
+    hub.publish('owner/tiny', folderOf(tinyFiles('qwen3')));
+    hub.requests.length = 0;
+    using again = await openLanguageModel(model.location);
+    using local = await openLanguageModel(folderOf(tinyFiles('qwen2')));
+    expect([again.id, local.id, hub.downloads()]).toEqual([model.id, model.id, []]);
   });
 
   test('is refused by its configuration alone, if it is too large', async () => {
     const files = tinyFiles('llama');
-    const { open, requests, cached } = await serve({
-      ...files,
-      'config.json': { ...files['config.json'], vocab_size: 1e8 },
-    });
-    await expect(open()).rejects.toThrow(/^owner\/tiny: the model has 2,400 million parameters, and the limit/);
-    expect([requests, cached()]).toEqual([['config.json'], []]);
+    const hub = await serve({ ...files, 'config.json': { ...files['config.json'], vocab_size: 1e8 } });
+    await expect(openLanguageModel('owner/tiny')).rejects.toThrow(
+      /^owner\/tiny: the model has 2,400 million parameters, and the limit/,
+    );
+    expect(hub.downloads()).toEqual(['config.json']);
   });
 });

@@ -10,7 +10,7 @@ import { TOY } from './toy-text-model.js';
 export const VERSION_1 = join(import.meta.dirname, 'fixtures/version-1');
 
 const TINY_LLAMA = ['llama/config.json', 'llama/model.safetensors', 'tokenizer.json', 'tokenizer_config.json'].map(
-  (name) => join(import.meta.dirname, '../../f2g/test/fixtures/tiny', name),
+  (name) => join(import.meta.dirname, '../../models/test/fixtures/decoders', name),
 );
 
 /** Where the files were written. */

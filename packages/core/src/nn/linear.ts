@@ -5,6 +5,18 @@ import { Rng } from '../ops/rng.js';
 import { Module, type Seeded } from './module.js';
 import { parameter, xavier } from './parameter.js';
 
+/** Marks these layers across copies of this package. */
+const BRAND = Symbol.for('vtg.Linear');
+
+/**
+ * Whether a module is a {@link Linear}, also one from another copy of this package.
+ *
+ * @internal For LoRA in `@vtg/models`.
+ */
+export function isLinear(module: Module): module is Linear {
+  return BRAND in module;
+}
+
 /** Options of {@link Linear}. */
 export interface LinearOptions extends Seeded {
   readonly inputDim: number;
@@ -31,6 +43,7 @@ export class Linear extends Module {
 
   constructor({ inputDim, outputDim, bias = true, empty, seed }: LinearOptions) {
     super();
+    Object.defineProperty(this, BRAND, { value: true });
     expectCounts('Linear', { inputDim, outputDim });
     this.weight = parameter([outputDim, inputDim], empty ? 0 : xavier(inputDim, outputDim, new Rng(seed)));
     if (bias) this.bias = parameter([outputDim], 0);

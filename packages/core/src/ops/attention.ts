@@ -23,8 +23,11 @@ export interface AttentionInputs {
   readonly scale?: number;
   /** Lets query `t` see only keys up to `t + S - T`: the queries are the last `T` of the `S` positions. */
   readonly causal?: boolean;
-  /** For each key, the run of queries that may see it, in every row. Packed sequences and shared prefixes need it. */
-  readonly viewers?: readonly StepSpan[];
+  /**
+   * `[S]`: a `[T, S]` mask in compact form, which gives each key the run of queries that attend to it. It holds for every
+   * row. Packed sequences and shared prefixes need it.
+   */
+  readonly attentionMask?: readonly StepSpan[];
   /** The dropout rate of the attention weights in training. Default 0. */
   readonly dropout?: number;
 }
@@ -35,19 +38,19 @@ export interface AttentionInputs {
  * @returns `[B, T, E]`. A query that may see no key gives zeros.
  */
 export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
-  const { query, key, value, keyMask, heads = 1, causal = false, viewers, dropout = 0 } = inputs;
+  const { query, key, value, keyMask, heads = 1, causal = false, attentionMask, dropout = 0 } = inputs;
   const { B, T, S, D, E } = expectShapes('attention', {
     query: [query, 'B T D'],
     key: [key, 'B S D'],
     value: [value, 'B S E'],
     keyMask: [keyMask, 'B S'],
-    viewers: [viewers && { shape: [viewers.length] }, 'S'],
+    attentionMask: [attentionMask && { shape: [attentionMask.length] }, 'S'],
   });
-  if (viewers)
+  if (attentionMask)
     expectIndices(
       'attention',
-      'viewers',
-      viewers.flatMap(({ first, last }) => [first, last]),
+      'attentionMask',
+      attentionMask.flatMap(({ first, last }) => [first, last]),
       T,
     );
   expectHeads('attention', D, heads);
@@ -59,12 +62,12 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
   const [result, ...forGradient] = runFused(
     'VtgAttention',
     { query, key, value },
-    { mask: keyMask, heads, scale, causal, viewers, draw },
+    { mask: keyMask, heads, scale, causal, attentionMask, draw },
     (): tf.Tensor3D[] => {
       const flags = keepFlags(keyMask);
       let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);
       if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
-      if (viewers) keep = tf.mul(keep ?? 1, viewerFlags(T, viewers));
+      if (attentionMask) keep = tf.mul(keep ?? 1, runFlags(T, attentionMask));
       const scores = tf.mul(tf.matMul(byHead(query), byHead(key), false, true), scale); // [B, H, T, S]
       const weights = portableSoftmax(scores, keep, false);
       const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(value)); // [B, H, T, E / H]
@@ -83,10 +86,10 @@ function pastFlags(queries: number, keys: number): tf.Tensor2D {
   );
 }
 
-function viewerFlags(queries: number, viewers: readonly StepSpan[]): tf.Tensor2D {
-  const flags = new Float32Array(queries * viewers.length);
-  for (const [key, { first, last }] of viewers.entries()) {
-    for (let query = first; query <= last; query++) flags[query * viewers.length + key] = 1;
+function runFlags(queries: number, attentionMask: readonly StepSpan[]): tf.Tensor2D {
+  const flags = new Float32Array(queries * attentionMask.length);
+  for (const [key, { first, last }] of attentionMask.entries()) {
+    for (let query = first; query <= last; query++) flags[query * attentionMask.length + key] = 1;
   }
-  return tf.tensor2d(flags, [queries, viewers.length]);
+  return tf.tensor2d(flags, [queries, attentionMask.length]);
 }

@@ -38,7 +38,7 @@ export interface FusedKernels {
       heads: number;
       scale: number;
       causal: boolean;
-      viewers?: readonly StepSpan[];
+      attentionMask?: readonly StepSpan[];
       draw?: DropoutDraw;
     };
   };
@@ -53,11 +53,13 @@ export interface FusedKernels {
   /** `gates` is the inputs' share of each gate. Gives a list, as `VtgAttention` does. */
   VtgLstm: { inputs: 'gates' | 'weight'; optional: never; attrs: { mask: Mask; reverse: boolean } };
   VtgRmsNorm: { inputs: 'x' | 'weight'; optional: never; attrs: { epsilon: number } };
-  VtgRotary: { inputs: 'x' | 'turns'; optional: never; attrs: None };
+  VtgRotary: { inputs: 'x' | 'table'; optional: never; attrs: None };
   VtgSoftmax: { inputs: 'x'; optional: never; attrs: { mask?: Mask; log: boolean } };
   /** Gives a list, as `VtgAttention` does. */
   VtgSpanMax: { inputs: 'x'; optional: never; attrs: { mask: Mask; spans: readonly StepSpan[] } };
   VtgSumOfSquares: { inputs: `${number}`; optional: never; attrs: None };
+  /** Changes `buffer`, and gives an empty list. It has no gradient. */
+  VtgWriteRows: { inputs: 'buffer' | 'rows'; optional: never; attrs: { start: number } };
 }
 
 type Inputs<Name extends keyof FusedKernels> = Record<FusedKernels[Name]['inputs'], tf.Tensor> &

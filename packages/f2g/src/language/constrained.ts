@@ -1,8 +1,8 @@
+import type { Chat } from '@vtg/core';
 import type { Span } from '@vtg/metrics';
 import { choose, type Sampling } from '../reasoning/sampling.js';
 import type { Clock } from './clock.js';
 import type { Continuation } from './continuation.js';
-import type { Chat } from './model/chat.js';
 
 /** Writes `START-END`, one character at a time, from those alone that still lead to a span inside the video. */
 export async function writeSpan(text: Continuation, chat: Chat, clock: Clock, sampling?: Sampling): Promise<Span> {

@@ -1,41 +1,27 @@
 import * as tf from '@tensorflow/tfjs';
 import { tidy } from '@vtg/core';
+import { KeyValueCache, type Llama } from '@vtg/models';
 import { choose, type Sampling } from '../reasoning/sampling.js';
-import type { Decoder, KeyValueCache } from './model/decoder.js';
-import type { LoraAdapter } from './model/lora.js';
 import type { Shown, TokenSpace } from './token-space.js';
-
-/** A language model with what was trained around it. */
-export interface Speaker {
-  readonly decoder: Decoder;
-  readonly adapter: LoraAdapter;
-  readonly tokens: TokenSpace;
-}
-
-/** The decoder after some tokens: its cache, and the `[1, dim]` state of the last one. */
-interface State {
-  readonly cache: KeyValueCache;
-  readonly last: tf.Tensor2D;
-}
-
-const tensorsOf = (state?: State): tf.Tensor[] =>
-  state ? [state.last, ...state.cache.flatMap(({ key, value }) => [key, value])] : [];
 
 /** A text that is being written. Tokens that leave no choice wait, and go through the decoder together with the next. */
 export class Continuation {
-  #state?: State;
+  /** `[1, hidden_size]`: the state of the last token in the cache. */
+  #last?: tf.Tensor2D;
   #waiting: number[] = [];
 
-  constructor(private readonly speaker: Speaker) {}
+  /** @param decoder - With its adapter. */
+  constructor(
+    private readonly decoder: Llama,
+    private readonly tokens: TokenSpace,
+    private readonly cache = new KeyValueCache(),
+  ) {}
 
   /** Another that goes on from here. They share the cache's memory, and each is disposed on its own. */
   fork(): Continuation {
-    const { cache, last } = this.read();
-    const other = new Continuation(this.speaker);
-    other.#state = {
-      last: tf.clone(last),
-      cache: cache.map(({ key, value }) => ({ key: tf.clone(key), value: tf.clone(value) })),
-    };
+    const last = this.read();
+    const other = new Continuation(this.decoder, this.tokens, this.cache.fork());
+    other.#last = tf.clone(last);
     return other;
   }
 
@@ -46,12 +32,12 @@ export class Continuation {
 
   /** The tokens so far. */
   get length(): number {
-    return (this.#state?.cache[0].key.shape[0] ?? 0) + this.#waiting.length;
+    return this.cache.length + this.#waiting.length;
   }
 
   /** The logits of what comes next, of some or all of the vocabulary. */
   async logits(of?: readonly number[]): Promise<number[]> {
-    const logits = this.speaker.decoder.logits(this.read().last, of);
+    const logits = this.decoder.logits(this.read(), of);
     return Array.from(await logits.data().finally(() => logits.dispose()));
   }
 
@@ -63,24 +49,21 @@ export class Continuation {
   }
 
   dispose(): void {
-    tf.dispose(tensorsOf(this.#state));
+    this.#last?.dispose();
+    this.cache.dispose();
   }
 
-  /** Passes the waiting tokens through the decoder. */
-  read(shown?: Shown): State {
-    const earlier = this.#state;
+  /** Passes the waiting tokens through the decoder, and gives the `[1, hidden_size]` state of the last token. */
+  read(shown?: Shown): tf.Tensor2D {
+    const earlier = this.#last;
     if (earlier && this.#waiting.length === 0) return earlier;
-    const { decoder, adapter, tokens } = this.speaker;
-    this.#state = tidy(() => {
-      const { hidden, cache } = decoder.forward({
-        embeddings: tokens.embed(this.#waiting, shown),
-        past: earlier?.cache,
-        adapter,
-      });
-      return { cache, last: tf.slice(hidden, this.#waiting.length - 1, 1) };
+    const { decoder, tokens, cache } = this;
+    this.#last = tidy(() => {
+      const { lastHiddenState } = decoder.forward({ inputsEmbeds: tokens.embed(this.#waiting, shown), cache });
+      return tf.slice(lastHiddenState, this.#waiting.length - 1, 1);
     });
     this.#waiting = [];
-    tf.dispose(tensorsOf(earlier));
-    return this.#state;
+    earlier?.dispose();
+    return this.#last;
   }
 }

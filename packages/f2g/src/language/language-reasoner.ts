@@ -8,6 +8,7 @@ import {
   expectWeights,
   type Features,
   highlightLoss,
+  type LanguageModel,
   type Losses,
   type ModelInputs,
   Module,
@@ -18,6 +19,8 @@ import {
   toSteps,
   withDefaults,
 } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import { type Llama, Lora } from '@vtg/models';
 import { type EvidencePool, toTensors } from '../evidence/pool.js';
 import type { F2GFindOptions } from '../extras.js';
 import { citationShares, citationTarget } from '../reasoning/citations.js';
@@ -27,20 +30,26 @@ import { CitationPointer } from './citation-pointer.js';
 import { Clock } from './clock.js';
 import { writeFreely, writeSpan } from './constrained.js';
 import { Continuation } from './continuation.js';
-import type { LanguageModel } from './model/language-model.js';
-import { LORA_DEFAULTS, LoraAdapter, type LoraOptions } from './model/lora.js';
 import { buildPrompt, type PromptOptions } from './prompt.js';
+import { PromptTokenizer } from './prompt-tokenizer.js';
 import { TokenSpace } from './token-space.js';
-import { Scribe } from './transcript.js';
 
 /** The options of F2G that only its language reasoner reads. */
-export interface LanguageOptions extends LoraOptions, PromptOptions {
+export interface LanguageOptions extends PromptOptions {
+  /** Of LoRA, on all seven projections of each layer. Default 16. */
+  readonly rank?: number;
+  /** LoRA's update is multiplied by `alpha / rank`. Default 32. */
+  readonly alpha?: number;
+  /** Of each LoRA update's input. Default 0. */
+  readonly loraDropout?: number;
   /** A video is shown as the means of this many equal stretches. Default 16. */
   readonly videoTokens?: number;
 }
 
 export const LANGUAGE_DEFAULTS: Required<LanguageOptions> = {
-  ...LORA_DEFAULTS,
+  rank: 16,
+  alpha: 32,
+  loraDropout: 0,
   cite: true,
   showPool: true,
   videoTokens: 16,
@@ -76,6 +85,9 @@ const DEFAULTS = {
 /** The check of the context length allows for a video of this many seconds. */
 const LONG_VIDEO = 9999;
 
+/** The path of a projection in a decoder's layer. Checkpoints name its LoRA factors by the two groups: `0.q_proj`. */
+const PROJECTION = /^model\.layers\.(\d+)\.\w+\.(\w+_proj)$/;
+
 /**
  * A {@link Reasoner} on a pretrained language model: it writes one span ID, then the times, then any free text. Its
  * loss is F2G's Eq. 18, and a saliency loss whose weight `w` is `highlightWeight`.
@@ -90,37 +102,52 @@ const LONG_VIDEO = 9999;
  * const model = new F2G({ videoDim: 16, textDim: text.dim, reasoner: () => reasoner });
  */
 export class LanguageReasoner extends Module implements Reasoner {
-  readonly adapter: LoraAdapter;
+  readonly adapter: Lora<Llama>;
   private readonly tokens: TokenSpace;
   private readonly pointer?: CitationPointer;
-  private readonly model: LanguageModel;
-  private readonly scribe: Scribe;
+  /** A #private field keeps its weights out of this module's parameters. */
+  readonly #model: LanguageModel<Llama>;
+  private readonly tokenizer: PromptTokenizer;
   private readonly options: typeof DEFAULTS;
 
-  constructor(given: LanguageReasonerOptions) {
+  constructor({ text, ...given }: LanguageReasonerOptions) {
     super();
     const options = withDefaults(DEFAULTS, given);
     const { videoTokens, poolSize, idWeight, timeWeight, citationSoftness, highlightWeight } = options;
-    const model = given.text as LanguageModel | undefined;
+    const model = text as LanguageModel<Llama> | undefined;
     if (!model?.decoder)
-      throw new TypeError(`This reasoner needs a language model, but the text encoder is ${model?.id ?? 'missing'}.`);
+      throw new VtgError(
+        'MISMATCH',
+        `This reasoner needs a language model, but the text encoder is ${model?.id ?? 'missing'}.`,
+      );
     expectCounts('LanguageReasoner', { videoTokens, poolSize });
     expectWeights('LanguageReasoner', { idWeight, timeWeight, citationSoftness, highlightWeight });
-    this.model = model;
+    this.#model = model;
     this.options = options;
     const rng = new Rng(options.seed);
     try {
-      this.tokens = new TokenSpace({
+      this.tokens = new TokenSpace(model.decoder, {
         ...options,
         ...(!options.showPool && { evidenceTokens: 0 }),
-        decoder: model.decoder,
         seed: rng.seed(),
       });
-      this.scribe = new Scribe(model.chat, this.tokens, options);
+      this.tokenizer = new PromptTokenizer(model.chat, this.tokens, options);
       this.expectRoom();
-      this.adapter = new LoraAdapter({ ...options, config: model.decoder.config, seed: rng.seed() });
+      this.adapter = new Lora({
+        base: model.decoder,
+        targets: (path) => PROJECTION.test(path),
+        nameOf: (path) => path.replace(PROJECTION, '$1.$2'),
+        rank: options.rank,
+        alpha: options.alpha,
+        dropout: options.loraDropout,
+        seed: rng.seed(),
+      });
       if (options.cite && options.showPool)
-        this.pointer = new CitationPointer({ ...options, stateDim: model.decoder.config.dim, seed: rng.seed() });
+        this.pointer = new CitationPointer({
+          ...options,
+          stateDim: model.decoder.config.hidden_size,
+          seed: rng.seed(),
+        });
     } catch (error) {
       this.dispose();
       throw error;
@@ -132,18 +159,18 @@ export class LanguageReasoner extends Module implements Reasoner {
    * lead-in the language model rests, and the IDs' logits are learned from the query's words alone.
    */
   loss(batch: ReasonerBatch, ctx?: Context): Losses {
-    const { decoder } = this.model;
+    const { decoder } = this.#model;
     if (ctx?.leadIn)
-      return tidy(() => this.citationLosses(tf.zeros([batch.units.length, decoder.config.dim]), batch, ctx));
-    const { tokens, parents, asked, labels } = this.scribe.transcribe(batch);
+      return tidy(() => this.citationLosses(tf.zeros([batch.units.length, decoder.config.hidden_size]), batch, ctx));
+    const { tokens, parents, asked, labels } = this.tokenizer.pack(batch);
     const written = labels.filter(({ role }) => role !== 'id');
     const places = written.map(({ place }) => place);
     const wanted = written.map(({ token }) => token);
     const times = written.flatMap(({ role }, row) => (role === 'time' ? row : []));
     const digits = times.map((row) => wanted[row]);
     return tidy(() => {
-      const embeddings = this.tokens.embed(tokens, { video: batch.video, evidence: batch.evidence?.values }, ctx);
-      const { hidden } = decoder.forward({ embeddings, parents, adapter: this.adapter }, ctx);
+      const inputsEmbeds = this.tokens.embed(tokens, { video: batch.video, evidence: batch.evidence?.values }, ctx);
+      const hidden = this.adapter.forward({ inputsEmbeds, parents }, ctx).lastHiddenState; // [N, hidden_size]
       const logits = decoder.logits(embedding(hidden, places)); // [A, vocabulary]
       return {
         language: crossEntropy(logits, wanted),
@@ -155,13 +182,19 @@ export class LanguageReasoner extends Module implements Reasoner {
 
   /** Passes the video's part of the prompt through the model, once for all its queries. */
   async read(video: Features, pool: EvidencePool): Promise<Reading> {
-    const { scribe, adapter, tokens, model } = this;
-    const prefix = new Continuation({ decoder: model.decoder, adapter, tokens });
-    prefix.append([...scribe.before, ...scribe.context(buildPrompt(pool, '', this.options), 0)]);
-    const { steps } = tidy(() => {
-      const shown = toTensors(video, pool);
-      return { state: prefix.read(shown), steps: this.pointer?.encodeVideo(shown.video) };
-    });
+    const { tokenizer } = this;
+    const prefix = new Continuation(this.adapter.adapted(), this.tokens);
+    prefix.append([...tokenizer.before, ...tokenizer.context(buildPrompt(pool, '', this.options), 0)]);
+    let steps: Sequence | undefined;
+    try {
+      ({ steps } = tidy(() => {
+        const shown = toTensors(video, pool);
+        return { state: prefix.read(shown), steps: this.pointer?.encodeVideo(shown.video) };
+      }));
+    } catch (error) {
+      prefix.dispose();
+      throw error;
+    }
     return {
       identify: (query, options) => this.identify({ prefix, pool, steps }, query, options),
       dispose: () => {
@@ -172,7 +205,7 @@ export class LanguageReasoner extends Module implements Reasoner {
   }
 
   private meanWords(queries: readonly string[]): tf.Tensor2D {
-    const { decoder, chat } = this.model;
+    const { decoder, chat } = this.#model;
     return tf.stack(queries.map((query) => tf.mean(decoder.embed(chat.encode(` ${query.trim()}`)), 0))) as tf.Tensor2D;
   }
 
@@ -203,7 +236,7 @@ export class LanguageReasoner extends Module implements Reasoner {
   ): Promise<Identification> {
     if (text === undefined)
       throw new TypeError("LanguageReasoner: it needs the query's text. A loaded Model's index passes that.");
-    const asked = prefix.fork().append(this.scribe.question(buildPrompt(pool, text, this.options)));
+    const asked = prefix.fork().append(this.tokenizer.question(buildPrompt(pool, text, this.options)));
     const dispose = (): void => asked.dispose();
     try {
       const { pointer } = this;
@@ -218,7 +251,7 @@ export class LanguageReasoner extends Module implements Reasoner {
         };
       }
       const runs = [pool.units.map((unit) => toSteps(unit, pool.time))];
-      const states = asked.read().last;
+      const states = asked.read();
       const tensors = tidy(() => {
         const { identity, saliency } = pointer.forward({ states, words: this.meanWords([text]), steps, runs });
         return [identity, sigmoid(saliency)];
@@ -245,31 +278,37 @@ export class LanguageReasoner extends Module implements Reasoner {
     { time }: EvidencePool,
     { sampling, answerTokens = 0 }: F2GFindOptions,
   ): Promise<Measurement> {
-    const { chat, decoder } = this.model;
+    const { chat, decoder } = this.#model;
     expectCounts('find', { answerTokens }, 0);
     const span = await writeSpan(answer, chat, new Clock(time), sampling);
     if (answerTokens === 0) return span;
     return {
       ...span,
-      answer: await writeFreely(answer, chat, Math.min(answerTokens, decoder.config.context - answer.length), sampling),
+      answer: await writeFreely(
+        answer,
+        chat,
+        Math.min(answerTokens, decoder.config.max_position_embeddings - answer.length),
+        sampling,
+      ),
     };
   }
 
   /** Refuses now what would otherwise fail on some long query in the middle of a run. */
   private expectRoom(): void {
-    const { scribe, options } = this;
+    const { tokenizer, options } = this;
     const time = { steps: 1, step: 0.1, duration: LONG_VIDEO };
     const whole = { start: 0, end: LONG_VIDEO };
     const prompt = buildPrompt({ time, units: new Array(options.poolSize).fill(whole) }, '', options);
     const fixed =
-      scribe.before.length +
-      scribe.context(prompt, 0).length +
-      scribe.question(prompt).length +
+      tokenizer.before.length +
+      tokenizer.context(prompt, 0).length +
+      tokenizer.question(prompt).length +
       1 +
       new Clock(time).writeSpan(whole).length;
-    const { context } = this.model.decoder.config;
+    const context = this.#model.decoder.config.max_position_embeddings;
     if (fixed + options.maxTokens <= context) return;
-    throw new RangeError(
+    throw new VtgError(
+      'TOO_LARGE',
       `A prompt takes up to ${fixed} tokens, and its query up to ${options.maxTokens} more, but the model's context length is ${context}. Lower maxTokens, videoTokens, poolSize or evidenceTokens.`,
     );
   }

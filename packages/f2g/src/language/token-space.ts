@@ -11,14 +11,14 @@ import {
   type Sequence,
   tidy,
 } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import type { Llama } from '@vtg/models';
 import { realPositions } from '../steps.js';
-import type { Decoder } from './model/decoder.js';
 
 /** About the size of a pretrained model's embeddings, which new ones should start at. */
 const EMBEDDING_SCALE = 0.1;
 
 export interface TokenSpaceOptions extends Seeded {
-  readonly decoder: Decoder;
   readonly videoDim: number;
   /** The width of the evidence tokens, and how many a unit has. */
   readonly dim: number;
@@ -56,14 +56,18 @@ function stretchWeights({ mask }: Sequence, count: number): tf.Tensor3D {
  * each video its own tokens and those of its evidence. No text can be turned into a number past the vocabulary.
  */
 export class TokenSpace extends Module {
+  /** `[poolSize, hidden_size]`. */
   readonly idInputs: tf.Variable;
   readonly video: Linear;
   readonly evidence?: Linear;
   private readonly options: TokenSpaceOptions;
+  /** A #private field keeps its weights out of this module's parameters. */
+  readonly #decoder: Llama;
 
-  constructor(options: TokenSpaceOptions) {
+  constructor(decoder: Llama, options: TokenSpaceOptions) {
     super();
-    const { dim } = options.decoder.config;
+    this.#decoder = decoder;
+    const dim = decoder.config.hidden_size;
     const rng = new Rng(options.seed);
     this.idInputs = parameter([options.poolSize, dim], () => EMBEDDING_SCALE * rng.normal());
     this.video = new Linear({ inputDim: options.videoDim, outputDim: dim, seed: rng.seed() });
@@ -73,7 +77,7 @@ export class TokenSpace extends Module {
   }
 
   idToken(id: number): number {
-    return this.options.decoder.config.vocabulary + id;
+    return this.#decoder.config.vocab_size + id;
   }
 
   videoTokens(row: number): number[] {
@@ -87,14 +91,13 @@ export class TokenSpace extends Module {
 
   /** `[N, the model's width]`. `shown` is needed for the tokens of videos and evidence. */
   embed(tokens: readonly number[], shown?: Shown, ctx?: Context): tf.Tensor2D {
-    const { decoder } = this.options;
     const first = this.idToken(0);
     const words = [...new Set([0, ...tokens.filter((token) => token < first)])];
     const rowOfWord = new Map(words.map((token, row) => [token, row]));
     const rows = tokens.map((token) => rowOfWord.get(token) ?? words.length + token - first);
     return tidy(() =>
       embedding(
-        tf.concat([decoder.embed(words), this.idInputs, ...(shown ? [this.embedVideos(shown, ctx)] : [])]),
+        tf.concat([this.#decoder.embed(words), this.idInputs, ...(shown ? [this.embedVideos(shown, ctx)] : [])]),
         rows,
       ),
     );
@@ -111,7 +114,7 @@ export class TokenSpace extends Module {
     const parts = [this.video.forward(dropout(tf.matMul(stretchWeights(video, videoTokens), video.values), rate, ctx))];
     if (this.evidence) {
       if (!evidence)
-        throw new TypeError('LanguageReasoner: the pool has no evidence tokens, and the model takes them.');
+        throw new VtgError('MISMATCH', 'LanguageReasoner: the pool has no evidence tokens, and the model takes them.');
       const [B, K, M, D] = evidence.shape;
       const filled = tf.pad(tf.reshape(evidence, [B, K * M, D]), [
         [0, 0],
@@ -120,6 +123,6 @@ export class TokenSpace extends Module {
       ]);
       parts.push(this.evidence.forward(filled));
     }
-    return tf.reshape(tf.mul(tf.concat(parts, 1), EMBEDDING_SCALE), [-1, this.options.decoder.config.dim]);
+    return tf.reshape(tf.mul(tf.concat(parts, 1), EMBEDDING_SCALE), [-1, this.#decoder.config.hidden_size]);
   }
 }

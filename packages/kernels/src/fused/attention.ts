@@ -13,15 +13,15 @@ interface Layout {
 
 function layOut(
   { query, key, value }: Record<'query' | 'key' | 'value', Tensor>,
-  { mask, heads, scale, causal, viewers, draw }: FusedKernels['VtgAttention']['attrs'],
+  { mask, heads, scale, causal, attentionMask, draw }: FusedKernels['VtgAttention']['attrs'],
 ): Layout {
   const [B, T, D] = axesOf('The query', query, 3);
   const [, S, E] = axesOf('The value', value, 3);
   wholeNumber('The number of heads', heads, 1);
   const dims = [D, E].map((width) => wholeNumber("A head's width", width / heads, 1, 2 ** 20));
-  const runs: Operand = viewers
+  const runs: Operand = attentionMask
     ? indexOperand(
-        viewers.flatMap(({ first, last }) => [first, last + 1]),
+        attentionMask.flatMap(({ first, last }) => [first, last + 1]),
         2 * S,
         T + 1,
       )

@@ -1,9 +1,9 @@
 import { axesOf, type Launcher, type Tensor, wholeNumber } from '../runtime/launch.js';
 import type { Fused } from './definition.js';
 
-function turn(launcher: Launcher, x: Tensor, turns: Tensor, direction: 1 | -1): Tensor {
+function rotate(launcher: Launcher, x: Tensor, table: Tensor, direction: 1 | -1): Tensor {
   const [rows, width] = axesOf('The input', x, 2);
-  const [, , half] = axesOf('The turns', turns, 3);
+  const [, , half] = axesOf('The table', table, 3);
   const heads = wholeNumber('The number of heads', width / (2 * half), 1);
   const out = launcher.allocate(x.shape);
   launcher.run(
@@ -12,16 +12,16 @@ function turn(launcher: Launcher, x: Tensor, turns: Tensor, direction: 1 | -1): 
     [
       [out, rows * width],
       [x, rows * width],
-      [turns, rows * 2 * half],
+      [table, rows * 2 * half],
     ],
     [rows, heads, half, direction],
   );
   return out;
 }
 
-export const rotary: Fused<'VtgRotary', 'turns'> = {
+export const rotary: Fused<'VtgRotary', 'table'> = {
   name: 'VtgRotary',
-  forward: (launcher, { x, turns }) => turn(launcher, x, turns, 1),
-  saves: ['turns'],
-  backward: (launcher, { dy, turns }) => ({ x: () => turn(launcher, dy, turns, -1) }),
+  forward: (launcher, { x, table }) => rotate(launcher, x, table, 1),
+  saves: ['table'],
+  backward: (launcher, { dy, table }) => ({ x: () => rotate(launcher, dy, table, -1) }),
 };

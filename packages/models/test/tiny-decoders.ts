@@ -1,13 +1,14 @@
 import { encodeSafetensors, Rng } from '@vtg/core';
-import { parseDecoderConfig, weightShapes } from '../src/language/model/config.js';
+import { KeyValueCache, Llama } from '@vtg/models';
+import { parseLlamaConfig } from '../src/llama/config.js';
 
-const FILES = import.meta.glob('./fixtures/tiny/**/*.{json,safetensors}', { eager: true, import: 'default' });
+const FILES = import.meta.glob('./fixtures/decoders/**/*.{json,safetensors}', { eager: true, import: 'default' });
 
 export const ARCHITECTURES = ['llama', 'qwen2', 'qwen3'];
 
 /** A tiny model's files by name: bytes, or the value of a JSON file. All have the same tokenizer. */
 export function tinyFiles(architecture) {
-  const own = new RegExp(`tiny/(?:${architecture}/)?([^/]+)$`);
+  const own = new RegExp(`decoders/(?:${architecture}/)?([^/]+)$`);
   return Object.fromEntries(
     Object.entries(FILES).flatMap(([path, contents]) => (own.test(path) ? [[own.exec(path)[1], contents]] : [])),
   );
@@ -18,7 +19,9 @@ export function teachableFiles() {
   const files = tinyFiles('qwen3');
   const config = { ...files['config.json'], hidden_size: 48, head_dim: 12 };
   const rng = new Rng(0);
-  const weights = [...weightShapes(parseDecoderConfig(config))].map(([name, shape]) => {
+  using empty = new Llama(parseLlamaConfig(config));
+  const parameters = Object.entries(empty.parameters()).sort(([a], [b]) => a.includes('layers') - b.includes('layers'));
+  const weights = parameters.map(([name, { shape }]) => {
     const values = new Float32Array(shape[0] * (shape[1] ?? 1)).map(() =>
       shape[1] ? (name.includes('head') ? 0.3 : 0.1) * rng.normal() : 1,
     );
@@ -32,9 +35,14 @@ export const toBytes = (contents) =>
     ? contents
     : new TextEncoder().encode(typeof contents === 'string' ? contents : JSON.stringify(contents));
 
+/** `ModelFiles` in memory. */
 export function sourceOf(files) {
   const bytes = async (name) => (files[name] ? toBytes(files[name]) : Promise.reject(new Error('no such file.')));
   return {
+    location: 'memory',
+    has: async (name) => Boolean(files[name]),
+    sha256: async (name) => new Uint8Array(await crypto.subtle.digest('SHA-256', await bytes(name))).join(),
+    download: async () => undefined,
     locate: (name) => name,
     size: async (name) => (await bytes(name)).length,
     read: async (name, range) => (await bytes(name)).subarray(range?.start, range?.end),
@@ -44,12 +52,11 @@ export function sourceOf(files) {
 /** The tokens that a decoder writes after some, when it always takes the best. It goes through the key-value cache. */
 export async function greedy(decoder, tokens, count) {
   const written = [];
-  let past = null;
+  using cache = new KeyValueCache();
   for (let next = tokens; written.length < count; next = written.slice(-1)) {
-    const { hidden, cache } = decoder.forward({ embeddings: decoder.embed(next), past });
-    const logits = await decoder.logits(hidden.slice(next.length - 1)).data();
+    const { lastHiddenState } = decoder.forward({ inputIds: next, cache });
+    const logits = await decoder.logits(lastHiddenState.slice(next.length - 1)).data();
     written.push(logits.indexOf(logits.reduce((a, b) => Math.max(a, b))));
-    past = cache;
   }
   return written;
 }

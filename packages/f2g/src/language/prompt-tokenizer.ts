@@ -1,6 +1,6 @@
+import type { Chat } from '@vtg/core';
 import type { ReasonerBatch } from '../reasoning/reasoner.js';
 import { Clock } from './clock.js';
-import type { Chat } from './model/chat.js';
 import { buildPrompt, type Prompt, type PromptOptions } from './prompt.js';
 import type { TokenSpace } from './token-space.js';
 
@@ -8,7 +8,7 @@ import type { TokenSpace } from './token-space.js';
 export type Role = 'id' | 'time' | 'text';
 
 /** A batch as one tree of tokens, and the answer tokens to predict. */
-export interface Transcript {
+export interface PackedBatch {
   readonly tokens: number[];
   readonly parents: number[];
   /** For each row, the token after which it answers. */
@@ -18,7 +18,7 @@ export interface Transcript {
 }
 
 /** Turns prompts and answers into tokens. */
-export class Scribe {
+export class PromptTokenizer {
   /** The chat template before the user's text, and after it. */
   readonly before: readonly number[];
   readonly after: readonly number[];
@@ -47,14 +47,14 @@ export class Scribe {
   }
 
   /** All rows share the system turn, and the rows of one video share its context. */
-  transcribe(batch: ReasonerBatch): Transcript {
+  pack(batch: ReasonerBatch): PackedBatch {
     const { texts, units, times, firstRows = units.map((_, row) => row) } = batch;
     if (!texts) throw new TypeError("LanguageReasoner: the batch has no texts. groundingData's batches do.");
-    const transcript: Transcript = { tokens: [], parents: [], asked: [], labels: [] };
+    const packed: PackedBatch = { tokens: [], parents: [], asked: [], labels: [] };
     const grow = (from: number, tokens: readonly number[]): number =>
       tokens.reduce((parent, token) => {
-        transcript.parents.push(parent);
-        return transcript.tokens.push(token) - 1;
+        packed.parents.push(parent);
+        return packed.tokens.push(token) - 1;
       }, from);
 
     const root = grow(-1, this.before);
@@ -65,15 +65,15 @@ export class Scribe {
       for (const row of firstRows.keys()) {
         if (firstRows[row] !== first) continue;
         let place = grow(video, this.question(promptOf(row)));
-        transcript.asked[row] = place;
+        packed.asked[row] = place;
         const answer = this.answer(batch, row);
         for (const [at, label] of answer.entries()) {
-          transcript.labels.push({ ...label, place });
+          packed.labels.push({ ...label, place });
           if (at < answer.length - 1) place = grow(place, [label.token]);
         }
       }
     }
-    return transcript;
+    return packed;
   }
 
   private answer({ cited, spans, times, texts }: ReasonerBatch, row: number): { token: number; role: Role }[] {

@@ -1,0 +1,262 @@
+import * as tf from '@tensorflow/tfjs';
+import {
+  Embedding,
+  embedding,
+  expectShapes,
+  gatedSilu,
+  Linear,
+  linear,
+  Module,
+  parameter,
+  rmsNorm,
+  rope,
+  ropeTable,
+  type StepSpan,
+  tidy,
+} from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import type { KeyValueCache } from '../key-value-cache.js';
+import { branchesOf } from './branches.js';
+import type { LlamaConfig } from './config.js';
+import { groupedAttention, groupedMask, type Masks } from './grouped-attention.js';
+
+/** What a {@link Llama} reads: `N` tokens, as one sequence or as several that are packed with no padding. */
+export interface LlamaInputs {
+  /** `[N]`. Give these or `inputsEmbeds`. */
+  readonly inputIds?: readonly number[];
+  /** `[N, hidden_size]`. */
+  readonly inputsEmbeds?: tf.Tensor2D;
+  /**
+   * `[N]`: for each token the one before it, or -1 at a start. Sequences that begin alike can share those tokens, as
+   * the branches of a tree in depth-first order. Default: one sequence.
+   */
+  readonly parents?: readonly number[];
+  /** The tokens that come before these. These are appended to it, unless they have `parents`. */
+  readonly cache?: KeyValueCache;
+  /** Whether to give every layer's output too. Default false. */
+  readonly outputHiddenStates?: boolean;
+}
+
+/** What a {@link Llama} gives. The caller disposes the tensors. */
+export interface LlamaOutputs {
+  /** `[N, hidden_size]`, after the final norm. */
+  readonly lastHiddenState: tf.Tensor2D;
+  /**
+   * With `outputHiddenStates`: the embeddings, and then each layer's output, `[N, hidden_size]` each. As in Transformers,
+   * the last one has passed the final norm.
+   */
+  readonly hiddenStates?: tf.Tensor2D[];
+}
+
+/** What all layers of one pass share. */
+interface Pass {
+  /** `[N, 2, head_dim / 2]`. */
+  readonly ropeTable: tf.Tensor3D;
+  readonly masks: Masks;
+  readonly cache?: KeyValueCache;
+}
+
+const dense = (inputDim: number, outputDim: number, bias: boolean): Linear =>
+  new Linear({ inputDim, outputDim, bias, empty: true });
+
+class RmsNorm extends Module {
+  /** `[dim]`. */
+  readonly weight: tf.Variable;
+
+  constructor(
+    dim: number,
+    private readonly epsilon: number,
+  ) {
+    super();
+    this.weight = parameter([dim], 1);
+  }
+
+  /** `[N, dim]` to the same shape. */
+  forward(x: tf.Tensor2D): tf.Tensor2D {
+    return rmsNorm(x, this.weight, this.epsilon);
+  }
+}
+
+class LlamaAttention extends Module {
+  /** `[heads · head_dim, D]`. */
+  readonly q_proj: Linear;
+  /** `[keyHeads · head_dim, D]`. */
+  readonly k_proj: Linear;
+  /** `[keyHeads · head_dim, D]`. */
+  readonly v_proj: Linear;
+  /** `[D, heads · head_dim]`. */
+  readonly o_proj: Linear;
+  /** `[head_dim]`, in Qwen 3. */
+  readonly q_norm?: RmsNorm;
+  /** `[head_dim]`, in Qwen 3. */
+  readonly k_norm?: RmsNorm;
+
+  constructor(
+    private readonly config: LlamaConfig,
+    private readonly layer: number,
+  ) {
+    super();
+    const { hidden_size: D, num_attention_heads: heads, num_key_value_heads: keyHeads, head_dim } = config;
+    const bias = config.attention_bias || config.model_type === 'qwen2';
+    this.q_proj = dense(D, heads * head_dim, bias);
+    this.k_proj = dense(D, keyHeads * head_dim, bias);
+    this.v_proj = dense(D, keyHeads * head_dim, bias);
+    this.o_proj = dense(heads * head_dim, D, config.attention_bias);
+    if (config.model_type !== 'qwen3') return;
+    this.q_norm = new RmsNorm(head_dim, config.rms_norm_eps);
+    this.k_norm = new RmsNorm(head_dim, config.rms_norm_eps);
+  }
+
+  /** `[N, D]` to the same shape. */
+  forward(x: tf.Tensor2D, { ropeTable, masks, cache }: Pass): tf.Tensor2D {
+    const byHead = (heads: tf.Tensor2D, norm?: RmsNorm): tf.Tensor2D =>
+      norm ? tf.reshape(norm.forward(tf.reshape(heads, [-1, this.config.head_dim])), heads.shape) : heads;
+    return tidy(() => {
+      const query = rope(byHead(this.q_proj.forward(x), this.q_norm), ropeTable); // [N, heads · head_dim]
+      const key = rope(byHead(this.k_proj.forward(x), this.k_norm), ropeTable); // [N, keyHeads · head_dim]
+      const value = this.v_proj.forward(x); // [N, keyHeads · head_dim]
+      const all = cache?.write(this.layer, { key, value }) ?? { key, value }; // [S, keyHeads · head_dim]
+      return this.o_proj.forward(groupedAttention(query, all, masks, this.config));
+    });
+  }
+}
+
+class LlamaMlp extends Module {
+  /** `[intermediate_size, D]`. */
+  readonly gate_proj: Linear;
+  /** `[intermediate_size, D]`. */
+  readonly up_proj: Linear;
+  /** `[D, intermediate_size]`. */
+  readonly down_proj: Linear;
+
+  constructor({ hidden_size: D, intermediate_size, mlp_bias }: LlamaConfig) {
+    super();
+    this.gate_proj = dense(D, intermediate_size, mlp_bias);
+    this.up_proj = dense(D, intermediate_size, mlp_bias);
+    this.down_proj = dense(intermediate_size, D, mlp_bias);
+  }
+
+  /** `[N, D]` to the same shape. */
+  forward(x: tf.Tensor2D): tf.Tensor2D {
+    return tidy(() => this.down_proj.forward(gatedSilu(this.gate_proj.forward(x), this.up_proj.forward(x))));
+  }
+}
+
+class LlamaDecoderLayer extends Module {
+  readonly self_attn: LlamaAttention;
+  readonly mlp: LlamaMlp;
+  /** `[D]`. */
+  readonly input_layernorm: RmsNorm;
+  /** `[D]`. */
+  readonly post_attention_layernorm: RmsNorm;
+
+  constructor(config: LlamaConfig, layer: number) {
+    super();
+    this.self_attn = new LlamaAttention(config, layer);
+    this.mlp = new LlamaMlp(config);
+    this.input_layernorm = new RmsNorm(config.hidden_size, config.rms_norm_eps);
+    this.post_attention_layernorm = new RmsNorm(config.hidden_size, config.rms_norm_eps);
+  }
+
+  /** `[N, D]` to the same shape. */
+  forward(x: tf.Tensor2D, pass: Pass): tf.Tensor2D {
+    return tidy(() => {
+      const attended = tf.add<tf.Tensor2D>(x, this.self_attn.forward(this.input_layernorm.forward(x), pass));
+      return tf.add(attended, this.mlp.forward(this.post_attention_layernorm.forward(attended)));
+    });
+  }
+}
+
+/**
+ * A decoder of the Llama family, which includes Qwen 2 and 3. It has the field names of Hugging Face's
+ * `LlamaForCausalLM`. `forward` gives states, and `logits` is a separate step, because few positions need one.
+ *
+ * @example
+ * const { decoder, chat } = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct');
+ * const { lastHiddenState } = decoder.forward({ inputIds: chat.encode('A man opens the') }); // [N, hidden_size]
+ * const logits = decoder.logits(lastHiddenState); // [N, vocab_size]
+ */
+export class Llama extends Module {
+  readonly model: {
+    /** `[vocab_size, D]`. */
+    readonly embed_tokens: Embedding;
+    readonly layers: readonly LlamaDecoderLayer[];
+    /** `[D]`. */
+    readonly norm: RmsNorm;
+  };
+  /** `[vocab_size, D]`, unless the embeddings are tied. */
+  readonly lm_head?: Linear;
+
+  /** Makes an empty network. {@link loadLanguageModel} gives a filled one. */
+  constructor(readonly config: LlamaConfig) {
+    super();
+    const { vocab_size, hidden_size: D } = config;
+    this.model = {
+      embed_tokens: new Embedding({ count: vocab_size, dim: D, empty: true }),
+      layers: Array.from({ length: config.num_hidden_layers }, (_, layer) => new LlamaDecoderLayer(config, layer)),
+      norm: new RmsNorm(D, config.rms_norm_eps),
+    };
+    if (!config.tie_word_embeddings) this.lm_head = dense(D, vocab_size, false);
+  }
+
+  /** `[N]` tokens to `[N, hidden_size]`. */
+  embed(inputIds: readonly number[]): tf.Tensor2D {
+    return this.model.embed_tokens.forward(inputIds);
+  }
+
+  forward({ inputIds, inputsEmbeds, parents, cache, outputHiddenStates }: LlamaInputs): LlamaOutputs {
+    if (!inputIds === !inputsEmbeds) throw new TypeError('Llama: give either inputIds or inputsEmbeds.');
+    return tidy(() => {
+      const states = [inputsEmbeds ? tf.clone(inputsEmbeds) : this.embed(inputIds ?? [])];
+      const { N } = expectShapes(
+        'Llama',
+        { inputsEmbeds: [states[0], 'N D'], parents: [parents && { shape: [parents.length] }, 'N'] },
+        { D: this.config.hidden_size },
+      );
+      const pass = this.startPass(parents ?? Array.from({ length: N }, (_, token) => token - 1), cache);
+      for (const [at, layer] of this.model.layers.entries()) {
+        states.push(layer.forward(states[at], pass));
+        if (!outputHiddenStates) states[at].dispose();
+      }
+      const lastHiddenState = this.model.norm.forward(states[states.length - 1]);
+      if (!parents) cache?.advance(N);
+      return {
+        lastHiddenState,
+        ...(outputHiddenStates && { hiddenStates: [...states.slice(0, -1), lastHiddenState] }),
+      };
+    });
+  }
+
+  /** `[N, hidden_size]` states to `[N, vocab_size]` logits, or to the `[N, K]` logits of `K` tokens. */
+  logits(states: tf.Tensor2D, tokens?: readonly number[]): tf.Tensor2D {
+    const { lm_head } = this;
+    const table = (lm_head ?? this.model.embed_tokens).weight;
+    if (!tokens) return lm_head?.forward(states) ?? linear(states, table);
+    // A few rows of the table are much quicker than all, but would miss an adapter's update.
+    const isAdapted = lm_head && Object.hasOwn(lm_head, 'forward');
+    return tidy(() =>
+      isAdapted
+        ? tf.transpose(embedding(tf.transpose(lm_head.forward(states)), tokens))
+        : linear(states, embedding(table, tokens)),
+    );
+  }
+
+  private startPass(parents: readonly number[], cache?: KeyValueCache): Pass {
+    const { head_dim, rope_theta, max_position_embeddings: most } = this.config;
+    const [N, past] = [parents.length, cache?.length ?? 0];
+    if (N === 0) throw new RangeError('Llama: there are no tokens.');
+    const branches = branchesOf(parents);
+    const positions = branches.depths.map((depth) => past + depth);
+    const length = 1 + positions.reduce((a, b) => Math.max(a, b));
+    if (length > most)
+      throw new VtgError('TOO_LARGE', `the prompt has ${length} tokens, and the model's context length is ${most}.`);
+
+    const keyMask = cache?.reserve(N);
+    // Every new token attends to all that the cache holds, so one token alone needs no mask.
+    const runOf = (_: unknown, key: number): StepSpan =>
+      branches.attentionMask[key - past] ?? { first: 0, last: N - 1 };
+    const attentionMask =
+      N > 1 ? groupedMask(Array.from({ length: keyMask?.shape[1] ?? N }, runOf), this.config) : undefined;
+    return { ropeTable: ropeTable(positions, head_dim, rope_theta), masks: { keyMask, attentionMask }, cache };
+  }
+}
