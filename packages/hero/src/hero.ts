@@ -30,8 +30,8 @@ import { EmbPredictor } from './emb/predictor.js';
 import { HierarchicalEmbedding, type HierarchicalEmbeddingOptions } from './hierarchical-embedding.js';
 import { Inputs } from './inputs.js';
 import { consistencyLoss, type Relevance, relevanceLoss } from './losses.js';
+import { PackedPasses } from './packed-passes.js';
 import { FilteringAndRefinementEngine, type FilteringAndRefinementEngineOptions } from './refinement-engine.js';
-import { firstRows, mapTensors } from './rows.js';
 
 /** Makes the two halves of the model that HERO wraps, at HERO's width. HERO owns them, and has added the positions. */
 export type BaseModel = (options: Required<EmbOptions> & { readonly seed: number }) => {
@@ -159,30 +159,26 @@ export class Hero extends SpanModel {
     });
   }
 
-  /** Eq. 10-15, with the levels and the masked pass as rows of one batch. */
+  /** Eq. 3-15. All levels and both passes are the `R` rows of one batch; see {@link PackedPasses}. */
   private ground(
     pair: Pair<Tokens>,
     withProposals: boolean,
     ctx?: Context,
   ): { logits: SpanLogits & FuserLogits; relevance: Relevance } {
     const { video, query } = this.inputs.forward(pair, ctx);
-    const levels = this.hierarchy.forward(query, ctx);
-    const pairs = this.engine.forward({ video, levels }, ctx); // [R, T, D] and [R, L, D]
-    const [R, T] = pairs.video.mask.shape;
-    const rows = levels.length * video.mask.shape[0]; // Those of the clean pass come first.
+    const levels = this.hierarchy.forward(query, ctx); // Eq. 3-5
+    const pairs = this.engine.forward({ video, levels }, ctx); // Eq. 6-8: [R, T, D] and [R, L, D]
+    const packing = new PackedPasses(levels.length, video.mask.shape[0]);
 
-    const encoded = this.fuser.encodeVideo(pairs.video, ctx);
-    const { features, ...scores } = this.fuser.forward(
-      { ...pairs, video: encoded, proposalRows: withProposals ? rows : 0 },
-      ctx,
-    );
+    const proposalRows = withProposals ? packing.cleanRows : 0;
+    const encoded = { ...pairs, video: this.fuser.encodeVideo(pairs.video, ctx), proposalRows };
+    const { features, ...scores } = this.fuser.forward(encoded, ctx); // Eq. 10-11: Fᵢ and Fᵢᵐ
     expectShapes('Hero', { video: [pairs.video, 'R T D'], "the fuser's features": [features, 'R T D'] });
-    const relevance = tf.reshape<tf.Rank.R2>(this.relevance.forward(features.values), [R, T]);
-    const [clean, masked] = R > rows ? tf.split<tf.Tensor2D>(relevance, 2) : [relevance];
-    const cleanScores = mapTensors(scores, (tensor) => tf.slice(tensor, 0, rows));
-    const logits = { ...cleanScores, ...this.predictor.forward(firstRows(features, rows), ctx) };
-    const outputs = { logits, relevance: { clean, masked } };
-    return this.aggregation?.forward(outputs) ?? outputs;
+    const relevance = packing.split(this.relevance.forward(features.values)); // Eq. 13-14: RSᵢ and RSᵢᵐ
+    const fuserLogits = packing.cleanTensors(scores);
+    const boundaries = this.predictor.forward(packing.clean(features), ctx); // Eq. 12: Pᵢˢ and Pᵢᵉ
+    const outputs = { logits: { ...fuserLogits, ...boundaries }, relevance };
+    return this.aggregation?.forward(outputs) ?? outputs; // Eq. 15
   }
 }
 
