@@ -170,6 +170,11 @@ class LlamaDecoderLayer extends Module {
 /**
  * A decoder of the Llama family, which includes Qwen 2 and 3. It has the field names of Hugging Face's
  * `LlamaForCausalLM`. `forward` gives states, and `logits` is a separate step, because few positions need one.
+ * Each layer computes:
+ *
+ * ```math
+ * h = x + \mathrm{Attention}(\mathrm{RMSNorm}(x)), \qquad y = h + \mathrm{SwiGLU}(\mathrm{RMSNorm}(h))
+ * ```
  *
  * @example
  * const { decoder, chat } = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct');
