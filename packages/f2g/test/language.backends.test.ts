@@ -3,7 +3,8 @@ import { gradients, Rng } from '@vtg/core';
 import { F2G } from '@vtg/f2g';
 import { loadLanguageModel } from '@vtg/models';
 import { expect, test } from 'vitest';
-import { sourceOf, tinyFiles } from '../../models/test/tiny-decoders.js';
+import { sourceOf } from '../../models/test/memory-files.js';
+import { tinyFiles } from '../../models/test/tiny-decoders.js';
 import { batch, features, read, TINY, training } from './inputs.js';
 
 test('F2G on a language model trains all but that model, answers, and leaks nothing', async () => {

@@ -235,6 +235,7 @@ describe('each fused kernel agrees with its portable form', () => {
         [before + N + after, D],
         [N, D],
       ],
+      runs: ['VtgWriteRows'],
       differentiate: false,
       op([start, rows]) {
         const buffer = tf.variable(tf.mul(start, 1));

@@ -37,8 +37,10 @@ export async function expectBertParity(files, reference, tolerance) {
   }
   const encoder = await openEncoder(files);
   const sentences = async (encoded) => flat((await encoded).map(({ sentence }) => sentence));
-  expectClose(await sentences(encoder.encode(TEXTS)), queries.values, tolerance, 'queries');
-  expectClose(await sentences(encoder.encodePassages(TEXTS)), passages.values, tolerance, 'passages');
+  // sentence-transformers cuts a text that is too long, where an encoder refuses it.
+  const cutFor = (role) => Promise.all(TEXTS.map((text) => encoder.truncate(text, role)));
+  expectClose(await sentences(encoder.encode(await cutFor('query'))), queries.values, tolerance, 'queries');
+  expectClose(await sentences(encoder.encodePassages(await cutFor('passage'))), passages.values, tolerance, 'passages');
   await encoder.unload();
 }
 

@@ -2,7 +2,8 @@ import * as tf from '@tensorflow/tfjs';
 import { decodeSafetensors, encodeSafetensors, Module } from '@vtg/core';
 import { loadLanguageModel } from '@vtg/models';
 import { describe, expect, test, vi } from 'vitest';
-import { sourceOf, tinyFiles } from './tiny-decoders.js';
+import { sourceOf } from './memory-files.js';
+import { tinyFiles } from './tiny-decoders.js';
 
 async function idOf(files) {
   using model = await loadLanguageModel(sourceOf(files));

@@ -4,7 +4,8 @@ import { KeyValueCache, Lora, loadLanguageModel } from '@vtg/models';
 import { describe, expect, test } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { arraysUnder } from '../../../test/fixture-arrays.js';
-import { ARCHITECTURES, greedy, sourceOf, tinyFiles } from './tiny-decoders.js';
+import { sourceOf } from './memory-files.js';
+import { ARCHITECTURES, greedy, tinyFiles } from './tiny-decoders.js';
 
 const read = async (tensor) => Array.from(await tensor.data());
 const load = (architecture) => loadLanguageModel(sourceOf(tinyFiles(architecture)));

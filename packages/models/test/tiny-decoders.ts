@@ -30,25 +30,6 @@ export function teachableFiles() {
   return { ...files, 'config.json': config, 'model.safetensors': encodeSafetensors(Object.fromEntries(weights)) };
 }
 
-export const toBytes = (contents) =>
-  contents instanceof Uint8Array
-    ? contents
-    : new TextEncoder().encode(typeof contents === 'string' ? contents : JSON.stringify(contents));
-
-/** `ModelFiles` in memory. */
-export function sourceOf(files) {
-  const bytes = async (name) => (files[name] ? toBytes(files[name]) : Promise.reject(new Error('no such file.')));
-  return {
-    location: 'memory',
-    has: async (name) => Boolean(files[name]),
-    sha256: async (name) => new Uint8Array(await crypto.subtle.digest('SHA-256', await bytes(name))).join(),
-    download: async () => undefined,
-    locate: (name) => name,
-    size: async (name) => (await bytes(name)).length,
-    read: async (name, range) => (await bytes(name)).subarray(range?.start, range?.end),
-  };
-}
-
 /** The tokens that a decoder writes after some, when it always takes the best. It goes through the key-value cache. */
 export async function greedy(decoder, tokens, count) {
   const written = [];

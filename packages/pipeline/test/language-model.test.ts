@@ -2,12 +2,13 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { decodeCheckpoint } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { openLanguageModel } from '@vtg/pipeline/node';
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { startHub } from '../../../test/mock-hub.js';
+import { describe, expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
-import { teachableFiles, tinyFiles, toBytes } from '../../models/test/tiny-decoders.js';
+import { toBytes } from '../../models/test/memory-files.js';
+import { teachableFiles, tinyFiles } from '../../models/test/tiny-decoders.js';
 import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, toLines, vtg } from './run-vtg.js';
+import { serveHub } from './serve-hub.js';
 
 const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'poolSize=3', 'videoTokens=4', 'rank=4', 'stage3.leadIn=1'];
 const folderOf = (files) =>
@@ -83,13 +84,7 @@ test.each([
 describe('a model by name', () => {
   async function serve(files) {
     await useFastBackend({ threads: 1 });
-    const hub = await startHub({ 'owner/tiny': folderOf(files) });
-    for (const [name, value] of Object.entries(hub.environment(folderWith()))) vi.stubEnv(name, value);
-    onTestFinished(() => {
-      vi.unstubAllEnvs();
-      return hub.stop();
-    });
-    return hub;
+    return serveHub({ 'owner/tiny': folderOf(files) });
   }
 
   test('is downloaded once with all its shards, and its location opens it after the hub has moved on', async () => {
@@ -101,6 +96,15 @@ describe('a model by name', () => {
     using again = await openLanguageModel(model.location);
     using local = await openLanguageModel(folderOf(tinyFiles('qwen2')));
     expect([again.id, local.id, hub.downloads()]).toEqual([model.id, model.id, []]);
+  });
+
+  test('is named once in the message of a failed download, and an abort stays an abort', async () => {
+    const hub = await serve(tinyFiles('llama'));
+    const stop = new AbortController();
+    const aborted = openLanguageModel('owner/tiny', { signal: stop.signal, onDownload: () => stop.abort() });
+    await expect(aborted).rejects.toMatchObject({ name: 'AbortError' });
+    hub.publish('owner/gated', folderOf(tinyFiles('llama')), { token: 'secret', gated: true });
+    await expect(openLanguageModel('owner/gated')).rejects.toThrow(/^(?!owner\/gated: .*owner\/gated).*gated/s);
   });
 
   test('is refused by its configuration alone, if it is too large', async () => {

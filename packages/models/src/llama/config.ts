@@ -1,6 +1,7 @@
 import { validate } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
+import { count, unsupported } from '../encoder-config.js';
 
 const MODEL_TYPES = ['llama', 'qwen2', 'qwen3'] as const;
 
@@ -25,7 +26,6 @@ export interface LlamaConfig {
   readonly mlp_bias: boolean;
 }
 
-const count = z.int().min(1);
 const rope = z
   .object({
     rope_type: z.string().optional(),
@@ -76,7 +76,7 @@ export function parseLlamaConfig(json: unknown): LlamaConfig {
   const heads = config.num_attention_heads;
   const keyHeads = config.num_key_value_heads ?? heads;
   const headDim = config.head_dim ?? Math.floor(config.hidden_size / heads);
-  const unsupported = [
+  const fault = [
     hidden_act !== 'silu' && `the activation ${hidden_act}`,
     scaling !== 'default' && `${scaling} scaling of its rotary positions`,
     use_sliding_window && 'sliding-window attention',
@@ -84,7 +84,7 @@ export function parseLlamaConfig(json: unknown): LlamaConfig {
     heads % keyHeads !== 0 && `${heads} heads for ${keyHeads} key heads`,
     (headDim === 0 || headDim % 2 !== 0) && `heads of width ${headDim}`,
   ].find(Boolean);
-  if (unsupported) throw new VtgError('UNSUPPORTED', `the model has ${unsupported}, which is not supported.`);
+  if (fault) throw unsupported(String(fault));
 
   return {
     ...config,

@@ -1,3 +1,4 @@
+import { toHex } from '../encoders/digest.js';
 import type { LlamaConfig } from './config.js';
 
 /** The first digest of an ID covers this many values of each weight. */
@@ -23,8 +24,7 @@ function placeOf(path: string): number {
 
 async function digest(settings: unknown, arrays: readonly Float32Array<ArrayBuffer>[] = []): Promise<string> {
   const bytes = await new Blob([JSON.stringify(settings), ...arrays]).arrayBuffer();
-  const hash = new Uint8Array(await crypto.subtle.digest('SHA-256', bytes), 0, 6);
-  return Array.from(hash, (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return toHex(await crypto.subtle.digest('SHA-256', bytes)).slice(0, 12);
 }
 
 export interface IdentityParts {

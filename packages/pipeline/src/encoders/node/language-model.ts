@@ -1,4 +1,5 @@
 import { type LanguageModel, naming } from '@vtg/core';
+import { isVtgError } from '@vtg/metrics';
 import { type Llama, loadLanguageModel, type ModelFilesOptions } from '@vtg/models';
 import { openModelFiles } from '@vtg/models/node';
 
@@ -9,5 +10,10 @@ import { openModelFiles } from '@vtg/models/node';
  */
 export async function openLanguageModel(model: string, options: ModelFilesOptions = {}): Promise<LanguageModel<Llama>> {
   const files = await openModelFiles(model, options);
-  return naming(model, () => loadLanguageModel(files, options.signal), 'MODEL_UNAVAILABLE');
+  return loadLanguageModel(files, options.signal).catch((error: Error) => {
+    options.signal?.throwIfAborted();
+    // The hub's messages name the model already.
+    if (isVtgError(error) && error.message.includes(`${model.split('@')[0]} `)) throw error;
+    return naming(model, () => Promise.reject(error), 'MODEL_UNAVAILABLE');
+  });
 }
