@@ -46,6 +46,8 @@ export interface FeatureStore {
   readonly source?: FeatureSource;
   /** Seconds from one row to the next. Without it, a video's rows spread evenly over its duration. */
   readonly step?: number;
+  /** The array that it was told to read, where files have several. */
+  readonly array?: string;
   /** The names of its videos, if it can list them. */
   readonly videos?: readonly string[];
   /** The stores that it joins, if it does. */
@@ -73,6 +75,10 @@ export interface TextEncoder {
   readonly dim: number;
   /** Whether it finds a query by its ID alone, and never reads the text. */
   readonly precomputed?: boolean;
+  /** For such features: the array that it was told to read, where files have several. */
+  readonly array?: string;
+  /** Frees a network whose vectors are cached. It is loaded again if a new text needs it. */
+  unload?(): Promise<void>;
   /** @param ids - The queries' IDs, by which an encoder of precomputed features finds them. */
   encode(texts: readonly string[], ids?: readonly (QueryId | undefined)[]): Promise<EncodedText[]>;
   /** A number for each of these words that it knows, to tell apart encoders that share an `id`. */

@@ -53,6 +53,7 @@ export {
 } from './data/examples.js';
 export { openGlove } from './data/glove.js';
 export { type Preprocessing, preprocess } from './data/preprocess.js';
+export { checkSentences } from './data/sentences.js';
 export { type DataSettings, dataSettings, encoderSettingsSchema, type Normalization } from './data/settings.js';
 export { similarity } from './data/similarity.js';
 export { joinFeatures } from './data/timeline.js';
@@ -109,9 +110,9 @@ export {
   loadModel,
   type Model,
 } from './model/model.js';
+export type { ModelIndexOptions } from './model/model-index.js';
 export { needsLanguageModel } from './model/needs.js';
 export { shareableCard } from './model/shareable.js';
-export { withoutPaths } from './model/without-paths.js';
 export { type AsLayerOptions, asLayer } from './nn/as-layer.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';
 export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOptions } from './nn/convolution.js';
@@ -158,6 +159,17 @@ export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { tidy } from './ops/tidy.js';
 export { writeRows } from './ops/write-rows.js';
+export type {
+  NeededInputs,
+  RunEpoch,
+  RunFiles,
+  RunStore,
+  TrainedRun,
+  TrainingInputs,
+  TrainModelOptions,
+} from './run/contracts.js';
+export { parseSettings } from './run/settings.js';
+export { trainModel } from './run/train-model.js';
 export { type Calibration, defaultMinScore } from './search/calibration.js';
 export type { CalibrationLabel } from './search/calibration-labels.js';
 export type { Channel } from './search/channel.js';

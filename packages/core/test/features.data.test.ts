@@ -24,6 +24,6 @@ test('all of Charades-small reads, and a wrong step is noticed', async () => {
     mistimedVideos: [],
     examples: { length: 2575 },
   });
-  expect((await check(2)).mistimedVideos.length).toBeGreaterThan(800);
+  await expect(check(2)).rejects.toThrow(/for [89]\d\d of \d+ videos/);
   expect((await text.encode(['a human sits']))[0]).toMatchObject({ dim: 300, unknown: [false, true, false] });
 });

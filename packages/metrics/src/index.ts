@@ -10,7 +10,7 @@ export { decodeText } from './formats/decode.js';
 export { parseDurations } from './formats/durations.js';
 export { parsePredictions } from './formats/predictions.js';
 export type { Annotation, ClipRatings, Prediction, QueryId } from './formats/records.js';
-export { repairAnnotations, type SpanFaults } from './formats/repair.js';
+export { describeFaults, repairAnnotations, type SpanFaults } from './formats/repair.js';
 export { sourceOfClip } from './formats/source-of-clip.js';
 export { parseTimeSpans } from './formats/time-spans.js';
 export type { FixedSpanReport, MomentScores, UnseenReport } from './report/bias.js';

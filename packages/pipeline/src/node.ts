@@ -9,3 +9,4 @@ export { openTextModel } from './encoders/node/text-model.js';
 export type { OpenTextModelOptions } from './encoders/options.js';
 export type { Extracted, ExtractOptions, ExtractProgress } from './extract/contracts.js';
 export { extractFeatures } from './extract/extract.js';
+export { type RunFolderOptions, runFolder } from './node/run-folder.js';

@@ -1,7 +1,9 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeSafetensors } from '@vtg/core';
+import { vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { SavedRun } from '../../core/src/run/saved-run.js';
 import { generateData } from '../src/commands/demo/generate.js';
 import { readLines, toLines } from './run-vtg.js';
 
@@ -24,12 +26,20 @@ export async function generatedCase(sizes = { train: 10, val: 2, test: 2 }) {
     train: (flags = {}) => [
       'train',
       ...(flags.model ? [] : TINY),
-      ...toFlags({ model: 'vslnet', ...inputs, out: file('run'), epochs: 1, threads: 1, ...flags }),
+      ...toFlags({
+        model: 'vslnet',
+        ...inputs,
+        out: file('run'),
+        epochs: 1,
+        threads: 1,
+        cache: file('cache'),
+        ...flags,
+      }),
     ],
     predict: (flags = {}) => [
       'predict',
       file('run'),
-      ...toFlags({ queries: file('test.jsonl'), features, threads: 1, ...flags }),
+      ...toFlags({ queries: file('test.jsonl'), features, threads: 1, cache: file('cache'), ...flags }),
     ],
     /** Changes records of an annotation file, by line number. */
     edit(name, changes) {
@@ -45,4 +55,14 @@ export async function generatedCase(sizes = { train: 10, val: 2, test: 2 }) {
       );
     },
   };
+}
+
+/** Makes a run throw "stopped" once it has saved so many times. */
+export function stopAfterSaves(count) {
+  const { save } = SavedRun.prototype;
+  let left = count;
+  return vi.spyOn(SavedRun.prototype, 'save').mockImplementation(async function (snapshot) {
+    await save.call(this, snapshot);
+    if (--left === 0) throw new Error('stopped');
+  });
 }

@@ -1,4 +1,16 @@
-import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  copyFileSync,
+  mkdirSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
+import { basename } from 'node:path';
+import { loadModel, vslnet } from '@vtg/core';
+import { openFeatures, openText } from '@vtg/core/node';
 import { expect, test } from 'vitest';
 import { timeline } from '../src/report/timeline.js';
 import { generatedCase } from './generated-case.js';
@@ -86,6 +98,64 @@ test('a folder that is no run is named', async () => {
   await expect(vtg(predict())).rejects.toThrow('no such run folder or checkpoint');
   await expect(vtg(predict().with(1, file('features')))).rejects.toThrow('has no model.safetensors');
   await expect(vtg(predict().with(1, file('glove.txt')))).rejects.toThrow('glove.txt: this is not a safetensors file');
+});
+
+test('--out never changes what is read, but earlier predictions may be replaced', async () => {
+  const { predict, file } = await trained();
+  writeFileSync(file('features/notes.txt'), 'mine');
+  renameSync(file('features/test-1.safetensors'), file('linked.bin'));
+  symlinkSync(file('linked.bin'), file('features/test-1.safetensors'));
+  const names = ['test-0.safetensors', 'features.json', 'test-0.npy', 'notes.txt', '../linked.bin', '../glove.txt'];
+  for (const name of names)
+    await expect(vtg(predict({ out: file(`features/${name}`) }))).rejects.toThrow('is one of the inputs');
+  for (const _ of ['new', 'again']) await vtg(predict({ out: file('features/preds.jsonl') }));
+  expect(readLines(file('features/preds.jsonl'))).toHaveLength(6);
+});
+
+test('no control or direction character is printed, and the text stays the same', async () => {
+  const { predict, edit } = await trained();
+  const query = 'opens \u009b2J the \u202ebox';
+  edit('test.jsonl', { 1: { query } });
+  const printed = await vtg(predict());
+  expect(printed).not.toMatch(/[\u009b\u202e]/);
+  expect(parseLines(printed.slice(printed.indexOf('{')))[0].query).toBe(query);
+});
+
+test('no file of a run holds a path, and yet the text encoder is found', async () => {
+  const { predict, file } = await trained();
+  for (const name of readdirSync(file('run')))
+    expect(readFileSync(file(`run/${name}`), 'latin1')).not.toContain(basename(file('.')));
+  const answers = await vtg(predict());
+  expect(await vtg(predict({ cache: file('no-cache') }))).toBe(answers);
+  copyFileSync(file('run/model.safetensors'), file('copy.safetensors'));
+  expect(await vtg(predict().with(1, file('copy.safetensors')))).toBe(answers);
+  await expect(vtg(predict({ cache: file('no-cache') }).with(1, file('copy.safetensors')))).rejects.toThrow(
+    'came from glove.txt, which cannot be found',
+  );
+});
+
+test('a reworded query does not get the token features of its old sentence', async () => {
+  const { train, predict, file, edit, writeArray } = await generatedCase();
+  mkdirSync(file('tokens'));
+  for (let qid = 0; qid < 42; qid++) writeArray(`tokens/qid${qid}.safetensors`, [2, 5], qid);
+  await vtg(train({ text: file('tokens') }));
+  await vtg(predict());
+  const reworded = { query: 'other words' };
+  edit('test.jsonl', { 1: { query: readLines(file('test.jsonl'))[0].query.toUpperCase() }, 2: reworded });
+  await expect(vtg(predict())).rejects.toThrow(/line 2: qid 37 is also the ID of another sentence.*delete/);
+  writeArray('tokens/qid37.safetensors', [3, 5], 0.5);
+  await vtg(predict());
+
+  // The checkpoint alone knows its own run's sentences, wherever their features lie.
+  renameSync(file('tokens'), file('moved'));
+  edit('val.jsonl', { 6: reworded });
+  await expect(
+    vtg(predict({ queries: file('val.jsonl'), text: file('moved'), cache: file('no-cache') })),
+  ).rejects.toThrow('line 6: qid 35 is also');
+  const encoders = [await openText(file('moved'))];
+  using model = await loadModel(readFileSync(file('run/model.safetensors')), { models: [vslnet], encoders });
+  using index = await model.index(await (await openFeatures(file('features'))).read('val-1'));
+  await expect(index.find(reworded.query, { id: 35 })).rejects.toMatchObject({ code: 'MISMATCH' });
 });
 
 test('a timeline shows even the shortest span', () => {

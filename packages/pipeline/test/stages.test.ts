@@ -2,9 +2,8 @@ import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { decodeCheckpoint, loadModel } from '@vtg/core';
 import { openFeatures, openText } from '@vtg/core/node';
 import { f2g } from '@vtg/f2g';
-import { describe, expect, test, vi } from 'vitest';
-import { RunFolder } from '../src/commands/training/run-folder.js';
-import { generatedCase } from './generated-case.js';
+import { describe, expect, test } from 'vitest';
+import { generatedCase, stopAfterSaves } from './generated-case.js';
 import { readLines, spawnVtg, vtg } from './run-vtg.js';
 
 const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'evidenceLayers=1'];
@@ -128,7 +127,7 @@ test('the first stage needs only features, and the second only spans', async () 
 });
 
 test('a stage may be skipped, and perception learns more slowly in the last', async () => {
-  const { train, file, epochs } = await f2gCase();
+  const { train, predict, file, epochs, checkpoint } = await f2gCase();
   writeFileSync(file('config.yaml'), 'stage3: { clip: 5 }\ntrainer: { clip: 2 }\n');
   await train({ stages: '2,3', config: file('config.yaml') });
   expect(epochs()).toEqual(['2.1', '3.1']);
@@ -138,23 +137,34 @@ test('a stage may be skipped, and perception learns more slowly in the last', as
   });
   await train({ preset: 'paper', stages: 3, out: 'paper' });
   expect(epochs('paper')).toEqual(['3.1']);
+  expect(['run', 'paper'].map((run) => checkpoint(run).card.skippedStages)).toEqual([[1], [1, 2]]);
+  expect(await vtg(predict())).toContain('was trained without some of its stages: 1.');
+  await train({ init: 'paper', out: 'further' });
+  expect(checkpoint('further').card.skippedStages).toEqual([1, 2]);
 });
 
 describe('--resume', () => {
   test.each([1, 2, 3, 4, 5])('after save %i ends on the bits of an unbroken run', async (saves) => {
     const { train, bytes, epochs } = await f2gCase();
     await train({ epochs: 2, out: 'whole' });
-    const { save } = RunFolder.prototype;
-    let left = saves;
-    const stopping = vi.spyOn(RunFolder.prototype, 'save').mockImplementation(async function (snapshot) {
-      await save.call(this, snapshot);
-      if (--left === 0) throw new Error('stopped');
-    });
+    const stopping = stopAfterSaves(saves);
     await expect(train({ epochs: 2 })).rejects.toThrow('stopped');
     stopping.mockRestore();
     await train({ epochs: 2, resume: true });
     expect(bytes('run').equals(bytes('whole'))).toBe(true);
     expect(epochs()).toEqual(epochs('whole'));
+  });
+
+  test('needs no --init for the stages that had not begun', async () => {
+    const { train, bytes, file } = await f2gCase();
+    await train({ out: 'first', seed: 1 });
+    await train({ init: 'first', stages: '2,3', out: 'whole' });
+    const stopping = stopAfterSaves(1);
+    await expect(train({ init: 'first', stages: '2,3' })).rejects.toThrow('stopped');
+    stopping.mockRestore();
+    rmSync(file('first'), { recursive: true });
+    await train({ init: 'first', resume: true });
+    expect(bytes('run').equals(bytes('whole'))).toBe(true);
   });
 
   test('lengthens only a stage that no later one has built on, and keeps to its stages', async () => {

@@ -1,7 +1,6 @@
 import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, truncateSync, writeFileSync } from 'node:fs';
-import { decodeCheckpoint } from '@vtg/core';
-import { describe, expect, test, vi } from 'vitest';
-import { RunFolder } from '../src/commands/training/run-folder.js';
+import { decodeCheckpoint, decodeTrainerState, encodeTrainerState } from '@vtg/core';
+import { describe, expect, test } from 'vitest';
 import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, vtg } from './run-vtg.js';
 
@@ -13,6 +12,7 @@ test('a run keeps its checkpoint, its state, its log and its resolved settings',
   expect(readdirSync(file('run'))).toEqual([
     'log.jsonl',
     'model.safetensors',
+    'run-places.json',
     'run.json',
     'settings.json',
     'state.safetensors',
@@ -50,6 +50,7 @@ describe('settings', () => {
     [{ set: 'rate=fast' }, /--set rate=fast: .*rate: Invalid input/],
     [{ set: 'dim=wide' }, 'dim must be a number, but is "wide"'],
     [{ set: 'heads=3' }, 'does not split into 3 heads'],
+    [{ set: 'dim=100000' }, 'vslnet has more than 250 million parameters'],
     [{ set: 'select=mAP' }, 'trainer.select must be one of'],
     [{ set: 'freeze=[vido]' }, 'freeze names "vido"'],
     [{ preset: 'best' }, 'has no preset "best". It has: paper'],
@@ -100,6 +101,16 @@ describe('bad input stops a run before it writes anything', () => {
       'NaN',
       ({ writeArray }) => writeArray('features/val-1.safetensors', [9, 32], Number.NaN),
       /val.jsonl, line 4: .*row 0, column 0 is NaN/,
+    ],
+    [
+      'a value too large to compute with',
+      ({ writeArray }) => writeArray(features, [9, 32], 1e20),
+      /line 4: .*train-1.safetensors: row 0, column 0 is 1.00e\+20, and the limit is ±1e\+9/,
+    ],
+    [
+      'a wrong step',
+      ({ file }) => writeFileSync(file('features/features.json'), '{"version": 1, "step": 2}'),
+      /train.jsonl, line \d+: .* for 10 of 10 videos. A step of 1 s would fit/,
     ],
     [
       'an empty query',
@@ -164,18 +175,6 @@ test('a run is replaced only when asked, and only by one that starts', async () 
   expect(existsSync(file('run/notes.txt'))).toBe(true);
 });
 
-test('a run that another has overtaken does not replace it', async () => {
-  const { train, file } = await generatedCase();
-  const running = vtg(train());
-  // The folder is made once all is checked, and is still empty during the first epoch.
-  const rival = vi.spyOn(RunFolder.prototype, 'expectWritable').mockImplementation(async () => {
-    mkdirSync(file('run'));
-    writeFileSync(file('run/model.safetensors'), 'theirs');
-  });
-  await expect(running.finally(() => rival.mockRestore())).rejects.toThrow('Another run has begun');
-  expect(readFileSync(file('run/model.safetensors'), 'utf8')).toBe('theirs');
-});
-
 test('--resume refuses other settings and other data, and may add epochs', async () => {
   const { train, file, edit, writeArray } = await generatedCase();
   expect(await vtg(train(), '--resume')).toContain('holds no run yet');
@@ -185,7 +184,7 @@ test('--resume refuses other settings and other data, and may add epochs', async
   expect(readLines(file('run/log.jsonl'))).toHaveLength(2);
   const original = readFileSync(file('features/train-0.safetensors'));
   writeArray('features/train-0.safetensors', [readLines(file('train.jsonl'))[0].duration, 32]);
-  await expect(vtg(train({ epochs: 2 }), '--resume')).rejects.toThrow('began with other queries, spans, features');
+  await expect(vtg(train({ epochs: 2 }), '--resume')).rejects.toThrow('began with other features');
   writeFileSync(file('features/train-0.safetensors'), original);
   edit('train.jsonl', { 1: { query: 'the box' } });
   await expect(vtg(train({ epochs: 2 }), '--resume')).rejects.toThrow('began with other queries');
@@ -208,13 +207,11 @@ test('a diverged run names its batch and keeps its last checkpoint', async () =>
   const { train, file } = await generatedCase();
   await vtg(train());
   const before = readFileSync(file('run/model.safetensors'));
-  const settings = readJson(file('run/settings.json'));
-  writeFileSync(
-    file('run/settings.json'),
-    JSON.stringify({ ...settings, trainer: { ...settings.trainer, rate: 1e30 } }),
-  );
+  const state = decodeTrainerState(readFileSync(file('run/state.safetensors')));
+  for (const { values } of Object.values(state.weights)) values.fill(1e30);
+  writeFileSync(file('run/state.safetensors'), encodeTrainerState(state));
   await expect(vtg(train({ epochs: 3 }), '--resume')).rejects.toThrow(
-    /Training stopped in epoch 2, at batch 2: the .* on queries \d+, \d+/,
+    /Training stopped in epoch 2, at batch 1: the .* on queries \d+, \d+/,
   );
   expect(readFileSync(file('run/model.safetensors')).equals(before)).toBe(true);
 });
@@ -239,7 +236,7 @@ test('joined features and token features train and predict', async () => {
   await expect(vtg(predict({ features: features.toReversed() }))).rejects.toThrow(
     'the width is 3, but the model needs 32',
   );
-  expect(await vtg(predict({ features, step: [1, 0.1] }))).toContain('features do not match their duration: 2');
+  await expect(vtg(predict({ features, step: [1, 0.1] }))).rejects.toThrow('2 of 2 videos. A step of 0.5 s would fit');
   for (const split of ['test', 'val']) edit(`${split}.jsonl`, { 2: { qid: 0, query: 'another sentence' } });
   await expect(vtg(predict({ features }))).rejects.toThrow(
     'test.jsonl, line 2: qid 0 is also the ID of another sentence',

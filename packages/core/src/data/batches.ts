@@ -1,4 +1,4 @@
-import type { Span } from '@vtg/metrics';
+import { type Span, VtgError } from '@vtg/metrics';
 import type { Batch, FeatureStore, Features, VideoBatch } from '../contracts.js';
 import type { Rng } from '../ops/rng.js';
 import { padSequences } from '../ops/sequence.js';
@@ -115,7 +115,7 @@ function bucketed<E extends VideoExample, B>(
   const unsound = examples.find(({ spans, duration }) =>
     spans.some(({ start, end }) => !(start >= 0 && start < end && end <= duration)),
   );
-  if (unsound) throw new RangeError(`${unsound.origin}: training needs each span inside the video.`);
+  if (unsound) throw new VtgError('BAD_INPUT', `${unsound.origin}: training needs each span inside the video.`);
 
   const length = ({ run }: Draw): number => Math.min(run.last - run.first + 1, preprocessing.maxSteps);
   const batchesPerEpoch = Math.ceil(examples.length / batchSize);
@@ -138,7 +138,7 @@ function bucketed<E extends VideoExample, B>(
 /** Training batches: shuffled, cropped at random, bucketed by length, and read only when they are due. */
 export function groundingData(options: GroundingDataOptions): TrainingData<Batch> {
   const unanswered = options.examples.find(({ spans }) => spans.length === 0);
-  if (unanswered) throw new RangeError(`${unanswered.origin}: training needs at least one span.`);
+  if (unanswered) throw new VtgError('BAD_INPUT', `${unanswered.origin}: training needs at least one span.`);
   return bucketed(options, (draws) => ({
     describe: () => `queries ${draws.map(({ example }) => JSON.stringify(example.id)).join(', ')}`,
     load: () => assemblePairs(draws, options),

@@ -1,8 +1,8 @@
-import type { Annotation } from '@vtg/metrics';
+import { type Annotation, VtgError } from '@vtg/metrics';
 import type { FeatureStore, Features, TextEncoder } from '../contracts.js';
-import { expectTimeBase, type TimeBase } from '../spans/time-base.js';
+import type { TimeBase } from '../spans/time-base.js';
 import { naming } from '../validate.js';
-import { encodeQuery } from './preprocess.js';
+import { encodeQuery, expectFeatures } from './preprocess.js';
 import { trim } from './timeline.js';
 
 /** Where videos and queries come from. */
@@ -30,6 +30,8 @@ export interface CheckedExamples {
   readonly unknownQueries: number;
   /** Videos whose rows cover much more or less time than their duration, which hints at a wrong step. */
   readonly mistimedVideos: string[];
+  /** The same findings, in sentences. */
+  readonly warnings: string[];
 }
 
 /** What it takes to read a video, and to say where it was named. */
@@ -63,27 +65,59 @@ export async function* videosOf(annotations: readonly VideoName[], features: Fea
 const isMistimed = ({ steps, step, duration }: TimeBase): boolean =>
   Math.abs(steps * step - duration) > Math.max(3 * step, duration / 5);
 
-/** Reads every video and query once, so that a fault is reported with its file and line before any long work starts. */
+/** If most videos are mistimed, the step or the unit of time is wrong, and so would every span be. */
+function expectMostTimed(mistimed: readonly (VideoName & TimeBase)[], videos: number): void {
+  if (2 * mistimed.length <= videos) return;
+  const rate = ({ duration, steps }: TimeBase): number => duration / steps;
+  const usual = mistimed.toSorted((a, b) => rate(a) - rate(b))[mistimed.length >> 1];
+  const short = (seconds: number): number => Number(seconds.toPrecision(4));
+  const { origin, video, steps, step, duration } = usual;
+  throw new VtgError(
+    'MISMATCH',
+    `${origin}: video "${video}" lasts ${short(duration)} s, but its ${steps} rows of features, ${short(step)} s apart, cover ${short(steps * step)} s. So it is for ${mistimed.length} of ${videos} videos. A step of ${short(rate(usual))} s would fit: correct the step (in features.json, or --step) or the durations.`,
+  );
+}
+
+function describe({
+  tokens,
+  unknownTokens,
+  unknownQueries,
+  mistimedVideos,
+}: Omit<CheckedExamples, 'examples' | 'warnings'>): string[] {
+  return [
+    unknownTokens > 0 && `tokens that the text encoder does not know: ${unknownTokens} of ${tokens}.`,
+    unknownQueries > 0 && `queries with no word that the text encoder knows: ${unknownQueries}.`,
+    mistimedVideos.length > 0 &&
+      `videos whose features do not match their duration: ${mistimedVideos.length}, such as ${mistimedVideos[0]}. Is the step right?`,
+  ].filter((warning) => warning !== false);
+}
+
+/**
+ * Reads every video and query once, so that a fault is reported with its file and line before any long work starts.
+ * It also throws if the features of most videos do not match their durations.
+ */
 export async function checkExamples(
   annotations: readonly Annotation[],
   { features, text }: Sources,
   maxTokens = Infinity,
 ): Promise<CheckedExamples> {
   const times = new Map<Annotation, TimeBase>();
-  const mistimedVideos: string[] = [];
+  const mistimed: (VideoName & TimeBase)[] = [];
   const counts = { tokens: 0, unknownTokens: 0, unknownQueries: 0 };
-  for (const group of byVideo(annotations)) {
+  const groups = byVideo(annotations);
+  for (const group of groups) {
     const [{ video, origin }] = group;
     const stored = await naming(origin, async () => {
       const read = await features.read(video, group[0].duration);
-      expectTimeBase(`video "${video}"`, read);
+      expectFeatures(read, `video "${video}"`);
       return read;
     });
     const { steps, step, duration } = trim(stored);
     const parts = features.parts
       ? await Promise.all(features.parts.map((part) => part.read(video, duration)))
       : [stored];
-    if (parts.some(isMistimed)) mistimedVideos.push(video);
+    const off = parts.find(isMistimed);
+    if (off) mistimed.push({ video, origin, steps: off.steps, step: off.step, duration });
     for (const annotation of group) {
       const { steps: tokens, unknown } = await naming(annotation.origin, () =>
         encodeQuery(text, annotation.query, annotation.id, maxTokens),
@@ -94,9 +128,11 @@ export async function checkExamples(
       times.set(annotation, { steps, step, duration });
     }
   }
+  expectMostTimed(mistimed, groups.length);
   const examples = annotations.map((annotation) => {
     const time = times.get(annotation) as TimeBase;
     return { ...annotation, duration: time.duration, time };
   });
-  return { examples, ...counts, mistimedVideos };
+  const found = { ...counts, mistimedVideos: mistimed.map(({ video }) => video) };
+  return { examples, ...found, warnings: describe(found) };
 }

@@ -1,11 +1,10 @@
-import type { QueryId } from '@vtg/metrics';
+import { type QueryId, VtgError } from '@vtg/metrics';
 import type { EncodedText, Features, TextEncoder } from '../contracts.js';
-import { firstNonFinite } from '../io/floats.js';
 import type { Vectors } from '../ops/sequence.js';
 import { expectTimeBase, type StepSpan } from '../spans/time-base.js';
 import { type DataSettings, dataSettings } from './settings.js';
 import { crop, poolTo, trim } from './timeline.js';
-import { scaleToUnit } from './vectors.js';
+import { expectUsableValues, scaleToUnit } from './vectors.js';
 
 /** What stands between stored features and a model. It is the same in training and in use, and checkpoints store it. */
 export interface Preprocessing extends Pick<DataSettings, 'normalize' | 'maxSteps' | 'maxTokens' | 'videoBlind'> {
@@ -41,7 +40,8 @@ export async function fitPreprocessing(
     const { values, steps, dim } = trim(video);
     sums ??= { mean: new Float64Array(dim), within: new Float64Array(dim), between: new Float64Array(dim) };
     const { mean, within, between } = sums;
-    if (dim !== mean.length) throw new RangeError(`fitPreprocessing: videos have widths ${mean.length} and ${dim}.`);
+    if (dim !== mean.length)
+      throw new VtgError('MISMATCH', `fitPreprocessing: videos have widths ${mean.length} and ${dim}.`);
     const own = channelMeans({ values, steps, dim });
     for (let at = 0; at < values.length; at += dim) {
       for (let i = 0; i < dim; i++) within[i] += (values[at + i] - own[i]) ** 2;
@@ -52,7 +52,7 @@ export async function fitPreprocessing(
     }
     rows += steps;
   }
-  if (!sums) throw new RangeError('fitPreprocessing: there are no videos.');
+  if (!sums) throw new VtgError('BAD_INPUT', 'fitPreprocessing: there are no videos.');
   const { mean, within, between } = sums;
   const deviations = Array.from(within, (sum, i) => Math.sqrt((normalize === 'video' ? sum : sum + between[i]) / rows));
   // A channel that hardly moved in training must not explode when it does move.
@@ -78,7 +78,8 @@ function normalized(
   }
   const centre = normalize === 'video' ? channelMeans(whole) : Float64Array.from(mean ?? []);
   if (scale?.length !== dim || centre.length !== dim) {
-    throw new RangeError(
+    throw new VtgError(
+      'MISMATCH',
       `The features are ${dim} wide, but the normalisation is for a width of ${scale?.length ?? 0}.`,
     );
   }
@@ -96,15 +97,13 @@ export function preprocess(features: Features, preprocessing: Preprocessing, run
 }
 
 /** Checks features that did not come through one of our readers. */
-export function expectFeatures(features: Features): void {
+export function expectFeatures(features: Features, name = 'The features'): void {
   const { values, steps, dim } = features;
-  expectTimeBase('The features', features);
+  expectTimeBase(name, features);
   if (!(values instanceof Float32Array) || values.length !== steps * dim) {
-    throw new RangeError(`The features: values must be a Float32Array of ${steps} × ${dim} numbers.`);
+    throw new RangeError(`${name}: values must be a Float32Array of ${steps} × ${dim} numbers.`);
   }
-  const bad = firstNonFinite(values);
-  if (bad >= 0)
-    throw new RangeError(`The features: row ${Math.floor(bad / dim)}, column ${bad % dim} is ${values[bad]}.`);
+  expectUsableValues(name, features);
 }
 
 /** Encodes one query, and refuses one that is empty or too long. */
@@ -115,9 +114,13 @@ export async function encodeQuery(
   maxTokens: number,
 ): Promise<EncodedText> {
   const [encoded] = query.trim() === '' ? [] : await text.encode([query], [id]);
-  if (!encoded?.steps) throw new RangeError('the query is empty.');
+  if (!encoded?.steps) throw new VtgError('INVALID_ARGUMENT', 'the query is empty.');
   if (encoded.steps > maxTokens) {
-    throw new RangeError(`the query has ${encoded.steps} tokens, and the limit (maxTokens) is ${maxTokens}.`);
+    throw new VtgError(
+      'TOO_LARGE',
+      `the query has ${encoded.steps} tokens, and the limit (maxTokens) is ${maxTokens}.`,
+    );
   }
+  expectUsableValues("the query's vectors", encoded);
   return { ...encoded, text: query };
 }

@@ -1,3 +1,4 @@
+import { VtgError } from '@vtg/metrics';
 import type { EncodedText, Features } from '../contracts.js';
 import type { Vectors } from '../ops/sequence.js';
 import type { StepSpan } from '../spans/time-base.js';
@@ -56,9 +57,13 @@ export function similarity(
   run?: StepSpan,
 ): Vectors {
   if (!sentence)
-    throw new RangeError('The similarity needs a vector for the whole query, and the text encoder gives none.');
+    throw new VtgError(
+      'MISMATCH',
+      'The similarity needs a vector for the whole query, and the text encoder gives none.',
+    );
   if (sentence.length !== features.dim) {
-    throw new RangeError(
+    throw new VtgError(
+      'MISMATCH',
       `The similarity needs one space, but clips are ${features.dim} wide and queries ${sentence.length}.`,
     );
   }

@@ -38,6 +38,10 @@ function usualDuration(examples: readonly Annotation[]): number | undefined {
   return known[Math.ceil(0.95 * known.length) - 1];
 }
 
+/** The numbers of a model's stages before the one on queries, if it has any. */
+export const earlyStages = ({ stages = [] }: ModelDefinition): number[] | undefined =>
+  stages.length > 0 ? stages.map((_, at) => at + 1) : undefined;
+
 /** Options of {@link fitModelCard}. */
 export interface FitCardOptions extends Sources {
   readonly definition: ModelDefinition;
@@ -68,6 +72,8 @@ export async function fitModelCard({
     kind: definition.kind,
     version: definition.version,
     options: modelOptions(definition, options),
+    // Until `trainModel` has run them.
+    skippedStages: earlyStages(definition),
     video: {
       dim: video.dim,
       encoder: features.encoder,

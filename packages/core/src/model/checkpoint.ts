@@ -5,6 +5,8 @@ import { dataSchema, encoderSettingsSchema, featureSourceSchema } from '../data/
 import { unchanged } from '../io/migrate.js';
 import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
 import type { Weights } from '../train/contracts.js';
+import { validate } from '../validate.js';
+import { shareableCard } from './shareable.js';
 
 /** All about a model but its weights: how to build it, and what to feed it. */
 export interface ModelCard {
@@ -14,6 +16,8 @@ export interface ModelCard {
   readonly options: Readonly<Record<string, unknown>>;
   /** The stage that the weights come from, if it is one before training on queries. They are then only that stage's. */
   readonly stage?: number;
+  /** The earlier stages of training that the weights never had, if there are any. */
+  readonly skippedStages?: readonly number[];
   /** Its features. Without a `step`, their rows were spread over each video's duration. */
   readonly video: {
     readonly dim: number;
@@ -31,11 +35,13 @@ export interface ModelCard {
     readonly dim: number;
     /** Tells apart word vectors that share an `id`. */
     readonly fingerprint?: Readonly<Record<string, number>>;
-    /** Where the encoder was opened, and the array that was read there. */
+    /** The encoder's name, or its path, of which a checkpoint keeps only the last part; and the array that was read there. */
     readonly location?: string;
     readonly array?: string;
     readonly settings?: EncoderSettings;
-    /** For token features: a digest of the text of some training queries, by ID. */
+    /** For token features: digests that tell which sentence each training query's are of. */
+    readonly sentences?: Readonly<Record<string, string>>;
+    /** What version 1 had in their place: a digest of the text of some training queries, by ID. */
     readonly queries?: Readonly<Record<string, string>>;
   };
   readonly preprocessing: Preprocessing;
@@ -57,6 +63,7 @@ export const modelCardSchema: z.ZodType<ModelCard> = z.object({
   version: z.number(),
   options: z.record(z.string(), z.json()),
   stage: z.int().min(1).optional(),
+  skippedStages: z.array(z.int().min(1)).optional(),
   video: z.object({
     dim,
     encoder: name,
@@ -69,6 +76,7 @@ export const modelCardSchema: z.ZodType<ModelCard> = z.object({
     id: z.string(),
     dim,
     fingerprint: z.record(z.string(), z.number()).optional(),
+    sentences: z.record(z.string(), z.string()).optional(),
     queries: z.record(z.string(), z.string()).optional(),
     location: name,
     array: name,
@@ -89,9 +97,11 @@ const FORMAT = {
   schema: modelCardSchema,
 };
 
-/** A checkpoint as one safetensors file: the weights under their dotted paths, and the card in its metadata. */
+/** A checkpoint as one safetensors file: the weights under their dotted paths, and the card, less its paths, in its metadata. */
 export function encodeCheckpoint({ card, weights }: Checkpoint): Uint8Array {
-  return encodeVersioned(FORMAT, card, weights);
+  // Parsing puts the keys in the schema's order, so that equal cards give equal bytes.
+  const ordered = validate('This is not a valid checkpoint', modelCardSchema, shareableCard(card), 'INVALID_ARGUMENT');
+  return encodeVersioned(FORMAT, ordered, weights);
 }
 
 /** Reads a model's file, without making the model. */

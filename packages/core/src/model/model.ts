@@ -1,4 +1,4 @@
-import type { Annotation, Moment } from '@vtg/metrics';
+import { type Annotation, type Moment, VtgError } from '@vtg/metrics';
 import type {
   Extras,
   FeatureStore,
@@ -7,22 +7,20 @@ import type {
   Found,
   Grounder,
   GroundingModel,
-  IndexOptions,
   ModelDefinition,
   TextEncoder,
   VideoIndex,
 } from '../contracts.js';
 import { byVideo } from '../data/examples.js';
-import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
-import { similarity } from '../data/similarity.js';
 import { isModule } from '../nn/module.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import { naming } from '../validate.js';
-import { expectAnswering, expectTextEncoder, expectVideoEncoder } from './card.js';
+import { earlyStages, expectAnswering, expectTextEncoder } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
 import { isSameEncoder } from './encoder-id.js';
 import { withNewFingerprint } from './fingerprint.js';
 import { migrateCard, migrateCheckpoint } from './migrations.js';
+import { indexerOf, type ModelIndexOptions } from './model-index.js';
 
 /** A network with its preprocessing and its text encoder: stored features and a sentence in, moments out. */
 export interface Model<M extends Moment = Moment, X extends Extras = Extras>
@@ -31,6 +29,8 @@ export interface Model<M extends Moment = Moment, X extends Extras = Extras>
   readonly card: ModelCard;
   /** The part that has weights, and that the trainer takes. */
   readonly network: GroundingModel<M, X>;
+  /** A video of more than twice the training length is searched in windows, whose scores compare. */
+  index(features: Features, options?: ModelIndexOptions): Promise<VideoIndex<M, string, X>>;
   /** The bytes of a checkpoint. */
   save(): Promise<Uint8Array>;
   dispose(): void;
@@ -43,10 +43,29 @@ export interface CreateModelOptions<M extends Moment, X extends Extras = Extras>
   readonly text: TextEncoder;
   /** Of the initial weights. */
   readonly seed?: number;
+  /** Accepts a model whose earlier stages are left out, as in an ablation. Its card then lists them. */
+  readonly skipStages?: boolean;
 }
 
-/** Builds the model that a card describes, with fresh weights. */
-export async function createModel<M extends Moment, X extends Extras = Extras>({
+/**
+ * Builds the model that a card describes, with fresh weights. One that trains in stages is refused, since `train` alone
+ * would leave them out: `trainModel` runs them all.
+ */
+export async function createModel<M extends Moment, X extends Extras = Extras>(
+  options: CreateModelOptions<M, X>,
+): Promise<Model<M, X>> {
+  const { definition, card, skipStages } = options;
+  const skippedStages = earlyStages(definition);
+  if (!skippedStages) return buildModel(options);
+  if (skipStages) return buildModel({ ...options, card: { ...card, skippedStages } });
+  throw new VtgError(
+    'INVALID_ARGUMENT',
+    `${definition.kind} trains in ${skippedStages.length + 1} stages, and createModel with train would run only the last. Use trainModel, which runs them all. To leave the others out on purpose, pass skipStages: true.`,
+  );
+}
+
+/** {@link createModel}, for a caller that sees to the stages or loads the weights. */
+export async function buildModel<M extends Moment, X extends Extras = Extras>({
   definition,
   card: given,
   text,
@@ -75,32 +94,9 @@ export async function createModel<M extends Moment, X extends Extras = Extras>({
 
   expectNoStrayVariables(network, before);
 
-  async function index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, string, X>> {
-    expectFeatures(features);
-    expectVideoEncoder(card, features);
-    const { preprocessing } = card;
-    const video = await network.index(preprocess(features, preprocessing), options);
-    const stored = preprocessing.similarity && { ...features, values: features.values.slice() };
-    const dispose = (): void => video.dispose();
-    const find = async (query: string, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> => {
-      const encoded = await encodeQuery(text, query, options?.id, preprocessing.maxTokens);
-      return video.find(
-        stored ? { ...encoded, similarity: similarity(stored, encoded, preprocessing) } : encoded,
-        options,
-      );
-    };
-    return {
-      find,
-      joinWindows: video.joinWindows?.bind(video),
-      save: video.save?.bind(video),
-      dispose,
-      [Symbol.dispose]: dispose,
-    };
-  }
-
   const dispose = (): void => network.dispose();
   const save = async (): Promise<Uint8Array> => encodeCheckpoint({ card, weights: await network.weights() });
-  return { card, network, index, save, dispose, [Symbol.dispose]: dispose };
+  return { card, network, index: indexerOf(network, card, text), save, dispose, [Symbol.dispose]: dispose };
 }
 
 /** Options of {@link loadModel}. */
@@ -119,10 +115,15 @@ export async function loadModel<M extends Moment, X extends Extras = Extras>(
   const { card, weights } = decodeCheckpoint(bytes);
   expectAnswering(card);
   const definition = models.find(({ kind }) => kind === card.kind);
-  if (!definition) throw new Error(`the model is of the kind ${card.kind}, and no definition of that kind was given.`);
+  if (!definition)
+    throw new VtgError(
+      'UNSUPPORTED',
+      `the model is of the kind ${card.kind}, and no definition of that kind was given.`,
+    );
   const text = encoders.find(({ id, dim }) => isSameEncoder(id, card.text.id) && dim === card.text.dim) ?? encoders[0];
-  if (!text) throw new Error(`the model needs the text encoder ${card.text.id}, and none was given.`);
-  const model = await createModel({ definition, card, text, seed: 0 });
+  if (!text)
+    throw new VtgError('INVALID_ARGUMENT', `the model needs the text encoder ${card.text.id}, and none was given.`);
+  const model = await buildModel({ definition, card, text, seed: 0 });
   try {
     model.network.load(migrateCheckpoint(definition, { card, weights }).weights);
   } catch (error) {

@@ -1,6 +1,7 @@
 import { VtgError } from '@vtg/metrics';
 import { LRUCache } from 'lru-cache';
 import type { FeatureStore } from '../contracts.js';
+import { expectUsableValues } from '../data/vectors.js';
 import { missing, openCollection, type StoredVectors } from './array-collection.js';
 
 /** Annotations often name a video by its file. */
@@ -42,6 +43,7 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
   async function load(video: string): Promise<StoredVectors> {
     if (!collection.has(video)) throw missing(path, `video "${video}"`, collection);
     const vectors = await collection.read(video);
+    expectUsableValues(collection.locate(video), vectors);
     width ??= { dim: vectors.dim, source: `${collection.locate(video)} has` };
     if (vectors.dim !== width.dim) {
       throw new VtgError(
@@ -58,6 +60,7 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
     encoder,
     source,
     step,
+    array: options.array,
     videos: collection.keys,
     async read(name, given) {
       const stem = name.replace(VIDEO_EXTENSION, '');

@@ -1,7 +1,6 @@
 import { stat } from 'node:fs/promises';
-import { basename, dirname } from 'node:path';
-import type { QueryId } from '@vtg/metrics';
-import { VtgError } from '@vtg/metrics';
+import { basename, dirname, resolve } from 'node:path';
+import { type QueryId, VtgError } from '@vtg/metrics';
 import type { EncodedText, TextEncoder } from '../contracts.js';
 import { openGlove } from '../data/glove.js';
 import { naming } from '../validate.js';
@@ -37,6 +36,7 @@ async function openTokenFeatures(path: string, array: string | undefined): Promi
   return {
     id: collection.manifest.encoder ?? 'token-features',
     precomputed: true,
+    array,
     dim,
     encode: (texts, ids = []) => Promise.all(texts.map((_, index) => read(ids[index]))),
   };
@@ -50,5 +50,8 @@ async function openTokenFeatures(path: string, array: string | undefined): Promi
  */
 export async function openText(path: string, options: OpenTextOptions = {}): Promise<TextEncoder> {
   const isFolder = (await naming(path, () => stat(path).catch(plainly))).isDirectory();
-  return isFolder ? openTokenFeatures(path, options.array) : openGlove(folderSource(dirname(path)), basename(path));
+  const text = isFolder
+    ? openTokenFeatures(path, options.array)
+    : openGlove(folderSource(dirname(path)), basename(path));
+  return { ...(await text), location: resolve(path) };
 }

@@ -16,6 +16,7 @@ import { expectCounts, expectShares } from '../ops/expect.js';
 import { type TimeBase, toSeconds } from '../spans/time-base.js';
 import { mendSeams, windowsOf } from '../spans/windows.js';
 import { breather } from './breathe.js';
+import { joinSaved, splitSaved } from './saved-windows.js';
 
 /** Each window gives at least this many moments, so that one which its edge has cut can be found in the next. */
 const LEAST_CANDIDATES = 3;
@@ -88,16 +89,17 @@ export function windowed<M extends Moment, Query, X extends Extras = Extras>(
     const video = trim(features);
     const runs = windowsOf(video, seconds);
     if (runs.length === 1) return grounder.index(features, { saved, signal });
-    if (saved) throw new VtgError('MISMATCH', 'windowed: a video of several windows has no saved index.');
+    // What was saved of this video as a whole is of no use to its windows, which are then computed.
+    const parts = saved && splitSaved(saved, runs.length);
     const indexes: VideoIndex<M, Query, X>[] = [];
     const dispose = (): void => {
       for (const one of indexes) one.dispose();
     };
     try {
       const breathe = breather(signal);
-      for (const run of runs) {
+      for (const [at, run] of runs.entries()) {
         await breathe();
-        indexes.push(await grounder.index(crop(video, run), { signal }));
+        indexes.push(await grounder.index(crop(video, run), { saved: parts?.[at], signal }));
       }
     } catch (error) {
       dispose();
@@ -122,7 +124,9 @@ export function windowed<M extends Moment, Query, X extends Extras = Extras>(
       const moments = suppress(mendSeams(placed, video.step / 2), { threshold: Math.min(overlap, 1 - 1e-9), limit });
       return { ...joined.extras, moments, saliency: joinSaliency(answers, windows, video) };
     }
-    return { find, joinWindows, dispose, [Symbol.dispose]: dispose };
+    const savers = indexes.flatMap((one) => one.save?.bind(one) ?? []);
+    const save = async (): Promise<Uint8Array> => joinSaved(await Promise.all(savers.map((saver) => saver())));
+    return { find, joinWindows, save: savers.length > 0 ? save : undefined, dispose, [Symbol.dispose]: dispose };
   }
   return { index };
 }

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { VtgError } from '@vtg/metrics';
 import { download, isUnder } from '../nn/module.js';
 import { disposeAll } from '../ops/tidy.js';
 import { adamwUpdate } from '../ops/updates.js';
@@ -30,7 +31,7 @@ export class AdamW implements Disposable {
       .flatMap(({ paths }) => paths)
       .find((prefix) => !Object.keys(parameters).some((path) => isUnder(path, prefix)));
     if (stray !== undefined)
-      throw new RangeError(`A parameter group names "${stray}", but no parameter lies under it.`);
+      throw new VtgError('INVALID_ARGUMENT', `A parameter group names "${stray}", but no parameter lies under it.`);
     this.constants = { beta1, beta2, epsilon };
     for (const [path, parameter] of Object.entries(parameters)) {
       const group = groups.find(({ paths }) => paths.some((prefix) => isUnder(path, prefix)));

@@ -1,3 +1,4 @@
+import { VtgError } from '@vtg/metrics';
 import type { Trainable } from '../contracts.js';
 import { isModule, isUnder } from '../nn/module.js';
 import { Rng } from '../ops/rng.js';
@@ -37,7 +38,8 @@ function trainedParameters<B>(model: Trainable<B>, freeze: readonly string[]): R
   if (!isModule(model) || typeof model.loss !== 'function')
     throw new TypeError('train: the model must be a Module with a loss.');
   const stray = freeze.find((prefix) => !Object.keys(model.parameters()).some((path) => isUnder(path, prefix)));
-  if (stray !== undefined) throw new RangeError(`The setting freeze names "${stray}", but no parameter lies under it.`);
+  if (stray !== undefined)
+    throw new VtgError('INVALID_ARGUMENT', `The setting freeze names "${stray}", but no parameter lies under it.`);
   const trainable = Object.entries(model.trainableParameters());
   return Object.fromEntries(trainable.filter(([path]) => !freeze.some((prefix) => isUnder(path, prefix))));
 }
@@ -47,7 +49,10 @@ function isBest(log: readonly EpochRecord[], select: string): boolean {
   const { validation } = log[log.length - 1];
   if (!validation || select === 'last') return true;
   if (!Number.isFinite(validation[select])) {
-    throw new RangeError(`The setting select names "${select}", but validation gives ${JSON.stringify(validation)}.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `The setting select names "${select}", but validation gives ${JSON.stringify(validation)}.`,
+    );
   }
   return log.slice(0, -1).every((earlier) => !earlier.validation || earlier.validation[select] < validation[select]);
 }
@@ -61,7 +66,7 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
   const settings = trainerSettings(options.settings);
   const parameters = trainedParameters(model, settings.freeze);
   const stepsPerEpoch = Math.ceil(data.batchesPerEpoch / settings.accumulate);
-  if (!(stepsPerEpoch >= 1)) throw new RangeError('train: there are no batches.');
+  if (!(stepsPerEpoch >= 1)) throw new VtgError('BAD_INPUT', 'train: there are no batches.');
   const epochs = settings.leadIn + settings.epochs;
   const [steps, leadSteps] = [epochs * stepsPerEpoch, settings.leadIn * stepsPerEpoch];
   const rateOf = (step: number): number =>
@@ -102,7 +107,11 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
         leadIn: step < leadSteps,
       })).catch((cause: unknown) => {
         if (!(cause instanceof NonFiniteError)) throw cause;
-        throw new Error(`Training stopped in epoch ${epoch}, at batch ${first + 1}: ${cause.message}.`, { cause });
+        throw new VtgError(
+          'BAD_INPUT',
+          `Training stopped in epoch ${epoch}, at batch ${first + 1}: ${cause.message}.`,
+          { cause },
+        );
       });
       const clipping = settings.clip > 0 ? Math.min(1, settings.clip / (norm / group.length + 1e-6)) : 1;
       try {

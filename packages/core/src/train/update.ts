@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { VtgError } from '@vtg/metrics';
 import type { Losses, Trainable } from '../contracts.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import type { Context } from '../ops/context.js';
@@ -75,7 +76,8 @@ export async function accumulate<B>(
         if (earlier) disposeAll([earlier, gradient]);
       }
     }
-    if (Object.keys(sums).length === 0) throw new Error('The loss depends on no trainable parameter.');
+    if (Object.keys(sums).length === 0)
+      throw new VtgError('INVALID_ARGUMENT', 'The loss depends on no trainable parameter.');
     const squares = tidy(() => sumOfSquares(Object.values(sums)));
     const norm = Math.sqrt((await squares.data().finally(() => squares.dispose()))[0]);
     if (!Number.isFinite(norm)) {

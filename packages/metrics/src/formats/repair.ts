@@ -47,3 +47,14 @@ export function repairAnnotations(annotations: readonly Annotation[]): {
   });
   return { annotations: repaired, faults };
 }
+
+/** The counts that are not 0, in words: `2 clipped to the video, 1 reversed and skipped`. It is empty if there are none. */
+export function describeFaults({ clipped, reversed, empty, outside }: SpanFaults): string {
+  const counts: [number, string][] = [
+    [clipped, 'clipped to the video'],
+    [reversed, 'reversed and skipped'],
+    [empty, 'empty and skipped'],
+    [outside, 'outside the video and skipped'],
+  ];
+  return counts.flatMap(([count, what]) => (count > 0 ? [`${count} ${what}`] : [])).join(', ');
+}

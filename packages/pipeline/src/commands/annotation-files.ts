@@ -2,6 +2,7 @@ import { readFile } from 'node:fs/promises';
 import {
   type Annotation,
   decodeText,
+  describeFaults,
   type ErrorCode,
   isVtgError,
   parseAnnotations,
@@ -92,13 +93,7 @@ export async function readAnnotations(
 /** Clips spans to their video and removes the unusable ones, with the counts on stderr. Every annotation is kept. */
 export function repairAndReport(annotations: readonly Annotation[], path: string): Annotation[] {
   const { annotations: repaired, faults } = repairAnnotations(annotations);
-  const counts: [number, string][] = [
-    [faults.clipped, 'clipped to the video'],
-    [faults.reversed, 'reversed and skipped'],
-    [faults.empty, 'empty and skipped'],
-    [faults.outside, 'outside the video and skipped'],
-  ];
-  const found = counts.filter(([count]) => count > 0).map(([count, what]) => `${count} ${what}`);
-  if (found.length > 0) notice(`${path}: spans: ${found.join(', ')}.`);
+  const found = describeFaults(faults);
+  if (found) notice(`${path}: spans: ${found}.`);
   return repaired;
 }

@@ -158,7 +158,7 @@ export function addModelCommands(program: Command): void {
       'vslnet, emb, hero, f2g, or a module whose default export is a ModelDefinition',
     )
     .option('--train <file>', 'training annotations; only a stage on unlabelled features goes without')
-    .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos)')
+    .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos, by group)')
     .option(
       '--text <name|path>',
       "a Hugging Face model's name or folder, a GloVe text file, or a folder of token features; needed for queries",
@@ -183,8 +183,8 @@ export function addModelCommands(program: Command): void {
     .option('--set <key=value>', 'one setting, such as trainer.rate=1e-3; may be repeated', each(String))
     .option('--init <run>', "start from another run's weights, model options and normalisation")
     .addOption(new Option('--resume', 'go on with the run in --out').conflicts('overwrite'))
-    .option('--overwrite', 'replace the run in --out');
-  sourceOptions(train).action(async (flags) => (await import('./train.js')).trainCommand(flags));
+    .option('--overwrite', 'replace the run in --out, once the new one has ended');
+  sourceOptions(encoderOptions(train)).action(async (flags) => (await import('./train.js')).trainCommand(flags));
 
   const predict = program
     .command('predict')

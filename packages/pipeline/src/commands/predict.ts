@@ -1,6 +1,6 @@
-import { existsSync, realpathSync, statSync } from 'node:fs';
 import { dirname } from 'node:path';
 import {
+  checkExamples,
   type Example,
   expectAnswering,
   expectVideoEncoder,
@@ -12,18 +12,20 @@ import {
   needsLanguageModel,
   Rng,
 } from '@vtg/core';
-import { isModelName } from '@vtg/models';
-import { holding, locateText, openTextSource, textFlag } from '../encoders/node/text-source.js';
+import { VtgError } from '@vtg/metrics';
+import { holding, locateText, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';
 import { readCheckpoint } from '../node/checkpoint-file.js';
+import { locateEncoders } from '../node/places.js';
+import { hasUnfinishedReplacement } from '../node/run-folder.js';
 import { writeWholeFile } from '../node/write-file.js';
 import { notice, readAnnotations } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
+import { expectFreeToWrite } from './prediction-file.js';
 import { candidatesFor, type PredictionFormat, toLine } from './prediction-lines.js';
-import { expectOwnIds } from './query-ids.js';
-import { checkAndReport, openVideoFeatures, type SourceFlags } from './sources.js';
-import { RunFolder } from './training/run-folder.js';
+import { openQueryEncoder, openVideoFeatures, type SourceFlags } from './sources.js';
+import { expectKnownSentences, expectOwnIds } from './token-sentences.js';
 
 export interface PredictFlags extends SourceFlags, BackendFlags {
   queries: string;
@@ -37,55 +39,49 @@ export interface PredictFlags extends SourceFlags, BackendFlags {
   answerTokens?: number;
 }
 
-function trainedLocation({ text: { id, location } }: ModelCard, isLanguageModel: boolean): string {
-  if (location !== undefined && (isModelName(location) || existsSync(location))) return location;
-  throw new Error(
-    `The model's text encoder, ${id}, is not ${location ? `at ${location} any more` : 'named by its checkpoint'}. Give its place with ${isLanguageModel ? '--reasoner' : '--text'}.`,
-  );
-}
+const invalid = (message: string): VtgError => new VtgError('INVALID_ARGUMENT', message);
 
-function expectFreeToWrite(out: string, inputs: readonly (string | undefined)[]): void {
-  if (!existsSync(out)) return;
-  if (statSync(out).isDirectory()) throw new Error(`--out ${out} is a folder, but predictions need a file.`);
-  if (inputs.some((input) => input && existsSync(input) && realpathSync(input) === realpathSync(out))) {
-    throw new Error(`--out ${out} is one of the inputs, which would be lost.`);
-  }
+function lostEncoder({ text: { id, location } }: ModelCard, isLanguageModel: boolean): never {
+  const fault = location ? `came from ${location}, which cannot be found any more` : 'is not named by its checkpoint';
+  const flag = isLanguageModel ? '--reasoner' : '--text';
+  throw new VtgError('NOT_FOUND', `The model's text encoder, ${id}, ${fault}. Give its place with ${flag}.`);
 }
 
 /** Answers the queries of a file with a run's model. */
 export async function predict(run: string, flags: PredictFlags): Promise<{ example: Example; found: Found }[]> {
   const { card, bytes, path } = await readCheckpoint(run);
   await naming(path, () => expectAnswering(card));
-  if (flags.out !== undefined)
-    expectFreeToWrite(flags.out, [
-      flags.queries,
-      flags.durations,
-      flags.text ?? card.text.location,
-      path,
-      ...new RunFolder(dirname(path)).files(),
-      ...flags.features,
-    ]);
   if (!(flags.overlap >= 0 && flags.overlap <= 1))
-    throw new Error(`--overlap must be from 0 to 1, but is ${flags.overlap}.`);
+    throw invalid(`--overlap must be from 0 to 1, but is ${flags.overlap}.`);
   if (flags.temperature !== undefined && flags.seed === undefined)
-    throw new Error('--temperature is for sampling, which needs --seed.');
-  await startBackend(flags);
+    throw invalid('--temperature is for sampling, which needs --seed.');
   const models: typeof builtInModels = flags.model === undefined ? builtInModels : [await findDefinition(flags.model)];
   const definition = models.find(({ kind }) => kind === card.kind);
-  if (!definition) {
-    throw new Error(`${path} holds a model of the kind "${card.kind}". Give the file that defines it with --model.`);
-  }
-  const annotations = await readAnnotations(flags.queries, flags);
+  if (!definition)
+    throw invalid(`${path} holds a model of the kind "${card.kind}". Give the file that defines it with --model.`);
   const isLanguageModel = needsLanguageModel(definition, card.options);
   const moved = textFlag(flags, isLanguageModel);
-  const location = moved === undefined ? trainedLocation(card, isLanguageModel) : locateText(moved);
-  const text = await openTextSource(location, flags.textArray ?? card.text.array, flags, isLanguageModel);
+  const places = await locateEncoders(card, { checkpoint: path, cache: flags.cache });
+  const location = moved === undefined ? (places.text ?? lostEncoder(card, isLanguageModel)) : locateText(moved);
+  if (flags.out !== undefined) {
+    const paths = [flags.queries, flags.durations, flags.model, location, path, ...flags.features];
+    await expectFreeToWrite(flags.out, { paths, run: dirname(path) });
+  }
+  if (card.skippedStages) notice(`${path} was trained without some of its stages: ${card.skippedStages.join(', ')}.`);
+  if (hasUnfinishedReplacement(dirname(path)))
+    notice(`${path} is the earlier run's: the one that --overwrite began there has not ended.`);
+
+  await startBackend(flags);
+  const annotations = await readAnnotations(flags.queries, flags);
+  const text = await openQueryEncoder(location, flags, isLanguageModel, { ...card.text, model: places.text });
   using _text = holding(text);
   if (location === card.text.location) expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));
-  const { features } = await openVideoFeatures(flags, card.video);
+  const features = await openVideoFeatures(flags, card.video);
   await naming(features.location, () => expectVideoEncoder(card, features));
-  const examples = await checkAndReport(flags.queries, annotations, { features, text }, card.preprocessing.maxTokens);
+  const { examples, warnings } = await checkExamples(annotations, { features, text }, card.preprocessing.maxTokens);
+  for (const warning of warnings) notice(`${flags.queries}: ${warning}`);
+  await expectKnownSentences(annotations, text, flags, card.text.sentences);
   await text.unload?.();
   const { overlap, answerTokens, seed, temperature } = flags;
   const sampling = seed === undefined ? undefined : { rng: new Rng(seed), temperature };

@@ -2,6 +2,7 @@ import type { Example, Found } from '@vtg/core';
 import type { CitedMoment } from '@vtg/f2g';
 import { intersection, type Moment, snapSpan } from '@vtg/metrics';
 import type { BuiltInExtras } from '../models.js';
+import { printableJson } from '../report/printable.js';
 
 /** The seconds of a clip in QVHighlights, whose scorer takes saliency on no other grid. */
 const CLIP = 2;
@@ -77,5 +78,5 @@ export function toLine(
     pred_citations: cited && citations.map((citation) => (citation ? [citation.id, tidy(citation.probability)] : null)),
     pred_center_scores: found.centerScores?.map(tidy),
   };
-  return `${JSON.stringify(record)}\n`;
+  return `${printableJson(record)}\n`;
 }

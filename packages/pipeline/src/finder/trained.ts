@@ -3,6 +3,7 @@ import {
   expectAnswering,
   expectVideoEncoder,
   type FeatureSource,
+  type Grounder,
   isSameEncoder,
   loadModel,
   type Model,
@@ -128,7 +129,10 @@ export async function trained(
     const step = options.step ?? card.video.step ?? 1;
     const channel = shared && channelOf(reads, shared, options.calibration);
     const seconds = card.video.duration ?? card.preprocessing.maxSteps * step;
-    const grounder = windowed(channel ? scoredBySimilarity(loaded, [channel]) : loaded, { seconds });
+    const comparing: Grounder<FoundMoment, string, BuiltInExtras> = channel
+      ? scoredBySimilarity(loaded, [channel])
+      : { index: (features, given) => loaded.index(features, { ...given, comparable: true }) };
+    const grounder = windowed(comparing, { seconds });
 
     async function open(stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
       expectEncoderOf(stored.tracks[0], encoder);

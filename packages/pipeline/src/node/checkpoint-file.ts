@@ -2,6 +2,7 @@ import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkpoint, decodeCheckpoint, naming } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
 
 /** The checkpoint's name in a run folder. */
 export const MODEL_FILE = 'model.safetensors';
@@ -9,10 +10,13 @@ export const MODEL_FILE = 'model.safetensors';
 /** The checkpoint of a run folder, or the file that `path` is. */
 export async function readCheckpoint(path: string): Promise<Checkpoint & { path: string; bytes: Uint8Array }> {
   const found = statSync(path, { throwIfNoEntry: false });
-  if (!found) throw new Error(`${path}: no such run folder or checkpoint.`);
+  if (!found) throw new VtgError('NOT_FOUND', `${path}: no such run folder or checkpoint.`);
   const file = found.isDirectory() ? join(path, MODEL_FILE) : path;
   if (!existsSync(file))
-    throw new Error(`${path} has no ${MODEL_FILE}: it is no run, or one that has not finished an epoch.`);
+    throw new VtgError(
+      'NOT_FOUND',
+      `${path} has no ${MODEL_FILE}: it is no run, or one that has not finished an epoch.`,
+    );
   return naming(file, async () => {
     const bytes = await readFile(file);
     return { ...decodeCheckpoint(bytes), path: file, bytes };

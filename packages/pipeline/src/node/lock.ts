@@ -1,10 +1,10 @@
-import { closeSync, existsSync, fstatSync, mkdirSync, openSync, readdirSync, rmSync } from 'node:fs';
+import { closeSync, existsSync, fstatSync, openSync, readdirSync, rmSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { VtgError } from '@vtg/metrics';
 import { newOwnerTag, OWNER_TAG, ownerState } from './owner.js';
-import { removeLeftovers, writing } from './write-file.js';
+import { makeFolder, removeLeftovers, writing } from './write-file.js';
 
 const CLAIM = new RegExp(`^\\.vtg-(${OWNER_TAG})\\.lock$`);
 
@@ -84,7 +84,7 @@ async function claim(folder: string, tag: string): Promise<void> {
  */
 export function lockFolder(folder: string, { silenceMs = 10 * BEAT_MS } = {}): Promise<FolderLock> {
   return writing(folder, async () => {
-    mkdirSync(folder, { recursive: true });
+    await makeFolder(folder);
     for (const other of claimsIn(folder)) {
       const [state, file] = [ownerState(other), claimFile(folder, other)];
       if (state === 'alive' || (state === 'unknown' && (await isBeating(file, silenceMs)))) throw busy(folder, other);

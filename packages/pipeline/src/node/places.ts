@@ -17,7 +17,7 @@ export const PLACES_FILE = 'run-places.json';
 const placesSchema = z.object({ version: z.literal(1), places: z.record(z.string(), z.string()) });
 
 /** An encoder as a card names it. */
-export interface NamedEncoder extends Pick<ModelCard['text'], 'fingerprint' | 'queries'> {
+export interface NamedEncoder extends Pick<ModelCard['text'], 'fingerprint' | 'sentences'> {
   readonly id?: string;
   /** A name on the hub, an absolute path, or the last part of one. */
   readonly location?: string;
@@ -27,8 +27,8 @@ interface CacheOption {
   readonly cache?: string;
 }
 
-function keyOf({ id, location = '', fingerprint, queries }: NamedEncoder): string {
-  const identity = JSON.stringify([id, basename(location), fingerprint, queries]);
+function keyOf({ id, location = '', fingerprint, sentences }: NamedEncoder): string {
+  const identity = JSON.stringify([id, basename(location), fingerprint, sentences]);
   return createHash('sha256').update(identity).digest('hex').slice(0, 32);
 }
 

@@ -64,6 +64,23 @@ function existing(path: string): Promise<Stats | undefined> {
   return stat(path).catch((error) => (codeOf(error) === 'ENOENT' ? undefined : Promise.reject(error)));
 }
 
+/** Throws the system's error if nothing can be made in `folder`, or in the nearest one above it that exists. */
+export async function expectWritable(folder: string): Promise<void> {
+  const path = resolve(folder);
+  await ((await existing(path)) ? access(`${path}/`, constants.W_OK) : expectWritable(dirname(path)));
+}
+
+/** Makes a folder and those above it. Gives the first one that it made, if it made any. */
+export async function makeFolder(folder: string): Promise<string | undefined> {
+  try {
+    return await mkdir(resolve(folder), { recursive: true });
+  } catch (error) {
+    // Node reports a read-only file system as "no such file or directory" here.
+    await expectWritable(folder);
+    throw error;
+  }
+}
+
 /** Makes the renames in a folder last through a power cut. */
 export async function syncFolder(folder: string): Promise<void> {
   try {
@@ -92,7 +109,7 @@ const cleaned = new Set<string>();
 
 async function replace(path: string, bytes: Uint8Array, old: Stats | undefined, sync: boolean): Promise<void> {
   const folder = dirname(path);
-  await mkdir(folder, { recursive: true });
+  await makeFolder(folder);
   if (!cleaned.has(folder)) await removeLeftovers(folder);
   cleaned.add(folder);
   // A rename would pass over a file's write protection.

@@ -1,27 +1,17 @@
-import {
-  createModel,
-  findAll,
-  fitModelCard,
-  groundingData,
-  type Model,
-  type Progress,
-  train,
-  videoData,
-  videoExamples,
-} from '@vtg/core';
+import { findAll, type Model, type Progress, trainModel } from '@vtg/core';
 import { type CitedMoment, type F2GExtras, f2g } from '@vtg/f2g';
 import { recall } from '@vtg/metrics';
 import { generateSplit, text } from './generate.js';
 
-const [TRAINING_VIDEOS, HELD_OUT_VIDEOS] = [240, 50];
+const [TRAINING_VIDEOS, VALIDATION_VIDEOS, HELD_OUT_VIDEOS] = [240, 4, 50];
 
-const OPTIONS = { dim: 32, heads: 2, dropout: 0, temporalLayers: 1, evidenceLayers: 1, evidenceTokens: 2, poolSize: 6 };
-
-const SETTINGS = [
-  { epochs: 1, rate: 2e-3 },
-  { epochs: 3, rate: 1e-2 },
-  { epochs: 1, rate: 1e-2, groups: [{ paths: ['temporal', 'proposals'], rateScale: 0.1 }] },
-];
+const SETTINGS = {
+  model: { dim: 32, heads: 2, dropout: 0, temporalLayers: 1, evidenceLayers: 1, evidenceTokens: 2, poolSize: 6 },
+  data: { normalize: 'channel', crop: 0, batchSize: 8 },
+  stage1: { epochs: 1, rate: 2e-3 },
+  stage2: { epochs: 3, rate: 1e-2, groups: [] },
+  stage3: { epochs: 1, rate: 1e-2 },
+};
 
 /** @param stage - Counted from 0. */
 export type OnProgress = (stage: number, progress: Progress) => void;
@@ -34,24 +24,16 @@ export interface Score {
 }
 
 /** Trains a small F2G from random weights, through its three stages. */
-export async function trainModel(onProgress: OnProgress): Promise<Model<CitedMoment, F2GExtras>> {
-  const { examples, features } = generateSplit('training', TRAINING_VIDEOS);
-  const data = { normalize: 'channel' } as const;
-  const card = await fitModelCard({ definition: f2g, options: OPTIONS, examples, features, text, data });
-  const model = await createModel({ definition: f2g, card, text, seed: 0 });
-  const batches = { features, preprocessing: card.preprocessing, crop: 0, batchSize: 8 };
-  const run = (stage: number) => ({
-    settings: SETTINGS[stage],
-    onProgress: (progress: Progress) => onProgress(stage, progress),
+export async function trainF2G(onProgress: OnProgress): Promise<Model<CitedMoment, F2GExtras>> {
+  const { examples, features } = generateSplit('training', TRAINING_VIDEOS + VALIDATION_VIDEOS);
+  const held = new Set([...new Set(examples.map(({ video }) => video))].slice(TRAINING_VIDEOS));
+  const [train, val] = [false, true].map((isHeld) => examples.filter(({ video }) => held.has(video) === isHeld));
+  const { model } = await trainModel({
+    definition: f2g,
+    inputs: { features, text, train, val },
+    settings: SETTINGS,
+    onProgress: ({ stage = 1, ...progress }) => onProgress(stage - 1, progress),
   });
-
-  const { stages = [] } = f2g;
-  const inputs = { ...card.options, videoDim: card.video.dim, textDim: text.dim, seed: 0 };
-  for (const [at, stage] of stages.entries()) {
-    using part = stage.create(model.network, inputs);
-    await train({ ...run(at), model: part, data: videoData({ ...batches, examples: videoExamples(examples) }) });
-  }
-  await train({ ...run(stages.length), model: model.network, data: groundingData({ ...batches, examples, text }) });
   return model;
 }
 

@@ -3,7 +3,7 @@ import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { expose } from 'comlink';
 import { generateVideo, type Video } from './generate.js';
-import { type OnProgress, type Score, scoreModel, trainModel } from './stages.js';
+import { type OnProgress, type Score, scoreModel, trainF2G } from './stages.js';
 
 let model: Model<CitedMoment, F2GExtras>;
 
@@ -13,7 +13,7 @@ const trainer = {
   async train(onProgress: OnProgress): Promise<Score & { seconds: number }> {
     await useFastBackend();
     const began = performance.now();
-    model = await trainModel(onProgress);
+    model = await trainF2G(onProgress);
     const seconds = (performance.now() - began) / 1000;
     return { seconds, ...(await scoreModel(model)) };
   },

@@ -1,6 +1,6 @@
-import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { encodeSafetensors, Rng } from '@vtg/core';
+import { writeWholeFile } from '../../node/write-file.js';
 
 const ACTIONS = ['opens', 'closes', 'carries', 'cleans', 'drops'];
 const THINGS = ['box', 'laptop', 'bag', 'book', 'jar'];
@@ -43,8 +43,7 @@ export async function generateData(folder: string, sizes: SplitSizes, seed = 0):
   const rng = new Rng(seed);
   const words = [...ACTIONS, ...THINGS, 'a', 'person', 'someone', 'the'];
   const looks = new Map([...ACTIONS, ...THINGS].map((word) => [word, vector(rng, VIDEO_DIM)]));
-  await mkdir(join(folder, 'features'), { recursive: true });
-  await writeFile(
+  await writeWholeFile(
     join(folder, 'features/features.json'),
     JSON.stringify({ version: 1, encoder: 'generated', step: 1 }),
   );
@@ -54,7 +53,7 @@ export async function generateData(folder: string, sizes: SplitSizes, seed = 0):
         .map((x) => x.toFixed(4))
         .join(' ')}\n`,
   );
-  await writeFile(join(folder, 'glove.txt'), glove.join(''));
+  await writeWholeFile(join(folder, 'glove.txt'), glove.join(''));
 
   let qid = 0;
   for (const [split, videos] of Object.entries(sizes)) {
@@ -63,13 +62,16 @@ export async function generateData(folder: string, sizes: SplitSizes, seed = 0):
       const vid = `${split}-${number}`;
       const { rows, events } = generateVideo(rng, looks);
       const features = { shape: [rows.length, VIDEO_DIM], values: Float32Array.from(rows.flat()) };
-      await writeFile(join(folder, `features/${vid}.safetensors`), encodeSafetensors({ features }));
+      // These can be made again, and waiting for the disk would take longer than that.
+      await writeWholeFile(join(folder, `features/${vid}.safetensors`), encodeSafetensors({ features }), {
+        sync: false,
+      });
       for (const { query, window } of events) {
         lines.push(
           `${JSON.stringify({ qid: qid++, vid, duration: rows.length, query, relevant_windows: [window] })}\n`,
         );
       }
     }
-    await writeFile(join(folder, `${split}.jsonl`), lines.join(''));
+    await writeWholeFile(join(folder, `${split}.jsonl`), lines.join(''));
   }
 }

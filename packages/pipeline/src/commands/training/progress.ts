@@ -14,7 +14,7 @@ export const listScores = (scores: Readonly<Record<string, number>> = {}, digits
     .join(', ');
 
 /** Shows training on stderr: a line for each epoch and, in a terminal, a bar between them. */
-export class ProgressReport {
+export class ProgressReport implements Disposable {
   private readonly bar = new cliProgress.SingleBar(
     {
       format: '{bar} {percentage}% | loss {loss} | {left} left',
@@ -25,12 +25,6 @@ export class ProgressReport {
   );
   private secondsLeft = 0;
 
-  /** @param shown - The epochs that were finished before this process began. */
-  constructor(
-    private readonly settings: TrainerSettings,
-    private shown: number,
-  ) {}
-
   step({ step, steps, loss, secondsLeft }: Progress): void {
     this.secondsLeft = secondsLeft;
     const payload = { loss: loss.toFixed(3), left: clock(secondsLeft) };
@@ -38,20 +32,15 @@ export class ProgressReport {
     else this.bar.start(steps, step, payload);
   }
 
-  /** Prints the epochs of `log` that are new. */
-  catchUp(log: readonly EpochRecord[]): void {
-    const { leadIn, epochs } = this.settings;
-    for (const { epoch, losses, validation } of log.slice(this.shown)) {
-      this.stop();
-      const place = epoch > leadIn ? `Epoch ${epoch - leadIn}/${epochs}` : `Lead-in ${epoch}/${leadIn}`;
-      const left = epoch > leadIn && epoch < leadIn + epochs ? ` | ${clock(this.secondsLeft)} left` : '';
-      const scores = validation ? ` | validation: ${listScores(validation)}` : '';
-      notice(`${place} | loss: ${listScores(losses, 3)}${scores}${left}`);
-    }
-    this.shown = log.length;
+  epoch({ epoch, losses, validation }: EpochRecord, { leadIn, epochs }: TrainerSettings): void {
+    this.bar.stop();
+    const place = epoch > leadIn ? `Epoch ${epoch - leadIn}/${epochs}` : `Lead-in ${epoch}/${leadIn}`;
+    const left = epoch > leadIn && epoch < leadIn + epochs ? ` | ${clock(this.secondsLeft)} left` : '';
+    const scores = validation ? ` | validation: ${listScores(validation)}` : '';
+    notice(`${place} | loss: ${listScores(losses, 3)}${scores}${left}`);
   }
 
-  stop(): void {
+  [Symbol.dispose](): void {
     this.bar.stop();
   }
 }

@@ -1,23 +1,17 @@
-import {
-  groundingData,
-  type Model,
-  type ModelDefinition,
-  type Module,
-  Rng,
-  type Sources,
-  type Stage,
-  type TrainerSettings,
-  type TrainingData,
-  type TrainOptions,
-  type VideoBatch,
-  type VideoExample,
-  videoData,
-  videoExamples,
-  type Weights,
-} from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import type { ModelDefinition, Stage, VideoBatch } from '../contracts.js';
+import { groundingData, videoData } from '../data/batches.js';
+import { type Sources, type VideoExample, videoExamples } from '../data/examples.js';
+import type { Model } from '../model/model.js';
+import type { Module } from '../nn/module.js';
+import { Rng } from '../ops/rng.js';
+import type { TrainingData, Weights } from '../train/contracts.js';
+import type { TrainerSettings } from '../train/settings.js';
+import type { TrainOptions } from '../train/train.js';
 import type { Plan } from './plan.js';
+import { scoreModel } from './scores.js';
 import { type Settings, stageSettings } from './settings.js';
-import { type Splits, scoreModel } from './splits.js';
+import type { Splits } from './splits.js';
 
 /** One stage of a run, ready for the trainer. A model without stages has one, with no number. */
 export interface StageRun extends Required<Pick<TrainOptions<VideoBatch>, 'model' | 'data'>> {
@@ -104,7 +98,10 @@ function withOwnPaths(run: StageRun, modules: readonly Module[]): StageRun {
   const own = (setting: string, paths: readonly string[]): string[] => {
     const stray = paths.find((path) => !modules.some((module) => holds(module, path)));
     if (stray !== undefined)
-      throw new RangeError(`The setting ${setting} names "${stray}", but no parameter lies under it.`);
+      throw new VtgError(
+        'INVALID_ARGUMENT',
+        `The setting ${setting} names "${stray}", but no parameter lies under it.`,
+      );
     return paths.filter((path) => holds(run.model, path));
   };
   const groups = run.settings.groups.map((group) => ({ ...group, paths: own('groups', group.paths) }));

@@ -1,0 +1,125 @@
+import { type Moment, VtgError } from '@vtg/metrics';
+import type { Extras, TextEncoder } from '../contracts.js';
+import { encodeCheckpoint } from '../model/checkpoint.js';
+import { buildModel, type Model } from '../model/model.js';
+import { needsLanguageModel } from '../model/needs.js';
+import type { TrainerState } from '../train/contracts.js';
+import { naming } from '../validate.js';
+import type { Reporter, TrainedRun, TrainingInputs, TrainModelOptions } from './contracts.js';
+import { loadInitial } from './initial.js';
+import { expectModelFits } from './model-size.js';
+import { earlyStage, type Plan, planRun } from './plan.js';
+import { expectSameEncoders, runCard, stageCard } from './run-card.js';
+import { logOf, runStages } from './run-stages.js';
+import { SavedRun } from './saved-run.js';
+import { saverOf } from './saver.js';
+import { NO_TEXT, readSplits, type Splits } from './splits.js';
+import { prepareStages } from './stages.js';
+
+type Inputs = TrainingInputs & { readonly text: TextEncoder };
+
+/** Opens the inputs, and checks that they have all that the stages need. */
+async function openInputs({ definition, inputs }: TrainModelOptions, plan: Plan): Promise<Inputs> {
+  const { needs, settings, record, init } = plan;
+  const isLanguageModel = needsLanguageModel(definition, settings.model);
+  const earlier = record?.card ?? init?.card;
+  const opened = typeof inputs === 'function' ? await inputs({ needs, isLanguageModel, earlier }) : inputs;
+  const lacks = (name: string): VtgError =>
+    new VtgError('INVALID_ARGUMENT', `The input \`${name}\` is needed, to train on ${needs}.`);
+  if (needs !== 'videos' && !opened.train) throw lacks('train');
+  if (needs !== 'queries') return { ...opened, text: NO_TEXT };
+  if (!opened.text) throw lacks('text');
+  return { ...opened, text: opened.text };
+}
+
+/** Refuses a model that is too large, from the width of one video, so that the rest need not be read first. */
+async function checkSize({ definition }: TrainModelOptions, { settings }: Plan, inputs: Inputs): Promise<void> {
+  const { features, text, train = [] } = inputs;
+  // A video that cannot be read is reported later, with its line.
+  const first = await features.read(train[0]?.video ?? features.videos?.[0], 1).catch(() => undefined);
+  const { maxTokens } = settings.data;
+  expectModelFits(definition, { ...settings.model, videoDim: first?.dim ?? 1, textDim: text.dim, text, maxTokens });
+}
+
+/** Layers refuse their options with a `RangeError`. Here those are the user's settings. */
+async function blamingSettings<T>(work: () => T | Promise<T>): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    throw cause instanceof RangeError ? new VtgError('INVALID_ARGUMENT', cause.message, { cause }) : cause;
+  }
+}
+
+function announce({ card, network }: Model, { training, validation }: Splits): string {
+  const what = `${card.preprocessing.videoBlind ? 'a video-blind ' : ''}${card.kind}`;
+  if (card.stage !== undefined) return `Training ${what}.`;
+  const size = Object.values(network.parameters()).reduce((sum, parameter) => sum + parameter.size, 0);
+  return `Training ${what} (${size.toLocaleString('en')} parameters) on ${training.length} queries, validating on ${validation.length}.`;
+}
+
+/**
+ * Trains a model as `vtg train` does: it resolves the settings, checks and repairs the data, holds some out, and runs each
+ * of the model's stages. With `out`, the run is saved as it goes, and can be resumed. Nothing is written until every input
+ * has been read without fault. Messages call an option by the command's flag, which has the same name.
+ *
+ * @example
+ * const features = {
+ *   location: 'memory',
+ *   read: async () => ({ values: new Float32Array(20 * 4), steps: 20, dim: 4, step: 1, duration: 20 }),
+ * };
+ * const tokens = { values: new Float32Array(2), steps: 1, dim: 2 };
+ * const text = { id: 'zeros', dim: 2, encode: async (queries: readonly string[]) => queries.map(() => tokens) };
+ * const train = ['a', 'b'].map((id) => ({ id, video: id, query: 'a dog', spans: [{ start: 2, end: 5 }], origin: id }));
+ * const { model } = await trainModel({
+ *   definition: vslnet,
+ *   inputs: { features, text, train },
+ *   settings: { model: { dim: 8 }, trainer: { epochs: 1 } },
+ * });
+ */
+export async function trainModel<M extends Moment, X extends Extras = Extras>(
+  options: TrainModelOptions<M, X>,
+): Promise<TrainedRun<M, X>> {
+  const { definition, out, names, onProgress, onEpoch } = options;
+  const report: Reporter = { notice: options.onNotice ?? (() => {}), warn: options.onWarning ?? console.warn };
+  using files = await out?.open();
+  const saved = out && files && new SavedRun(out.location, files);
+  const plan = await planRun(options, saved, report);
+  const { settings, record, init, needs } = plan;
+  const inputs = await openInputs(options, plan);
+  await checkSize(options, plan, inputs);
+
+  const sources = { features: inputs.features, text: inputs.text };
+  const splits = await readSplits(inputs, { needs, settings, names, report, holdOut: record?.holdOut ?? 'group' });
+  const context = { definition, sources, splits };
+  if (record && saved) await expectSameEncoders(saved.location, record.card, plan, context);
+  else if (init) await expectSameEncoders(init.name, init.card, plan, context);
+
+  const described = stageCard(await runCard(plan, context), earlyStage(definition, plan.stages.at(-1)));
+  const { seed } = settings.trainer;
+  const model = await blamingSettings(() => buildModel({ definition, card: described, text: sources.text, seed }));
+  const { card } = model;
+  try {
+    using stages = await blamingSettings(() => prepareStages(plan, { ...context, model }));
+    const { runs } = stages;
+    if (init) await naming(init.name, () => loadInitial(model.network, init, runs), 'MISMATCH');
+    const save = saved && (await saverOf(saved, { plan, card, runs, splits, sources, report, code: options.code }));
+    // Every query is cached once it has been checked, so training needs no text model in memory.
+    await sources.text.unload?.();
+    report.notice(announce(model, splits));
+    const states = await runStages(runs, plan.states, { card, report, save, onProgress, onEpoch });
+    await files?.finish?.();
+
+    const last = runs[runs.length - 1];
+    const { log, best } = states[states.length - 1] as Required<TrainerState>;
+    // An earlier stage's checkpoint holds only the layers that it trains.
+    const weights = last.networkWeights(best.weights);
+    return {
+      model: last.isFinal ? model : { ...model, save: async () => encodeCheckpoint({ card, weights }) },
+      log: logOf(runs, states),
+      kept: { epoch: best.epoch - last.settings.leadIn, validation: log[best.epoch - 1].validation },
+    };
+  } catch (error) {
+    model.dispose();
+    throw error;
+  }
+}

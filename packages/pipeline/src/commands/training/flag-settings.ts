@@ -1,0 +1,51 @@
+import { type ModelDefinition, naming, type Preset, parseSettings, type TrainModelOptions } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import { parse } from 'yaml';
+import { parseFile } from '../annotation-files.js';
+
+export interface SettingFlags {
+  reasoner?: string;
+  preset?: string;
+  config?: string;
+  set?: string[];
+  epochs?: number;
+  seed?: number;
+  videoBlind?: boolean;
+}
+
+function parseYaml(text: string): unknown {
+  try {
+    return parse(text);
+  } catch (cause) {
+    // The message goes on with a drawing of the line.
+    throw new VtgError('INVALID_ARGUMENT', (cause as Error).message.split(':\n')[0], { cause });
+  }
+}
+
+function parseAssignment(text: string): object {
+  const [, key, value] = /^\s*([^=]+?)\s*=(.+)$/s.exec(text) ?? [];
+  if (!key) throw new VtgError('INVALID_ARGUMENT', 'it must be key=value.');
+  return { [key]: parseYaml(value) };
+}
+
+/** What the flags set, from the weakest: what `--reasoner` implies, the preset, the config file, each `--set`, the short flags. */
+export async function settingsOf(
+  { reasoner, preset, config, set = [], epochs, seed, videoBlind }: SettingFlags,
+  definition: ModelDefinition,
+): Promise<Pick<TrainModelOptions, 'preset' | 'settings'>> {
+  const { kind, languageModelPreset } = definition;
+  if (reasoner !== undefined && languageModelPreset === undefined)
+    throw new VtgError('INVALID_ARGUMENT', `The model ${kind} takes no --reasoner.`);
+  const layer = (origin: string, read: () => unknown): Promise<Preset> =>
+    naming(origin, () => parseSettings(definition, read()), 'INVALID_ARGUMENT');
+  const settings: Preset[] = [];
+  if (config !== undefined) {
+    const text = await parseFile(config, String);
+    settings.push(await layer(config, () => parseYaml(text) ?? {}));
+  }
+  for (const text of set) settings.push(await layer(`--set ${text}`, () => parseAssignment(text)));
+  return {
+    preset: [reasoner === undefined ? undefined : languageModelPreset, preset].filter((name) => name !== undefined),
+    settings: [...settings, { trainer: { epochs, seed }, data: { videoBlind } }],
+  };
+}
