@@ -5,6 +5,7 @@ import { openFeatures, openText } from '@vtg/core/node';
 import { f2g } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { parseAnnotations } from '@vtg/metrics';
+import { runFolder } from '@vtg/pipeline/node';
 import { expect, test } from 'vitest';
 import { digestInputs } from '../../core/src/run/digests.js';
 import { holdOut } from '../../core/src/run/hold-out.js';
@@ -55,6 +56,34 @@ test('a model that lacks stages does not pass for a finished one', async () => {
   using model = early.model;
   await expect(model.index(await inputs.features.read('test-0'))).rejects.toThrow('comes from stage 1');
   expect(decodeCheckpoint(await model.save()).card.stage).toBe(1);
+});
+
+test('a run goes on with a later version of its model, if that migrates', async () => {
+  const { file, inputs } = await libraryCase();
+  const sized = (dim) => ({ dim, heads: 2, convolutions: 1 });
+  const first = {
+    kind: 'own',
+    version: 1,
+    defaults: { dim: 8 },
+    create: (all) => vslnet.create({ ...all, ...sized(all.dim) }),
+  };
+  const second = {
+    ...first,
+    version: 2,
+    defaults: { width: 4 },
+    create: (all) => first.create({ ...all, dim: all.width }),
+  };
+  const run = async (definition, epochs) => {
+    const out = runFolder(file('run'), { resume: true, cache: file('cache') });
+    const settings = { trainer: { epochs } };
+    const { model, log } = await trainModel({ definition, inputs, out, settings, code: `${definition.version}` });
+    model.dispose();
+    return [model.card.version, model.card.options, log.length];
+  };
+  await run(first, 1);
+  await expect(run(second, 2)).rejects.toThrow('has no migration from version 1');
+  const migrating = { ...second, migrations: { 1: { options: ({ dim }) => ({ width: dim }) } } };
+  for (const epochs of [2, 3]) expect(await run(migrating, epochs)).toEqual([2, { width: 8 }, epochs]);
 });
 
 test.each([
