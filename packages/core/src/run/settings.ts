@@ -2,6 +2,7 @@ import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { ModelDefinition, Preset } from '../contracts.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
+import { decodeVersionedJson } from '../io/versioned-json.js';
 import { modelOptions } from '../model/card.js';
 import { type TrainerSettings, trainerSettings } from '../train/settings.js';
 
@@ -60,6 +61,7 @@ function findOption(defaults: Settings, key: string): { section: Section; name: 
 }
 
 const mapping = z.record(z.string(), z.unknown());
+const FORMAT = { name: 'file of settings', version: SETTINGS_VERSION, schema: mapping };
 
 /**
  * Checks settings as a config file holds them, and sorts them into sections. Beside whole sections, a key may be
@@ -73,9 +75,7 @@ export function parseSettings(definition: ModelDefinition, given: unknown): Pres
   const sections: string[] = sectionsOf(defaults);
   if (!mapping.safeParse(given).success)
     throw invalid(`it must hold the sections ${sections.join(', ')}, each with keys and values.`);
-  const { version = SETTINGS_VERSION, ...entries } = given as Record<string, unknown>;
-  if (version !== SETTINGS_VERSION)
-    throw new VtgError('UNSUPPORTED', `it has version ${version}, and this vtg reads ${SETTINGS_VERSION}.`);
+  const entries = decodeVersionedJson(FORMAT, { version: 1, ...(given as object) }, 'INVALID_ARGUMENT');
   const assignments = Object.entries(entries).flatMap(([key, value]): [string, unknown][] => {
     if (!sections.includes(key)) return [[key, value]];
     if (!mapping.safeParse(value ?? {}).success) throw invalid(`the section ${key} must hold keys and values.`);
