@@ -134,8 +134,9 @@ export class Lora<Network extends Module> extends Module {
     const replacements = [...this.#factors].map(([layer, { lora_A, lora_B }]) => {
       const forward = <T extends tf.Tensor>(x: T): T =>
         tidy(() => {
+          const frozen = layer.forward(x); // [..., Out]
           const reduced = linear(dropout(x, this.dropout, ctx), lora_A); // [..., rank]
-          return tf.add<T>(layer.forward(x), linear(tf.mul(reduced, this.scale), lora_B));
+          return tf.add<T>(frozen, linear(tf.mul(reduced, this.scale), lora_B));
         });
       return [layer, Object.assign(viewOf(layer), layer, { forward })] as const;
     });

@@ -3,12 +3,15 @@ import { gradients, Module, train } from '@vtg/core';
 import { BertModel, Lora, SiglipTextModel, SiglipVisionModel } from '@vtg/models';
 import { expect, test } from 'vitest';
 import { arraysUnder } from '../../../test/fixture-arrays.js';
-import { expectSiglipParity } from './encoder-parity.js';
+import { expectBertParity, expectSiglipParity } from './encoder-parity.js';
+import bertReference from './fixtures/bert.safetensors';
 import siglipReference from './fixtures/siglip.safetensors';
 import { sourceOf } from './memory-files.js';
 
 const FILES = import.meta.glob('./fixtures/{bert,siglip}/**/*.{json,safetensors}', { eager: true, import: 'default' });
 const [TINY_BERT, TINY_SIGLIP] = ['bert', 'siglip'].map((name) => sourceOf(arraysUnder(FILES, `./fixtures/${name}/`)));
+
+test('a tiny BERT gives what Transformers gives', () => expectBertParity(TINY_BERT, bertReference, 1e-4));
 
 test('a tiny SigLIP gives what Transformers gives', () => expectSiglipParity(TINY_SIGLIP, siglipReference, 1e-4));
 
