@@ -5,25 +5,9 @@ import { f2g } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { createFinder } from '@vtg/pipeline';
 import { describe, expect, test } from 'vitest';
-import { readLines, vtg } from './run-vtg.js';
+import { readLines } from './run-vtg.js';
 import { CALIBRATION } from './tiny-clip.js';
-import { releasedAnswer, version1 } from './version-1.js';
-
-function commands() {
-  const { file } = version1();
-  const flags = (named) => Object.entries(named).flatMap(([flag, name]) => [`--${flag}`, file(name)]);
-  const common = ['--threads', '1', ...flags({ cache: 'cache' })];
-  const data = { train: 'train.jsonl', val: 'val.jsonl', features: 'features', text: 'glove.txt' };
-  return {
-    file,
-    train: (model, paths, ...rest) => vtg('train', '--model', model, flags({ ...data, ...paths }), common, rest),
-    async predict(run, paths = {}) {
-      const inputs = { queries: 'test.jsonl', features: 'features', out: 'predictions.jsonl', ...paths };
-      await vtg('predict', file(run), flags(inputs), common, '--top', '2');
-      return readLines(file('predictions.jsonl'));
-    },
-  };
-}
+import { commands, releasedAnswer, version1 } from './version-1.js';
 
 describe('a checkpoint of version 1', () => {
   test.each([

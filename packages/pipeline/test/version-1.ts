@@ -3,6 +3,7 @@ import { basename, join } from 'node:path';
 import { decodeSafetensors, encodeSafetensors } from '@vtg/core';
 import { expect } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { readLines, vtg } from './run-vtg.js';
 import { TINY_CLIP } from './tiny-clip.js';
 import { TOY } from './toy-text-model.js';
 
@@ -37,10 +38,27 @@ export function version1() {
   return { folder, file };
 }
 
+/** `vtg train` and `vtg predict` in a copy of the files. Paths are given by flag, from its folder. */
+export function commands() {
+  const { file } = version1();
+  const flags = (named) => Object.entries(named).flatMap(([flag, name]) => [`--${flag}`, file(name)]);
+  const common = ['--threads', '1', ...flags({ cache: 'cache' })];
+  const data = { train: 'train.jsonl', val: 'val.jsonl', features: 'features', text: 'glove.txt' };
+  return {
+    file,
+    train: (model, paths, ...rest) => vtg('train', '--model', model, flags({ ...data, ...paths }), common, rest),
+    async predict(run, paths = {}) {
+      const inputs = { queries: 'test.jsonl', features: 'features', out: 'predictions.jsonl', ...paths };
+      await vtg('predict', file(run), flags(inputs), common, '--top', '2');
+      return readLines(file('predictions.jsonl'));
+    },
+  };
+}
+
 /** What the release answered, to three decimals. */
-export function releasedAnswer(name) {
+export function releasedAnswer(name, folder = VERSION_1) {
   const near = (_, value) => (typeof value === 'number' ? expect.closeTo(value, 3) : value);
-  const lines = readFileSync(join(VERSION_1, 'answers', name), 'utf8')
+  const lines = readFileSync(join(folder, 'answers', name), 'utf8')
     .trim()
     .split('\n')
     .map((line) => JSON.parse(line, near));
