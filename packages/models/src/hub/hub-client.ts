@@ -101,7 +101,7 @@ export class HubClient {
       return await call(api, { hubUrl: this.server.url, fetch: (url) => ask(this.server, 'GET', `${url}`, patience) });
     } catch (error) {
       patience.signal?.throwIfAborted();
-      if (patience.hurried && isVtgError(error)) throw error;
+      if (patience.deadline && isVtgError(error)) throw error;
       return undefined;
     }
   }

@@ -22,11 +22,12 @@ export interface Server {
 /** How long an answer is waited for. */
 export interface Patience {
   readonly signal?: AbortSignal;
-  /** A cached copy can stand in, so there is one short try. */
-  readonly hurried?: boolean;
+  /** Where the cache can stand in for the answer, there is one try of at most this many seconds. */
+  readonly deadline?: number;
 }
 
-const HURRIED_SECONDS = 1.5;
+/** The `deadline` for asking whether a cached copy is still the latest. */
+export const FRESHNESS_DEADLINE = 1.5;
 const LONGEST_TIMER = 2 ** 31 - 1;
 const LONGEST_RETRY_AFTER = 30;
 /** Seconds before each further try of a request for facts. */
@@ -133,8 +134,8 @@ export async function backOff(error: VtgError, seconds: number | undefined, sign
 
 /** Makes a request whose answer is small, and tries again after a transient failure. The answer is read whole. */
 export async function ask(server: Server, method: 'GET' | 'HEAD', url: string, patience: Patience): Promise<Response> {
-  const { signal, hurried } = patience;
-  const seconds = Math.min(server.timeouts.metadata, hurried ? HURRIED_SECONDS : Infinity);
+  const { signal, deadline } = patience;
+  const seconds = Math.min(server.timeouts.metadata, deadline ?? Infinity);
   for (let tries = 0; ; tries++) {
     const request = new AbortController();
     const exchange = async (): Promise<Response> => {
@@ -147,7 +148,7 @@ export async function ask(server: Server, method: 'GET' | 'HEAD', url: string, p
     try {
       return await within(seconds, request, exchange());
     } catch (cause) {
-      await backOff(unreachable(server, cause), hurried ? undefined : METADATA_PAUSES[tries], signal);
+      await backOff(unreachable(server, cause), deadline ? undefined : METADATA_PAUSES[tries], signal);
     }
   }
 }

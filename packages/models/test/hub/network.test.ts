@@ -1,7 +1,9 @@
-import { spawnSync } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import { existsSync, mkdirSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
 import { request as forward } from 'node:http';
 import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
 import { openModelFiles } from '@vtg/models/node';
 import { describe, expect, test, vi } from 'vitest';
 import { listen, sendBytes, sha256 } from '../../../../test/mock-hub.js';
@@ -144,6 +146,32 @@ describe('a download', () => {
     hub.intercept = (request, response) => asksForWeights(request) && !sendBytes(request, response, bytes);
     await expectFailure((await openModelFiles(NAME)).read(WEIGHTS), /lacks the size or the hash.*not kept/);
     expect(blobs()).toEqual([]);
+  });
+
+  test('by three processes, of which the first is killed, fetches each byte once', async () => {
+    const { hub, blobs } = await setting('mirror');
+    answerWith(hub, stallAt(1000));
+    const built = new URL('../../dist/node.js', import.meta.url);
+    const script = `const { openModelFiles } = await import('${built}');
+      const onDownload = ({ done }) => done === 1000 && console.log(done);
+      await (await openModelFiles('${NAME}', { onDownload })).download(['${WEIGHTS}']);`;
+    const start = async () => {
+      const child = spawn(process.execPath, ['--input-type=module', '-e', script]);
+      await once(child.stdout, 'data');
+      return child;
+    };
+    const first = await start();
+    const ends = (await Promise.all([start(), start()])).map((child) => once(child, 'exit'));
+    first.kill('SIGKILL');
+    expect((await Promise.all(ends)).map(([code]) => code)).toEqual([0, 0]);
+    expect([rangesAsked(hub), blobs()]).toEqual([[undefined, 'bytes=1000-'], [sha256(weights)]]);
+  });
+
+  test('that a server compresses unasked is unpacked', async () => {
+    const { hub } = await setting('static');
+    hub.intercept = (request, response) =>
+      request.url.endsWith(WEIGHTS) && !sendBytes(request, response, gzipSync(weights), { 'content-encoding': 'gzip' });
+    expect(await hasTheWeights(await openModelFiles(NAME))).toBe(true);
   });
 
   test('that the disk has no room for is refused before it starts', async () => {

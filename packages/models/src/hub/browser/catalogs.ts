@@ -2,7 +2,7 @@ import { isVtgError } from '@vtg/metrics';
 import { factsIn, HubClient, isTree, type Tree } from '../hub-client.js';
 import { encodePath, isCommit, parseName } from '../name.js';
 import { type FileFacts, factsOf, type RemoteFile } from '../remote-file.js';
-import { ask, isWebPage, type Patience, refusal, type Server } from '../server.js';
+import { ask, FRESHNESS_DEADLINE, isWebPage, type Patience, refusal, type Server } from '../server.js';
 import type { Store } from './store.js';
 
 /** Knows which files a model has. */
@@ -25,7 +25,7 @@ async function askOrRecall<T>(
   const last = await store.note<{ answer?: T }>(url, topic);
   if (last && isFinal) return last.answer;
   try {
-    const answer = await question({ signal, hurried: last !== undefined });
+    const answer = await question({ signal, deadline: last && FRESHNESS_DEADLINE });
     await store.setNote(url, topic, { answer });
     return answer;
   } catch (error) {

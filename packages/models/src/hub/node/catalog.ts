@@ -6,6 +6,9 @@ import type { FileFacts, RemoteFile } from '../remote-file.js';
 import { noSuchFile, type Patience } from '../server.js';
 import type { RepoCache } from './repo-cache.js';
 
+/** Seconds until a file is taken for absent. A slow hub must not pass for one that is away. */
+const ABSENCE_DEADLINE = 8;
+
 /** Which snapshot holds a model's files, and what the server is asked for to get them. */
 export interface Revision {
   readonly commit: string;
@@ -40,7 +43,7 @@ export class Catalog {
     // Another program cached this model, with no list of its files. As in Transformers, it works without the hub, and
     // then has only the files that are here.
     try {
-      return !this.hubIsAway && (await this.find(path, { hurried: true })) !== undefined;
+      return !this.hubIsAway && (await this.find(path, { deadline: ABSENCE_DEADLINE })) !== undefined;
     } catch (error) {
       if (!isVtgError(error)) throw error;
       this.hubIsAway = true;

@@ -1,5 +1,6 @@
 import type { IncomingMessage, RequestOptions } from 'node:http';
-import { Readable } from 'node:stream';
+import { pipeline, Readable } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { VtgError } from '@vtg/metrics';
 import type { Fetch, Server } from '../server.js';
 import type { HubEnvironment } from './environment.js';
@@ -20,14 +21,23 @@ async function send(url: URL, options: RequestOptions): Promise<IncomingMessage>
   );
 }
 
-function headersOf(message: IncomingMessage, fromHub: ReadonlyMap<string, string>): Headers {
-  const headers = new Headers(
-    Object.entries(message.headers).map(([name, value]): [string, string] => [name, `${value}`]),
-  );
+function responseOf(message: IncomingMessage, method: string, fromHub: ReadonlyMap<string, string>): Response {
+  const { statusCode: status = 0 } = message;
+  const headers = new Headers();
+  for (const [name, value] of Object.entries(message.headers)) headers.set(name, `${value}`);
   // Beside the hub's headers, a CDN's ETag would pass for the file's hash.
   if (fromHub.has('x-repo-commit') && !headers.has('x-repo-commit')) headers.delete('etag');
   for (const [name, value] of fromHub) headers.set(name, value);
-  return headers;
+  // An object store sends a compressed file as it is, whatever was asked for. These headers then describe that form.
+  const isCompressed = headers.get('content-encoding') === 'gzip';
+  if (isCompressed) for (const name of ['content-length', 'etag', 'last-modified']) headers.delete(name);
+  if (method === 'HEAD' || [204, 205, 304].includes(status)) {
+    message.resume();
+    return new Response(null, { status, headers });
+  }
+  // An error reaches whoever reads the body.
+  const body = isCompressed ? pipeline(message, createGunzip(), () => undefined) : message;
+  return new Response(Readable.toWeb(body) as ReadableStream, { status, headers });
 }
 
 /** A `fetch` that obeys the proxy variables, and shows the token to the hub's origin alone. */
@@ -41,12 +51,7 @@ function hubFetch(origin: string, token?: string): Fetch {
       const all = { 'user-agent': 'vtg', 'accept-encoding': 'identity', ...authorization, ...headers };
       const message = await send(url, { method, headers: all, signal });
       const { statusCode: status = 0, headers: answer } = message;
-      if (status < 300 || status >= 400 || !answer.location) {
-        const isEmpty = method === 'HEAD' || [204, 205, 304].includes(status);
-        if (isEmpty) message.resume();
-        const body = isEmpty ? null : (Readable.toWeb(message) as ReadableStream);
-        return new Response(body, { status, headers: headersOf(message, fromHub) });
-      }
+      if (status < 300 || status >= 400 || !answer.location) return responseOf(message, method, fromHub);
       message.resume();
       for (const name of HUB_HEADERS) if (answer[name]) fromHub.set(name, `${answer[name]}`);
       if (method === 'HEAD' && fromHub.has('x-linked-size')) return new Response(null, { headers: [...fromHub] });

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { isVtgError } from '@vtg/metrics';
 import type { HubClient } from '../hub-client.js';
 import { isCommit, type ModelName } from '../name.js';
+import { FRESHNESS_DEADLINE } from '../server.js';
 import type { Revision } from './catalog.js';
 import type { RepoCache } from './repo-cache.js';
 
@@ -20,7 +21,7 @@ export async function findRevision(
 
   let commit: string | undefined;
   try {
-    commit = await client.commitOf(revision, { signal, hurried: cached !== undefined });
+    commit = await client.commitOf(revision, { signal, deadline: cached ? FRESHNESS_DEADLINE : undefined });
   } catch (error) {
     if (cached && isVtgError(error)) return at(cached);
     throw error;
