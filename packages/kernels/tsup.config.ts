@@ -4,5 +4,4 @@ import { library } from '../../tsup.base.js';
 export default {
   ...library(['src/index.ts', 'src/browser.ts', 'src/webgpu.ts', 'src/webgpu-browser.ts']),
   shims: true,
-  noExternal: [/\.wasm$/],
 };
