@@ -8,10 +8,8 @@ export async function buildPlayground(outDir) {
     configFile: false,
     base: './',
     logLevel: 'error',
-    // ONNX Runtime without WebGPU, which the finder does not use, is half the size.
-    resolve: { alias: { 'onnxruntime-web/webgpu': 'onnxruntime-web/wasm' } },
-    // tfjs looks for its wasm file by name, beside the worker.
-    worker: { format: 'es', rollupOptions: { output: { assetFileNames: 'assets/[name][extname]' } } },
+    // The default models need no ONNX Runtime, which is installed here for the tests.
+    worker: { format: 'es', rollupOptions: { external: ['@huggingface/transformers'] } },
     build: { outDir: resolve(outDir), emptyOutDir: true, reportCompressedSize: false },
   });
 }

@@ -1,18 +1,27 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { openModelFiles } from '@vtg/models/node';
 import axe from 'axe-core';
-import { describe, expect, test } from 'vitest';
-import { makeVideo } from '../../packages/pipeline/test/make-video.js';
-import { TINY_CLIP } from '../../packages/pipeline/test/tiny-clip.js';
-import { TOY } from '../../packages/pipeline/test/toy-text-model.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { ffmpeg } from '../../packages/pipeline/test/make-video.js';
+import { startHub } from '../../test/mock-hub.js';
 import { folderWith } from '../../test/scratch.js';
 import { buildPlayground } from '../playground/build.mjs';
 import { browse } from './browser/chromium.js';
+import { CLIP, SAMPLE, TEXT } from './browser/real-models.js';
 
 const outDir = folderWith();
 await buildPlayground(outDir);
-const { url, newPage } = await browse(outDir);
+const { url, newPage, foreign } = await browse(outDir);
 
+/** The files with an encoder's settings. Each model has some of them. */
+const SETTINGS = [
+  'preprocessor_config.json',
+  'modules.json',
+  'sentence_bert_config.json',
+  'config_sentence_transformers.json',
+  '1_Pooling/config.json',
+];
 const MARKUP = '<img src=x onerror=alert(1)>';
 
 /** The page as a phone and a desktop, in the light and the dark: no fault under axe-core, and nothing too wide. */
@@ -102,31 +111,37 @@ describe('training', async () => {
     expect([await focused(), page.url()]).toEqual(['Search your own file', `${url}#search`]);
     await page.keyboard.press('Home');
     await page.getByText('That is a guess').waitFor();
-    expect(requests.map((request) => request.url()).filter((other) => !other.startsWith(url))).toEqual([]);
+    expect(foreign(requests)).toEqual([]);
     expect(errors).toEqual([]);
     await page.close();
   });
 });
 
 describe('searching', async () => {
-  const HUB =
-    /^https:\/\/huggingface\.co\/Xenova\/(clip-vit-base-patch32|all-MiniLM-L6-v2)\/resolve\/main\/([\w/]+\.(?:json|onnx))$/;
+  const HUB = /^https:\/\/huggingface\.co\//;
+  // The page's requests to the hub are led to a mock, which has the real default models.
+  const hub = await startHub({}, { kind: 'mirror' });
+  afterAll(hub.stop);
+  for (const model of [CLIP, TEXT]) {
+    const files = await openModelFiles(model);
+    const paths = ['config.json', 'tokenizer.json', 'tokenizer_config.json', 'model.safetensors'];
+    for (const path of SETTINGS) if (await files.has(path)) paths.push(path);
+    await files.download(paths);
+    const [name, revision] = model.split('@');
+    hub.publish(name, Object.fromEntries(paths.map((path) => [path, readFileSync(files.locate(path))])), { revision });
+  }
   const { page, requests, errors } = await newPage();
   let isHubDown = true;
   await page.context().route(HUB, (route) => {
-    const [, model, file] = HUB.exec(route.request().url());
-    const path = join(model.startsWith('clip') ? TINY_CLIP : TOY, file);
-    const answer = existsSync(path) ? { body: readFileSync(path) } : { status: 404 };
-    return isHubDown ? route.abort() : route.fulfill({ ...answer, headers: { 'access-control-allow-origin': '*' } });
+    const headers = { location: route.request().url().replace(HUB, `${hub.url}/`), 'access-control-allow-origin': '*' };
+    return isHubDown ? route.abort() : route.fulfill({ status: 307, headers });
   });
 
-  const scenes = [
-    ['red', 6],
-    ['blue', 8],
-    ['yellow', 6],
-  ];
-  const video = readFileSync(makeVideo(join(folderWith(), 'a.mp4'), scenes));
-  const SRT = `1\n00:00:00,000 --> 00:00:10,000\nbook\n\n2\n00:00:10,000 --> 00:00:20,000\ndoor &lt;img src=x&gt;\n`;
+  // Four seconds of cars, and four of a rabbit.
+  const path = join(folderWith(), 'a.mp4');
+  ffmpeg(path, ['-ss', '12', '-t', '8', '-i', SAMPLE]);
+  const video = readFileSync(path);
+  const SRT = `1\n00:00:00,000 --> 00:00:04,000\nKnead the dough, and bake the loaf.\n\n2\n00:00:04,000 --> 00:00:08,000\nPlease open the door &lt;img src=x&gt;\n`;
   const choose = (at, name, contents) =>
     page
       .locator('[type=file]')
@@ -146,26 +161,26 @@ describe('searching', async () => {
     await expect.poll(status).toContain('secret.mp4: this is not a video');
     expect(requests.filter((request) => HUB.test(request.url()))).toEqual([]);
     await choose(0, 'secret.mp4', video);
-    await expect.poll(status).toContain('could not be had from https://huggingface.co/');
+    await expect.poll(status).toContain('the connection to https://huggingface.co failed');
     isHubDown = false;
   });
 
   test('finds a moment in a video, plays it, and says when nothing matches', async () => {
     await choose(0, `secret ${MARKUP}.mp4`, video);
-    await ask('blue');
-    expect(await best()).toContain('0:06–0:14');
-    await page.getByRole('button', { name: 'Play from 0:06' }).press('Enter');
+    await ask('a cartoon rabbit');
+    expect(await best()).toContain('0:04–0:08');
+    await page.getByRole('button', { name: 'Play from 0:04' }).press('Enter');
     const played = () => page.locator('video').evaluate(({ played }) => played.length && played.start(0));
-    await expect.poll(played).toBeCloseTo(6, 0);
+    await expect.poll(played).toBeCloseTo(4, 0);
     await page.locator('video').evaluate((player) => player.pause());
-    await ask('green');
-    expect(await status()).toContain('Nothing matches');
+    await ask('a man plays the piano');
+    expect(await status()).toMatch(/Nothing matches.*This comes closest/);
   });
 
   test('searches subtitles with the video and alone, and shows names, cues and queries as text', async () => {
     await choose(1, 'secret.srt', SRT);
     await page.getByText('secret.srt').waitFor();
-    await ask(`door ${MARKUP}`);
+    await ask(`open the door ${MARKUP}`);
     expect(await page.getByRole('listitem').allTextContents().then(String)).toContain('door <img src=x>');
     expect(await page.getByText(`secret ${MARKUP}.mp4`).isVisible()).toBe(true);
     expect(await page.locator('img').count()).toBe(0);
@@ -173,19 +188,25 @@ describe('searching', async () => {
 
     await page.getByRole('button', { name: 'Remove the video' }).click();
     await page.locator('video').waitFor({ state: 'detached' });
-    await ask('book');
-    expect(await best()).toContain('0:00–0:10');
+    await ask('baking bread');
+    expect(await best()).toContain('0:00–0:04');
   });
 
   test("no request carried a file, its name or a query: each only fetched one of the page's or the encoders' files", async () => {
     const sent = requests.filter((request) => !request.url().startsWith('blob:'));
+    const isOfModel = (address) => HUB.test(address) || address.startsWith(hub.url);
     const isOwn = (address) => address.startsWith(url) && existsSync(join(outDir, address.slice(url.length)));
-    expect(sent.map((request) => request.url()).filter((address) => !isOwn(address) && !HUB.test(address))).toEqual([]);
-    expect(sent.filter((request) => request.method() !== 'GET' || request.postDataBuffer())).toEqual([]);
-    expect(JSON.stringify(sent.map((request) => request.headers()))).not.toContain('secret');
-    // The worker's requests are among them.
-    for (const file of [/ort-wasm.*\.wasm$/, /vision_model\.onnx$/])
-      expect(sent.map((request) => request.url())).toContainEqual(expect.stringMatching(file));
+    expect(sent.map((request) => request.url()).filter((address) => !isOwn(address) && !isOfModel(address))).toEqual(
+      [],
+    );
+    expect(sent.filter((request) => !['GET', 'HEAD'].includes(request.method()) || request.postDataBuffer())).toEqual(
+      [],
+    );
+    expect(JSON.stringify(sent.map((request) => [request.url(), request.headers()]))).not.toMatch(/secret|rabbit/);
+    // The worker's requests are among them, and none is for code.
+    const fromHub = sent.map((request) => request.url()).filter(isOfModel);
+    expect(fromHub).toContainEqual(expect.stringMatching(/model\.safetensors$/));
+    expect(fromHub.filter((address) => !/\/tree\/|\.(json|safetensors)$/.test(address))).toEqual([]);
     expect(errors).toEqual([]);
   });
 });

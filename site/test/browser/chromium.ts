@@ -28,5 +28,8 @@ export async function browse(folder) {
     context.on('weberror', (error) => errors.push(error.error()));
     return { page: await context.newPage(), requests, errors };
   }
-  return { url, newPage };
+  /** The URLs of those requests that went to anything but the served folder or the page's own memory. */
+  const foreign = (requests) =>
+    requests.map((request) => request.url()).filter((other) => !other.startsWith(url) && !other.startsWith('blob:'));
+  return { url, newPage, foreign };
 }

@@ -1,11 +1,13 @@
-import { copyFileSync, readFileSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
+import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeSafetensors } from '@vtg/core';
+import { openModelFiles } from '@vtg/models/node';
 import { createFinder } from '@vtg/pipeline';
 import { describe, expect, test } from 'vitest';
 import { openMedia as openWithFfmpeg } from '../../../packages/pipeline/src/video/node/media.js';
 import { colourAt, ffmpeg, makeVideo, tone } from '../../../packages/pipeline/test/make-video.js';
-import { indexOnBoth, startApp } from './start-app.js';
+import { CLIP, SAMPLE, TEXT } from './real-models.js';
+import { cosinesOf, indexOnBoth, startApp } from './start-app.js';
 import { trainRun } from './train-run.js';
 
 const app = await startApp();
@@ -74,13 +76,10 @@ describe('the finder', () => {
 
   test("runs a checkpoint from a URL, with Node's moments, citations and pool", async () => {
     trainRun(at('run'));
-    const wasm = 'tfjs-backend-wasm-simd.wasm';
-    copyFileSync(createRequire(import.meta.url).resolve(`@tensorflow/tfjs-backend-wasm/dist/${wasm}`), at(wasm));
     const trained = await createFinder({ model: at('run'), cache: at('cache'), threads: 1 });
     const video = await trained.index(at('colours.mp4'));
     const expected = await video.search('blue', { top: 1 });
     const { opened, indexed } = await worker.evaluate(async (bytes) => {
-      await useFastBackend({ wasmPath: served('') });
       const trained = await globalThis.createFinder({ model: served('run/model.safetensors'), text: served('clip') });
       return {
         opened: await (await trained.open(bytes)).search('blue', { top: 1 }),
@@ -93,6 +92,44 @@ describe('the finder', () => {
     expect(opened.pool.map(({ end }) => end)).toEqual(expected.pool.map(({ end }) => expect.closeTo(end, 3)));
     expect(indexed[0]).toMatchObject({ start: 6, end: 14 });
   });
+});
+
+// The models are downloaded, so this runs only with the other tests on real data.
+test.runIf(process.env.VTG_DATA)("SigLIP and MiniLM give Node's IDs, vectors and answers", async () => {
+  const cues = [
+    { start: 0, end: 16, text: 'Keep the receipt for your tax return.' },
+    { start: 16, end: 32, text: 'Knead the dough, and let it rise.' },
+  ];
+  const options = { step: 8 };
+  const inNode = await createFinder({ ...options, cache: at('cache') });
+  const video = await inNode.index(SAMPLE, { cues });
+  const queries = ['a cartoon rabbit', 'baking bread'];
+  const expected = await Promise.all(queries.map((query) => video.find(query, { top: 1, minScore: 0 })));
+  const theirs = new Uint8Array(video.toBytes());
+  await inNode.dispose();
+  copyFileSync(SAMPLE, at('sample.mp4'));
+  for (const [name, model] of Object.entries({ siglip: CLIP, minilm: TEXT }))
+    symlinkSync((await openModelFiles(model, { cache: at('cache') })).folder, at(name));
+
+  const { ours, opened, indexed } = await worker.evaluate(
+    async ({ options, cues, queries, theirs }) => {
+      const real = await globalThis.createFinder({ ...options, clip: served('siglip'), text: served('minilm') });
+      const ask = (video) => Promise.all(queries.map((query) => video.find(query, { top: 1, minScore: 0 })));
+      const own = await real.index(await fileOf('sample.mp4'), { cues });
+      // An index opens only with encoders of the IDs that it names.
+      const found = { ours: own.toBytes(), opened: await ask(await real.open(theirs)), indexed: await ask(own) };
+      await real.dispose();
+      return found;
+    },
+    { options, cues, queries, theirs },
+  );
+  expect(opened).toEqual(expected.map(closeTo));
+  expect(indexed).toMatchObject(expected.map(([{ start, end }]) => [{ start, end }]));
+  expect(indexed[0]).toMatchObject([{ start: 16, end: 24 }]);
+  const [a, b] = [ours, theirs].map((bytes) => decodeSafetensors(bytes).arrays);
+  expect(Math.min(...cosinesOf(a.words, b.words))).toBeGreaterThan(0.9999);
+  // The two decoders' pixels differ a little.
+  expect(Math.min(...cosinesOf(a.frames, b.frames))).toBeGreaterThan(0.97);
 });
 
 describe('the decoder', () => {
@@ -242,5 +279,5 @@ describe('the decoder', () => {
 test("ONNX Runtime's wasm file, like all else, came from the app", () => {
   const urls = app.requests.map((request) => request.url());
   expect(urls).toContainEqual(expect.stringMatching(/ort-wasm.*\.wasm$/));
-  expect(urls.filter((url) => !url.startsWith(app.url))).toEqual([]);
+  expect(app.foreign(app.requests)).toEqual([]);
 });

@@ -4,7 +4,7 @@ import { decodeSafetensors } from '@vtg/core';
 import { createFinder } from '@vtg/pipeline';
 import { build } from 'vite';
 import { afterAll } from 'vitest';
-import { TINY_CLIP } from '../../../packages/pipeline/test/tiny-clip.js';
+import { CALIBRATION, TINY_CLIP } from '../../../packages/pipeline/test/tiny-clip.js';
 import { TOY } from '../../../packages/pipeline/test/toy-text-model.js';
 import { folderWith } from '../../../test/scratch.js';
 import { browse } from './chromium.js';
@@ -25,17 +25,23 @@ export async function startApp() {
   cpSync(TINY_CLIP, at('clip'), { recursive: true });
   cpSync(TOY, at('text'), { recursive: true });
 
-  const { url, newPage } = await browse(outDir);
+  const { url, newPage, foreign } = await browse(outDir);
   const { page, requests } = await newPage();
   await page.goto(url);
   await page.getByText('ready').waitFor();
   const [worker] = page.workers();
-  await worker.evaluate(async () => {
-    globalThis.finder = await tinyFinder();
+  await worker.evaluate(async (calibration) => {
+    globalThis.finder = await tinyFinder({ calibration });
+  }, CALIBRATION);
+  const onServer = await createFinder({
+    clip: TINY_CLIP,
+    text: TOY,
+    calibration: CALIBRATION,
+    cache: folderWith(),
+    threads: 1,
   });
-  const onServer = await createFinder({ clip: TINY_CLIP, text: TOY, cache: folderWith(), threads: 1 });
   afterAll(() => onServer.dispose());
-  return { at, url, worker, requests, onServer };
+  return { at, url, worker, requests, foreign, onServer };
 }
 
 /** Indexes a served file on both sides. Gives both durations, and the cosine between their vectors at each step. */
@@ -46,9 +52,13 @@ export async function indexOnBoth({ at, worker, onServer }, name) {
     return { duration: video.duration, bytes: video.toBytes() };
   }, name);
   const [a, b] = [ours.bytes, theirs.toBytes()].map((bytes) => decodeSafetensors(bytes).arrays.frames);
+  return { durations: [ours.duration, theirs.duration], cosines: cosinesOf(a, b) };
+}
+
+/** The cosine at each step between two arrays of unit vectors. */
+export function cosinesOf(a, b) {
   const [steps, dim] = b.shape;
-  const cosines = Array.from({ length: Math.max(steps, a.shape[0]) }, (_, step) =>
+  return Array.from({ length: Math.max(steps, a.shape[0]) }, (_, step) =>
     b.values.subarray(step * dim, (step + 1) * dim).reduce((sum, x, i) => sum + x * a.values[step * dim + i], 0),
   );
-  return { durations: [ours.duration, theirs.duration], cosines };
 }

@@ -7,6 +7,8 @@ export interface RuntimeOptions {
   readonly cache?: string;
   /** In Node. Default: one a core, up to 8. */
   readonly threads?: number;
+  /** A mirror that models' names are looked up on. Default: `HF_ENDPOINT` in Node, or else the Hugging Face hub. */
+  readonly hub?: string;
   /** Hears of a model's download. */
   readonly onDownload?: (progress: DownloadProgress) => void;
   /** Hears of what is no error, such as a query that was cut. Default `console.warn`. */

@@ -50,13 +50,14 @@ export function SearchPanel() {
         <h2>Choose a video, subtitles, or both</h2>
         <p>
           <strong>Your files and queries never leave this browser.</strong> Only the encoders are downloaded, once, from
-          the Hugging Face hub: about 600 MB for a video (CLIP), and 90 MB for subtitles (MiniLM).
+          the Hugging Face hub: 813 MB for a video (SigLIP), and 91 MB for subtitles (MiniLM), or 480 MB if they are not
+          in English.
         </p>
         <div class="pickers">
           <Picker label="Video" accept="video/*,.mkv,.ts" file={video} onPick={(video) => choose({ video })} />
           <Picker
             label="Subtitles"
-            accept=".srt,.vtt,.json"
+            accept=".srt,.vtt,.ass,.ssa,.json"
             file={subtitles}
             onPick={(subtitles) => choose({ subtitles })}
           />

@@ -14,12 +14,13 @@ interface ResultsProps extends Summary {
   readonly answer: Outcome<Answer | undefined>;
 }
 
-function Verdict({ query, moments, minScore }: Answer) {
-  const count = moments.filter(({ score }) => score >= minScore).length;
+function Verdict({ query, moments, closest, notes }: Answer) {
+  const count = moments.length;
   return (
     <>
       {count === 0 ? 'Nothing matches' : count === 1 ? 'One moment matches' : `${count} moments match`} “
-      <bdi>{query}</bdi>”.{count === 0 && ' These come closest:'}
+      <bdi>{query}</bdi>”.{notes.map((note) => ` ${note}`)}
+      {closest && ' This comes closest:'}
     </>
   );
 }
@@ -29,8 +30,8 @@ export function Results({ duration, cues, video, answer: { value: answer, error 
   const url = useMemo(() => video && URL.createObjectURL(video), [video]);
   useEffect(() => () => void (url && URL.revokeObjectURL(url)), [url]);
 
-  const matches = answer?.moments.filter(({ score }) => score >= answer.minScore) ?? [];
-  const moments = matches.length > 0 ? matches : (answer?.moments.slice(0, 3) ?? []);
+  const matches = answer?.moments ?? [];
+  const moments = answer?.closest ? [answer.closest] : matches;
   const wordsIn = (span: Span): string =>
     cues.flatMap(({ start, end, text }) => (start < span.end && span.start < end ? [text] : [])).join(' ');
 

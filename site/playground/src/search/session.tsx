@@ -13,19 +13,18 @@ interface SessionProps {
   readonly video?: File;
 }
 
+function caption(progress?: Progress): string {
+  if (!progress) return 'Opening';
+  const { done, total } = progress;
+  if ('reads' in progress) return `Reading ${progress.reads}: ${done} of ${total}`;
+  return `Downloading ${progress.model}: ${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
+}
+
 function ProgressBar({ progress }: { progress?: Progress }) {
-  if (progress && 'reads' in progress) {
-    return (
-      <label>
-        Reading {progress.reads}: {progress.done} of {progress.total}
-        <progress value={progress.done} max={progress.total} />
-      </label>
-    );
-  }
   return (
     <label>
-      {progress ? `Downloading the encoders: ${(progress.downloaded / 1e6).toFixed(0)} MB` : 'Opening'}
-      <progress />
+      {caption(progress)}
+      <progress {...(progress && { value: progress.done, max: progress.total })} />
     </label>
   );
 }
@@ -47,7 +46,8 @@ export function Session({ searcher, files, video }: SessionProps) {
       <p role="status" class={error && 'error'}>
         {error ?? (summary ? `Ready: ${clock(summary.duration)} long.` : 'Indexing…')}
       </p>
-      {!summary && !error && <ProgressBar progress={progress} />}
+      {/* A query in another language may start a download too. */}
+      {!error && (!summary || (progress && progress.done < progress.total)) && <ProgressBar progress={progress} />}
       {summary && (
         <>
           <form

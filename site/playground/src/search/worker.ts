@@ -1,9 +1,9 @@
-import { env } from '@huggingface/transformers';
+import type { DownloadProgress } from '@vtg/models';
 import { createFinder, type IndexedVideo, type IndexProgress, parseSubtitles, type Search } from '@vtg/pipeline';
 import { expose } from 'comlink';
 
-/** The bytes of the encoders that have come so far, or how far indexing is. */
-export type Progress = IndexProgress | { readonly downloaded: number };
+/** How far a model's download is, or indexing. */
+export type Progress = IndexProgress | DownloadProgress;
 
 export type Summary = Pick<IndexedVideo, 'duration' | 'cues'>;
 
@@ -14,26 +14,10 @@ export interface Files {
 }
 
 let report: (progress: Progress) => void = () => undefined;
-let downloaded = 0;
 let indexing: AbortController | undefined;
 let video: IndexedVideo;
 
-// ONNX Runtime then takes the wasm file that is served with this page, and not the one on a CDN.
-Object.assign(env.backends.onnx.wasm ?? {}, { wasmPaths: undefined });
-
-env.fetch = async (url) => {
-  const response = await fetch(url);
-  const counter = new TransformStream<Uint8Array, Uint8Array>({
-    transform(chunk, next) {
-      downloaded += chunk.length;
-      report({ downloaded });
-      next.enqueue(chunk);
-    },
-  });
-  return new Response(response.body?.pipeThrough(counter), response);
-};
-
-const finder = createFinder();
+const finder = createFinder({ onDownload: (progress) => report(progress) });
 
 async function cuesOf(file: File): Promise<IndexedVideo['cues']> {
   try {
@@ -57,10 +41,7 @@ const searcher = {
     return { duration: video.duration, cues: video.cues };
   },
   stop: (): void => indexing?.abort(),
-  /** The best moments, also those under the threshold. */
-  async search(query: string): Promise<Search> {
-    return { ...(await video.search(query, { minScore: 0 })), minScore: (await finder).minScore(video.duration) };
-  },
+  search: (query: string): Promise<Search> => video.search(query),
 };
 
 export type Searcher = typeof searcher;

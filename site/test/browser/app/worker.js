@@ -1,10 +1,5 @@
-import { env } from '@huggingface/transformers';
-import { useFastBackend } from '@vtg/kernels';
 import { createFinder } from '@vtg/pipeline';
 import { openMedia } from '../../../../packages/pipeline/src/video/browser/media.ts';
-
-// ONNX Runtime then takes the wasm file that the bundler wrote, and not the one on a CDN.
-env.backends.onnx.wasm.wasmPaths = undefined;
 
 /** The URL of a file that the app serves. */
 const served = (name) => new URL(`../${name}`, location.href).href;
@@ -12,5 +7,5 @@ const fileOf = async (name) => new File([await (await fetch(served(name))).blob(
 const tinyFinder = (options) => createFinder({ clip: served('clip'), text: served('text'), ...options });
 
 // The tests run inside this worker.
-Object.assign(globalThis, { createFinder, tinyFinder, useFastBackend, openMedia, served, fileOf });
+Object.assign(globalThis, { createFinder, tinyFinder, openMedia, served, fileOf });
 postMessage('ready');

@@ -6,8 +6,8 @@ import type { OpenTextModelOptions } from '../options.js';
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder's URL. It has the ID that it has in Node. */
 export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
-  const { settings, onDownload } = options;
-  return openEncoder(await fetchModelFiles(model, { onDownload }), {
+  const { settings, hub, onDownload } = options;
+  return openEncoder(await fetchModelFiles(model, { hub, onDownload }), {
     settings,
     prepare: () => ensureBackend(options),
     onnx: onnxAdapter(browserHost),

@@ -26,8 +26,8 @@ export function locateText(text: string): string {
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
 export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
-  const { settings, threads, cache, onDownload } = options;
-  return openEncoder(await openModelFiles(model, { onDownload, cache }), {
+  const { settings, threads, cache, hub, onDownload } = options;
+  return openEncoder(await openModelFiles(model, { onDownload, cache, hub }), {
     settings,
     prepare: () => ensureBackend(options),
     onnx: onnxAdapter(nodeHost(threads)),
