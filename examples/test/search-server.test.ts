@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { type Browser, chromium, type Page } from 'playwright';
 import { afterAll, beforeAll, beforeEach, expect, test } from 'vitest';
 import { makeVideo } from '../../packages/pipeline/test/make-video.js';
-import { TINY_CLIP } from '../../packages/pipeline/test/tiny-clip.js';
+import { CALIBRATION, TINY_CLIP } from '../../packages/pipeline/test/tiny-clip.js';
 import { folderWith } from '../../test/scratch.js';
 import { example } from './run.js';
 
@@ -26,7 +26,7 @@ beforeAll(async () => {
       ['green', 7],
     ]),
   );
-  const flags = ['--port', '0', '--megabytes', '1', '--clip', TINY_CLIP];
+  const flags = ['--port', '0', '--megabytes', '1', '--clip', TINY_CLIP, '--calibration', JSON.stringify(CALIBRATION)];
   server = spawn(process.execPath, [example('search-server/server.mjs'), ...flags], {
     env: { ...process.env, VTG_CACHE: folder },
     stdio: ['ignore', 'pipe', 'inherit'],
@@ -74,7 +74,7 @@ test('an upload is searched, and the player goes to the moment', async () => {
   expect(await search('green')).toBe('Found: green');
   expect(await position()).toBeCloseTo(11, 0);
   expect(await search('yellow')).toBe('Nowhere: yellow');
-  expect(await page.getByRole('listitem').count()).toBe(0);
+  expect(await page.getByRole('listitem').allTextContents()).toEqual([expect.stringMatching(/^Closest: /)]);
 });
 
 test("a file's name and a query stay text", async () => {
@@ -88,6 +88,13 @@ test('a file that is too large or is no video is refused, and the next one is ta
   expect(await upload('notes.webm', Buffer.from('This is no video.'))).toContain('this is not a video');
   expect(await page.getByRole('button', { name: 'Find' }).isDisabled()).toBe(true);
   expect(await upload('colours.webm', video)).toBe('colours.webm is ready.');
+});
+
+test("an error's code chooses the status", async () => {
+  const put = (body) => fetch(`${address}videos`, { method: 'PUT', body });
+  expect((await put('This is no video.')).status).toBe(422);
+  const { id } = await (await put(video)).json();
+  expect((await fetch(`${address}moments?video=${id}&query=`)).status).toBe(400);
 });
 
 test('an upload of no declared length, and an unknown video, are refused', async () => {
