@@ -12,10 +12,11 @@ const work = `${process.cwd()}/.cache/api`;
 const [declarations, reports] = [`${work}/declarations`, `${work}/reports`];
 const readJson = (path) => JSON.parse(readFileSync(path, 'utf8'));
 
-/** Each file that a package's `exports` give to an ESM or a browser import. */
+/** Each file that a package's `exports` give to an ESM or a browser import. `./internal` is not public. */
 function entriesOf(folder) {
   const manifest = `${process.cwd()}/packages/${folder}/package.json`;
-  const targets = Object.values(readJson(manifest).exports).flatMap((target) => [target.import, target.browser]);
+  const { './internal': _, ...exported } = readJson(manifest).exports;
+  const targets = Object.values(exported).flatMap((target) => [target.import, target.browser]);
   return targets.filter(Boolean).map(({ types }) => {
     const name = basename(types, '.d.ts');
     const report = name === 'index' ? folder : `${folder}-${name}`;

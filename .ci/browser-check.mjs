@@ -21,10 +21,13 @@ function expectSameAsNative(label, model, windows) {
 async function visit(browser, url) {
   const page = await browser.newPage();
   page.on('pageerror', console.error);
+  const origins = new Set();
+  page.on('request', (request) => origins.add(new URL(request.url()).origin));
   await page.goto(url);
   const result = JSON.parse(await page.locator('output:not(:empty)').textContent({ timeout: 300_000 }));
   await page.close();
   assert.ifError(result.error);
+  assert.deepEqual([...origins], [new URL(url).origin], 'All code must come from the app.');
   return result;
 }
 
@@ -35,9 +38,11 @@ try {
   for (const model of ['f2g', 'hero']) {
     for (const [backend, expected] of Object.entries(DESCRIPTIONS)) {
       const url = `${server.resolvedUrls.local[0]}?${new URLSearchParams({ backend, model })}`;
-      const { description, windows, refusal } = await visit(browser, url);
+      const { description, windows, refusal, found, withoutOnnx } = await visit(browser, url);
       assert.match(description, expected);
       assert.match(refusal, /a browser has no paths/);
+      assert.equal(found.length, 1);
+      assert.match(withoutOnnx, /npm install .*@huggingface\/transformers/);
       expectSameAsNative(`${backend} in Chromium`, model, windows);
     }
   }

@@ -21,6 +21,7 @@ on() {
   PATH="$prefix/bin:$PATH" npm_config_globalconfig="$work/npmrc" "${@:2}"
 }
 pnpm="$root/node_modules/.bin/pnpm"
+tiny_models=("$root"/packages/{models/test/fixtures/bert,pipeline/test/fixtures/text-model})
 
 project() {
   rm -rf "${work:?}/$1" && mkdir "$work/$1" && cd "$work/$1"
@@ -29,7 +30,7 @@ project() {
 
 # `use MODEL NODE_VERSION...`: what every install must do.
 use() {
-  cp -r "$root"/.ci/consumer/* "$root/packages/pipeline/test/fixtures/text-model" .
+  cp -r "$root"/.ci/consumer/* "${tiny_models[@]}" .
   node "$root/.ci/type-check.mjs"
   for version in "${@:2}"; do
     echo "Node $(on "$version" node --version)"
@@ -58,6 +59,7 @@ part_npm() {
   project npm
   on 20 npm install "$work"/packed/*.tgz @tensorflow/tfjs@4.22.0
   use f2g 20 22 24
+  test -s node_modules/@vtg/pipeline/sample/sample.mp4
 }
 
 part_pnpm() {
@@ -70,6 +72,7 @@ part_git() {
   project git
   on 24 npm install "git+file://$root"
   use vslnet 24
+  on 24 node find.mjs node_modules/vtg/packages/pipeline/sample/sample.mp4
 }
 
 # The models that the npm and pnpm projects trained must give the same moments in Chromium, and on Dawn.
@@ -78,6 +81,7 @@ part_browser() {
   cp -r "$root"/.ci/vite-app/* .
   on 22 npm install "$work"/packed/*.tgz @tensorflow/tfjs{,-backend-webgpu}@4.22.0 vite@7 webgpu@0.6
   mkdir public && cp -r ../npm/data public/f2g && cp -r ../pnpm/data public/hero
+  cp -r "${tiny_models[@]}" public/
   on 22 node sizes.mjs
   on 22 node_modules/.bin/vite build
   on 22 node "$root/.ci/browser-check.mjs"

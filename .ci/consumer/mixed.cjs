@@ -1,7 +1,7 @@
 // An app that loads every entry both as CommonJS and as ESM, and has no optional package. Run it with source maps on.
 const assert = require('node:assert/strict');
 
-const PACKAGES = ['metrics', 'core', 'kernels', 'f2g', 'hero', 'pipeline'];
+const PACKAGES = ['metrics', 'core', 'kernels', 'models', 'f2g', 'hero', 'pipeline'];
 
 const entries = PACKAGES.flatMap((name) =>
   Object.keys(require(`@vtg/${name}/package.json`).exports)
@@ -17,9 +17,11 @@ async function use(load) {
   assert.throws(() => new SpanEvidenceEncoder({ dim: 32, heads: 5 }), { stack: /span-evidence-encoder\.ts:\d+/ });
 
   const { createFinder } = await load('@vtg/pipeline');
-  const finder = await createFinder({ frames: false, text: 'text-model', cache: 'cache' });
   const cues = [{ start: 0, end: 2, text: 'a person sits down' }];
-  await assert.rejects(finder.index({ cues }), /npm install .*@huggingface\/transformers/);
+  const index = async (text) => (await createFinder({ frames: false, text, cache: 'cache' })).index({ cues });
+  assert.equal((await (await index('bert')).find('a person')).length, 1);
+  // This one is an ONNX export.
+  await assert.rejects(index('text-model'), /npm install .*@huggingface\/transformers/);
 }
 
 async function main() {
@@ -35,7 +37,7 @@ async function main() {
     inner = new cjs.Linear({ inputDim: 2, outputDim: 2 });
   }
   assert.deepEqual(Object.keys(new Mixed().parameters()), ['inner.weight', 'inner.bias']);
-  console.log(`${entries.length} entries`);
+  console.log(`${entries.filter((entry) => !entry.endsWith('/internal')).length} entries`);
 }
 
 main();

@@ -7,6 +7,8 @@ import { SemanticGuidedVisualFilter } from '@vtg/hero';
 import { useFastBackend } from '@vtg/kernels';
 import { useWebGpu } from '@vtg/kernels/webgpu';
 import { iou } from '@vtg/metrics';
+import { openEncoder } from '@vtg/models';
+import { openModelFiles } from '@vtg/models/node';
 import { builtInModels, createFinder } from '@vtg/pipeline';
 import { openTextModel } from '@vtg/pipeline/node';
 
@@ -19,7 +21,7 @@ export function evidence(video: Sequence, query: Sequence): [number, number, num
 
 export async function overlap(checkpoint: Uint8Array): Promise<number> {
   await useWebGpu().catch(() => useFastBackend({ threads: 1 }));
-  const encoders = [await openText('glove.txt'), await openTextModel('Xenova/all-MiniLM-L6-v2')];
+  const encoders = [await openText('glove.txt'), await openTextModel('sentence-transformers/all-MiniLM-L6-v2')];
   using model = await loadModel(checkpoint, { models: builtInModels, encoders });
   using index = await model.index(await (await openFeatures('features')).read('video'));
   const { moments } = await index.find('a person sits down', { limit: 2 });
@@ -31,6 +33,10 @@ export async function overlap(checkpoint: Uint8Array): Promise<number> {
 export async function firstStart(file: Blob): Promise<number> {
   using video = await (await createFinder()).index(file);
   return (await video.find('someone opens the door'))[0].start;
+}
+
+export async function width(model: string): Promise<number> {
+  return (await openEncoder(await openModelFiles(model, { onDownload: ({ done, total }) => done / total }))).dim;
 }
 
 export const report = checkModule({

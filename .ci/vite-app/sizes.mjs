@@ -6,6 +6,7 @@ import { build } from 'vite';
 
 const PAPERS = ['@vtg/f2g', '@vtg/hero'];
 const LANGUAGE = ['@huggingface/tokenizers', '@huggingface/jinja'];
+const HUB = ['@huggingface/hub', 'hash-wasm'];
 
 /** `without` names the packages that must add nothing to what a page loads first. */
 const IMPORTS = [
@@ -16,7 +17,8 @@ const IMPORTS = [
   { names: 'hero', from: '@vtg/hero', without: ['@vtg/f2g'] },
   { names: 'loadModel', from: '@vtg/core', without: PAPERS },
   { names: 'useFastBackend', from: '@vtg/kernels', without: PAPERS },
-  { names: 'createFinder', from: '@vtg/pipeline', without: [] },
+  { names: 'SiglipVisionModel', from: '@vtg/models', without: [...PAPERS, ...LANGUAGE, ...HUB] },
+  { names: 'createFinder', from: '@vtg/pipeline', without: HUB },
 ];
 
 async function bundle({ names, from }) {

@@ -1,5 +1,5 @@
 import { execFile } from 'node:child_process';
-import { cpSync, mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { makeVideo } from '../../packages/pipeline/test/make-video.js';
@@ -24,14 +24,12 @@ export function node(folder: string, ...args: string[]) {
   return promisify(execFile)(process.execPath, args, { cwd: folder, env, timeout: 240_000 });
 }
 
-/** Tiny models stand in for the large ones, under their names. The sentence model is real, and is downloaded once. */
-function seedCache(cache: string): void {
-  const models = join(ROOT, '.cache/docs-models');
-  const copy = (from: string, to: string): void => cpSync(join(ROOT, 'packages', from), to, { recursive: true });
-  copy('pipeline/test/fixtures/tiny-clip', join(models, 'Xenova/clip-vit-base-patch32'));
+/** A folder under a model's name stands in for it. SigLIP and the sentence models are real, and are downloaded once. */
+function addTinyLanguageModel(folder: string): void {
   for (const part of ['decoders', 'decoders/llama'])
-    copy(`models/test/fixtures/${part}`, join(cache, 'language-models/HuggingFaceTB/SmolLM2-135M-Instruct'));
-  symlinkSync(models, join(cache, 'models'));
+    cpSync(join(ROOT, 'packages/models/test/fixtures', part), join(folder, 'HuggingFaceTB/SmolLM2-135M-Instruct'), {
+      recursive: true,
+    });
 }
 
 /** Fills a folder with the files that the programs name. */
@@ -40,8 +38,7 @@ export async function furnish(folder: string): Promise<void> {
   const vtg = (line: string) => node(folder, join(ROOT, 'packages/pipeline/bin/vtg.js'), ...line.split(' '));
   symlinkSync(join(ROOT, 'node_modules'), at('node_modules'));
   writeFileSync(at('package.json'), '{ "type": "module" }');
-  mkdirSync(at('.cache'));
-  seedCache(at('.cache'));
+  addTinyLanguageModel(folder);
 
   writeFileSync(at('talk.srt'), SUBTITLES);
   makeVideo(

@@ -11,7 +11,12 @@ async function main(search) {
   const windows = await answerQueries(`/${search.get('model')}`);
   // Only the browser's form of the finder refuses a path.
   const refusal = await (await createFinder()).index('talk.mp4').catch(({ message }) => message);
-  return { description, windows, refusal };
+  const cues = [{ start: 0, end: 2, text: 'a person sits down' }];
+  const index = async (text) => (await createFinder({ frames: false, text })).index({ cues });
+  const found = await (await index('/bert')).find('a person');
+  // This app has no transformers.js, which an ONNX export needs.
+  const withoutOnnx = await index('/text-model').catch(({ message }) => message);
+  return { description, windows, refusal, found, withoutOnnx };
 }
 
 main(new URLSearchParams(location.search))

@@ -16,7 +16,7 @@ import { peakRuns } from './peaks.js';
  *
  * @param channels - The kinds of features that lie side by side in each row, each in the space of its text encoder.
  * @example
- * const text = await openTextModel('Xenova/all-MiniLM-L6-v2');
+ * const text = await openTextModel('sentence-transformers/all-MiniLM-L6-v2');
  * const captions = await text.encode(['a dog runs', 'a man opens a door', 'he sits down']);
  * const values = Float32Array.from(captions.flatMap(({ sentence }) => [...sentence]));
  * const grounder = similarityGrounder([{ text, midpoint: 0.3, slope: 17 }]);
