@@ -74,7 +74,7 @@ test("a served folder is kept until it changes, and a single-page app's page is 
   const { hub, visit, folder } = await setting('static');
   hub.intercept = ({ url }, response) =>
     url.endsWith('vocab.txt') && response.writeHead(200, { 'content-type': 'text/html' }).end('<!doctype html>');
-  expect(await visit(folder.slice(0, -1))).toMatchObject({ ...SOUND, location: folder });
+  expect(await visit(folder)).toMatchObject({ ...SOUND, location: folder.slice(0, -1) });
   hub.publish(NAME, { ...FILES, 'config.json': '{"model_type":"BERT"}' });
   expect((await visit(folder)).hashes).toEqual([sha256('{"model_type":"BERT"}'), sha256(weights)]);
   expect(hub.downloads()).toEqual(['config.json']);

@@ -49,7 +49,7 @@ export function folderCatalog(server: Server, store: Store): Catalog {
     const facts = await askOrRecall(store, url, 'facts', question, { signal, isFinal: false });
     return facts && { ...facts, path, url };
   }
-  return { location: `${server.url}/`, isMutable: true, urlOf, find };
+  return { location: server.url, isMutable: true, urlOf, find };
 }
 
 /** The files of a model on a hub, at the commit that its name stands for. */

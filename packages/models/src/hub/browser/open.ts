@@ -16,12 +16,14 @@ function serverAt(model: string, address: string): Server {
       cause,
     });
   }
+  const root = `${url.origin}${url.pathname}`.replace(/\/+$/, '');
   return {
-    model,
-    url: `${url.origin}${url.pathname}`.replace(/\/+$/, ''),
+    model: isModelName(model) ? model : root,
+    url: root,
     // The browser's own cache would hold a second copy, and could give an old one.
     fetch: (resource, init) => fetch(resource, { ...init, cache: 'no-store' }),
-    timeouts: { metadata: 10, download: 30 },
+    // Some servers read a whole file before they answer a HEAD request for it.
+    timeouts: { metadata: 120, download: 120 },
     advice: {
       network: "Check the network, and that the server allows this page's origin (CORS).",
       access: 'A page sends no token, so serve the files of a gated or private model yourself, and give their URL.',
@@ -53,7 +55,7 @@ export async function fetchModelFiles(model: string, options: ModelFilesOptions 
 
   async function need(path: string, signal?: AbortSignal): Promise<RemoteFile> {
     const file = await find(path, signal);
-    if (!file) throw noSuchFile(model, path);
+    if (!file) throw noSuchFile(server.model, path);
     return file;
   }
 
