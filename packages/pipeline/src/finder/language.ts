@@ -36,7 +36,8 @@ async function detect(text: string): Promise<{ language: string; lead: number }>
   return { language, lead: best - (scores.en ?? 0) };
 }
 
-async function foreignLanguage(text: string, encoder: TextEncoder): Promise<string | undefined> {
+/** @param leastWords - A shorter text is English unless the encoder lacks half of its words, and two at least. */
+async function foreignLanguage(text: string, encoder: TextEncoder, leastWords = 4): Promise<string | undefined> {
   const words = wordsOf(text);
   // A Greek letter in a formula is no word.
   const otherScript = words.filter((word) => !isLatin(word) && !/^\p{Script=Greek}$/u.test(word));
@@ -46,7 +47,7 @@ async function foreignLanguage(text: string, encoder: TextEncoder): Promise<stri
   if (words.length < 2 || isName) return undefined;
   const unknown = await countUnknown(words, encoder);
   const isMostly = unknown >= 2 && 2 * unknown >= words.length;
-  if (!isMostly && (words.length === 2 || unknown < LEAST_UNKNOWN * words.length)) return undefined;
+  if (!isMostly && (words.length < leastWords || unknown < LEAST_UNKNOWN * words.length)) return undefined;
   const { language, lead } = await detect(text);
   return lead > (isMostly ? LEAD : LEAD_IF_FEWER) ? language : undefined;
 }
@@ -55,11 +56,12 @@ async function foreignLanguage(text: string, encoder: TextEncoder): Promise<stri
  * The language of a query, if the encoder reads only English and the query is not English. It may be `und`, for unknown.
  *
  * @param stated - What the user says that it is.
+ * @param hasStandIn - Whether another encoder would take the query. A wrong guess then costs no refusal, so less will do.
  */
-export async function unreadQuery(query: string, encoder: TextEncoder, stated?: string): Promise<string | undefined> {
+export async function unreadQuery(query: string, encoder: TextEncoder, stated?: string, hasStandIn = false): Promise<string | undefined> {
   if (!encoder.englishOnly) return undefined;
   if (stated !== undefined) return isEnglish(stated) ? undefined : stated;
-  return foreignLanguage(query, encoder);
+  return foreignLanguage(query, encoder, hasStandIn ? 3 : undefined);
 }
 
 /** The same for subtitles. */

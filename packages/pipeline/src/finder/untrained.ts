@@ -73,9 +73,10 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
       const parts: Part[] = [];
       const unread = new Map<Track['reads'], string>();
       for (const part of own) {
-        const language = await unreadQuery(whole, part.encoder, stated);
+        const standIn = part.track.reads === 'words' && stored.cues.length > 0 ? reread : undefined;
+        const language = await unreadQuery(whole, part.encoder, stated, standIn !== undefined);
         if (language === undefined) parts.push(part);
-        else if (part.track.reads === 'words' && reread && stored.cues.length > 0) parts.push(await reread());
+        else if (standIn) parts.push(await standIn());
         else unread.set(part.track.reads, language);
       }
       if (parts.length === 0) throw foreignQuery([...unread.values()][0], [...unread.keys()]);
