@@ -1,3 +1,4 @@
+import type { Tokenizer } from '@huggingface/tokenizers';
 import { naming } from '@vtg/core';
 import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';
@@ -7,9 +8,22 @@ export const TOKENIZER_FILES = ['tokenizer.json', 'tokenizer_config.json'] as co
 /** A text's tokens, with the model's start and end marks. */
 export type Tokenize = (text: string) => number[];
 
+/** Spells a character that the vocabulary lacks as its bytes. The library does that for BPE, but not for Unigram. */
+function addByteFallback({ model }: Tokenizer): void {
+  if (!model) return;
+  const encode = model.encode.bind(model);
+  const toToken = (byte: number): string => `<0x${byte.toString(16).toUpperCase().padStart(2, '0')}>`;
+  model.encode = (words) =>
+    encode(words).flatMap((piece) =>
+      model.tokens_to_ids.has(piece) ? piece : Array.from(new TextEncoder().encode(piece), toToken),
+    );
+}
+
 export async function readTokenizer(files: ModelFiles): Promise<Tokenize> {
   const { Tokenizer } = await import('@huggingface/tokenizers');
   const [definition, config] = await Promise.all(TOKENIZER_FILES.map((file) => readJson(files, file)));
   const tokenizer = await naming(TOKENIZER_FILES[0], () => new Tokenizer(definition, config), 'MODEL_UNAVAILABLE');
+  const { type, byte_fallback } = Object(definition.model);
+  if (type === 'Unigram' && byte_fallback) addByteFallback(tokenizer);
   return (text) => tokenizer.encode(text).ids;
 }

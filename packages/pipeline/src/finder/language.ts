@@ -58,7 +58,12 @@ async function foreignLanguage(text: string, encoder: TextEncoder, leastWords = 
  * @param stated - What the user says that it is.
  * @param hasStandIn - Whether another encoder would take the query. A wrong guess then costs no refusal, so less will do.
  */
-export async function unreadQuery(query: string, encoder: TextEncoder, stated?: string, hasStandIn = false): Promise<string | undefined> {
+export async function unreadQuery(
+  query: string,
+  encoder: TextEncoder,
+  stated?: string,
+  hasStandIn = false,
+): Promise<string | undefined> {
   if (!encoder.englishOnly) return undefined;
   if (stated !== undefined) return isEnglish(stated) ? undefined : stated;
   return foreignLanguage(query, encoder, hasStandIn ? 3 : undefined);
