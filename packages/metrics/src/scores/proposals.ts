@@ -55,6 +55,11 @@ export function poolMatcher(truth: readonly Span[]): (pool: readonly Span[]) => 
   const mostOverlapping = indexSpans(truth);
   return (pool) => {
     expectFinite('matchedMeanIou', pool);
+    // Usually no two proposals want the same true span, and each gets its best.
+    const wishes = pool.flatMap((proposal) => mostOverlapping(proposal, 1).map((at) => ({ proposal, at })));
+    if (new Set(wishes.map(({ at }) => at)).size === wishes.length) {
+      return wishes.reduce((total, { proposal, at }) => total + iou(proposal, truth[at]), 0);
+    }
     // The other K - 1 proposals cannot take all of a proposal's best K true spans, so it needs no others.
     const candidates = pool.map((proposal) => mostOverlapping(proposal, pool.length));
     let total = 0;
