@@ -5,6 +5,7 @@ import { DEFAULT_TEXT } from '../encoders/defaults.js';
 import { isModelFolder, locateText } from '../encoders/node/open.js';
 import type { Encoders } from '../finder/encoders.js';
 import { DEFAULT_STEP } from '../finder/reader.js';
+import { warnOnConsole } from '../report/printable.js';
 import { captionFeatures } from './caption-features.js';
 import { isListed, readCaptions } from './caption-file.js';
 import { type Clips, toClips } from './clips.js';
@@ -52,7 +53,7 @@ export async function extractCaptions(
   options: ExtractOptions,
   encoders: Encoders,
 ): Promise<Extracted> {
-  const { text, signal, onProgress, onWarning: warn = console.warn } = options;
+  const { text, signal, onProgress, onWarning: warn = warnOnConsole } = options;
   if (text === undefined) throw new VtgError('INVALID_ARGUMENT', '--text <name|folder> is needed, to encode captions.');
   if (typeof text === 'string' && !isModelName(locateText(text)) && !isModelFolder(text))
     throw new VtgError(

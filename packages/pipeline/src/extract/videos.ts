@@ -8,6 +8,7 @@ import { type Encoders, isSetupFault } from '../finder/encoders.js';
 import { digestOfFile } from '../finder/node/memo.js';
 import { nodePlatform } from '../finder/node/platform.js';
 import { DEFAULT_STEP, type Reading, readSource } from '../finder/reader.js';
+import { warnOnConsole } from '../report/printable.js';
 import { isSubtitleName } from '../subtitles/parse.js';
 import { isVideoName, listMedia } from '../video/node/files.js';
 import { sidecarsOf } from '../video/node/sidecars.js';
@@ -60,7 +61,7 @@ export async function extractVideos(
   options: ExtractOptions,
   encoders: Encoders,
 ): Promise<Extracted> {
-  const { text, clip, language, signal, onProgress, onWarning = console.warn } = options;
+  const { text, clip, language, signal, onProgress, onWarning = warnOnConsole } = options;
   const reads = text === undefined ? 'frames' : 'words';
   const failed: VtgError[] = [];
   const passOver = (error: Error): undefined => {

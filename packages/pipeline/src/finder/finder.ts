@@ -1,5 +1,6 @@
 import { defaultMinScore } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
+import { warnOnConsole } from '../report/printable.js';
 import { parseLanguage } from '../subtitles/language.js';
 import { calibrate } from './calibrate.js';
 import type {
@@ -57,7 +58,7 @@ async function methodOf(options: FinderOptions, platform: Platform, encoders: En
 
 export async function finderOn(platform: Platform, options: FinderOptions): Promise<Finder> {
   checkOptions(options);
-  const { onWarning = console.warn } = options;
+  const { onWarning = warnOnConsole } = options;
   const encoders = new Encoders(platform.openEncoder);
   const method = await methodOf(options, platform, encoders);
   const calls = new Calls('finder');

@@ -1,11 +1,14 @@
-import { fstatSync, writeFileSync } from 'node:fs';
+import { writeFileSync } from 'node:fs';
+import { Socket } from 'node:net';
+import type { Writable } from 'node:stream';
 import { getSystemErrorMap } from 'node:util';
 import { printable } from '../report/printable.js';
 
 /** Node writes a redirected stream with one system call, and ignores a short write, as on a disk that fills up. */
-function writeEveryByte(stream: NodeJS.WriteStream & { fd: number }): void {
-  const stats = fstatSync(stream.fd);
-  if (stream.isTTY || !(stats.isFile() || stats.isCharacterDevice())) return;
+function writeEveryByte(stream: Writable & { fd: number }): void {
+  // Terminals and pipes are sockets, which write everything. Do not ask `fstatSync`: after it has seen a pipe, Node 20
+  // stops following symbolic links when it imports a package.
+  if (stream instanceof Socket) return;
   stream._write = (chunk: Buffer, _encoding, done) => {
     try {
       writeFileSync(stream.fd, chunk);

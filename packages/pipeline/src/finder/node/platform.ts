@@ -6,6 +6,7 @@ import { isModelFolder, openPretrained } from '../../encoders/node/open.js';
 import type { RuntimeOptions } from '../../encoders/options.js';
 import { readCheckpoint } from '../../node/checkpoint-file.js';
 import { locateEncoders } from '../../node/places.js';
+import { warnOnConsole } from '../../report/printable.js';
 import { isSubtitleName } from '../../subtitles/parse.js';
 import { openMedia } from '../../video/node/media.js';
 import { readSubtitleFile, readWords } from '../../video/node/words.js';
@@ -15,7 +16,7 @@ import { fileMemo } from './memo.js';
 
 /** @param remembers - Whether the indexes of files go to the cache. */
 export function nodePlatform(options: RuntimeOptions, { remembers = true } = {}): Platform {
-  const { cache, onWarning = console.warn } = options;
+  const { cache, onWarning = warnOnConsole } = options;
   return {
     openEncoder: (model, settings) => openPretrained(model, { ...options, settings }),
     async openInput(source, signal) {
