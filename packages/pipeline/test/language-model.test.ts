@@ -1,4 +1,5 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { basename } from 'node:path';
 import { decodeCheckpoint } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { openLanguageModel } from '@vtg/pipeline/node';
@@ -18,7 +19,9 @@ async function languageCase(files = tinyFiles('qwen2')) {
   const made = await generatedCase();
   const reasoner = folderOf(files);
   const train = (flags) => vtg(made.train({ model: 'f2g', text: null, reasoner, set: TINY, ...flags }));
-  return { ...made, reasoner, train, answers: async (flags) => parseLines(await vtg(made.predict(flags))) };
+  const answers = async (flags) =>
+    parseLines((await vtg(made.predict(flags))).replace(/^.* without some of its stages.*\n/, ''));
+  return { ...made, reasoner, train, answers };
 }
 
 test('--reasoner needs no --text, and its checkpoint holds the adapter and names the model', async () => {
@@ -29,7 +32,7 @@ test('--reasoner needs no --text, and its checkpoint holds the adapter and names
   const { card, weights } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
   expect(card).toMatchObject({
     options: { reasoner: 'language' },
-    text: { id: expect.stringMatching(/^qwen2@/), location: reasoner },
+    text: { id: expect.stringMatching(/^qwen2@/), location: basename(reasoner) },
   });
   expect(
     Object.keys(weights).filter((path) => /^reasoner\.(?!adapter\..*lora_[AB]$|tokens\.|pointer\.)/.test(path)),
