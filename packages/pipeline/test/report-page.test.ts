@@ -173,7 +173,7 @@ test('when nothing reaches the threshold, the closest moment is shown as such', 
   const page = pageOf([video({ moments: [moment({ score: 0.2, closest: true, clip: CLIP })] })], { minScore: 0.6234 });
   expect(captured(page, /<h2>([^<]*)/g)).toEqual(['Nowhere', 'Timeline', 'Closest moment']);
   expect(page).toContain('No moment scores 0.623 or more. The closest one is below');
-  expect(page).toContain('0.20</b>, below the threshold');
+  expect(page).toContain('Below the threshold');
   expect(textsOf(page, 'rank')).toEqual(['Closest']);
   expect(textsOf(page, 'summary')).toEqual([]);
   expect(captured(page, /aria-label="([^"]*)"/g)).toEqual(Array(2).fill('Play the closest moment, 0:00:20 – 0:00:30'));

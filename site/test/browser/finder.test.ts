@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { copyFileSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { decodeSafetensors } from '@vtg/core';
@@ -185,6 +186,31 @@ describe('the decoder', () => {
   test.each(['mp4', 'mkv', 'ts'])('the first and last pictures stand in while only sound plays (%s)', async (type) => {
     ffmpeg(at(`sound.${type}`), ['-itsoffset', '2', '-i', plain, ...tone(8.5), '-c:v', 'copy', '-c:a', 'aac']);
     expect((await read(`sound.${type}`)).colours).toBe('rrrggbbbb');
+  });
+
+  test('a stretch keeps the edges', async () => {
+    makeVideo(at('edges.mp4'), [['red', 1]], ['-vf', 'scale=256:48,setsar=1,drawbox=0:0:64:48:blue:fill']);
+    const [frame] = await worker.evaluate(async () => {
+      const media = await openMedia(await fileOf('edges.mp4'));
+      return Array.fromAsync(media.frames({ step: 1, size: 8, fit: 'stretch' })).finally(media.close);
+    });
+    expect([0, 1, 2, 7].map((pixel) => colourAt(frame, pixel)).join('')).toBe('bbrr');
+  });
+
+  test.each(['two.mkv', 'long-subs.mkv'])("%s has Node's stream and duration", async (name) => {
+    copyFileSync(join(import.meta.dirname, '../../../packages/pipeline/test/fixtures/media/video', name), at(name));
+    const means = await differences(name, 8);
+    expect(means).toHaveLength(10);
+    expect(Math.max(...means)).toBeLessThan(4);
+  });
+
+  test('decoding goes on after a damaged picture', async () => {
+    const scenes = SCENES.map(([colour, seconds]) => [colour, 10 * seconds]);
+    const bytes = readFileSync(makeVideo(at('glitch.mp4'), scenes, ['-g', '1']));
+    const listing = ['-v', 'error', '-show_entries', 'packet=pos', '-of', 'csv=p=0', at('glitch.mp4')];
+    const place = Number.parseInt(String(execFileSync('ffprobe', listing)).trim().split('\n')[205], 10);
+    writeFileSync(at('glitch.mp4'), bytes.fill(0, place + 5, place + 12));
+    expect((await read('glitch.mp4')).colours).toBe('r'.repeat(10) + 'g'.repeat(20) + 'b'.repeat(10));
   });
 
   const box = (place) => `drawbox=${place}:blue:fill`;

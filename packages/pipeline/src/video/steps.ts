@@ -20,6 +20,9 @@ export function countFrames(duration: number, { step, size }: FrameOptions): num
 /** In seconds. A file that ends this much before its header says is cut off. */
 export const SHORTFALL = 1;
 
+/** A file is refused if more than this share of its pictures cannot be decoded at all. */
+export const MOST_LOST = 0.1;
+
 export const cutOff = (end: number, stated: number): Error =>
   new VtgError('BAD_INPUT', `the file is cut off: it ends at ${end.toFixed(1)} of ${stated.toFixed(1)} s.`);
 

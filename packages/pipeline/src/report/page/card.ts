@@ -31,7 +31,8 @@ export function momentCard(moment: ReportedMoment, name?: string): Markup {
   return html`<li class="moment${closest && ' closest'}" id="moment-${rank}" tabindex="-1">
 ${picture(moment)}
 <header><span class="rank">${closest ? 'Closest' : rank}</span><h3 class="span">${clockSpan(moment)}</h3></header>
-<p class="note">Score <b class="score">${score.toFixed(2)}</b>${closest && ', below the threshold'} · ${(end - start).toFixed(1)} s long</p>
+<p class="note">Score <b class="score">${score.toFixed(2)}</b> · ${(end - start).toFixed(1)} s long</p>
+${closest && html`<p class="note">Below the threshold</p>`}
 ${name && html`<p class="name note" dir="auto">${printable(name)}</p>`}
 ${words && html`<blockquote class="words" dir="auto">${words}</blockquote>`}
 ${answer && html`<p class="answer" dir="auto">${answer}</p>`}

@@ -1,7 +1,7 @@
 import { VtgError } from '@vtg/metrics';
-import type { InputVideoTrack } from 'mediabunny';
+import type { InputVideoTrack, VideoSample } from 'mediabunny';
 import type { FrameOptions } from '../contracts.js';
-import { TIME_SLACK } from '../steps.js';
+import { MOST_LOST, TIME_SLACK } from '../steps.js';
 import { pictureReader } from './picture.js';
 
 interface Sampling extends FrameOptions {
@@ -22,11 +22,41 @@ async function matchColours(track: InputVideoTrack): Promise<void> {
   track.getDecoderConfig = async () => ({ ...config, colorSpace });
 }
 
-/** The frames of `Media.frames`, through WebCodecs. */
-export async function* decodeFrames(
-  { VideoSampleSink }: typeof import('mediabunny'),
+type Mediabunny = typeof import('mediabunny');
+
+/** The pictures at these times, up to the first that cannot be decoded. */
+async function* picturesUntilFault(
+  { VideoSampleSink }: Mediabunny,
   track: InputVideoTrack,
-  { start, count, step, size, fit = 'crop', signal }: Sampling,
+  times: number[],
+  readPicture: (sample: VideoSample) => Uint8Array,
+): AsyncGenerator<Uint8Array> {
+  try {
+    for await (const sample of new VideoSampleSink(track).samplesAtTimestamps(times)) {
+      if (!sample) return;
+      try {
+        yield readPicture(sample);
+      } finally {
+        sample.close();
+      }
+    }
+  } catch (cause) {
+    if ((cause as Error).name !== 'EncodingError') throw cause;
+  }
+}
+
+/** The time of the first key frame after a time, or infinity. */
+async function nextKeyTime({ EncodedPacketSink }: Mediabunny, track: InputVideoTrack, time: number): Promise<number> {
+  const packets = new EncodedPacketSink(track);
+  const key = await packets.getKeyPacket(time);
+  return (key && (await packets.getNextKeyPacket(key)))?.timestamp ?? Number.POSITIVE_INFINITY;
+}
+
+/** The frames of `Media.frames`, through WebCodecs. That stops at damage, so a picture stays until the next key frame. */
+export async function* decodeFrames(
+  bunny: Mediabunny,
+  track: InputVideoTrack,
+  { start, count, step, size, fit = 'crop', signal, onWarning = console.warn }: Sampling,
 ): AsyncGenerator<Uint8Array> {
   signal?.throwIfAborted();
   await matchColours(track);
@@ -34,22 +64,23 @@ export async function* decodeFrames(
   // The first picture also stands for the time before it.
   const first = await track.getFirstTimestamp();
   const times = Array.from({ length: count }, (_, at) => Math.max(first, start + (at + 0.5) * step) + TIME_SLACK);
-  let given = 0;
-  const damaged = (cause?: unknown) =>
-    new VtgError('BAD_INPUT', `the file is damaged or cut off near ${(given * step).toFixed(1)} s.`, { cause });
-  try {
-    for await (const sample of new VideoSampleSink(track).samplesAtTimestamps(times)) {
-      if (!sample) break;
-      try {
-        signal?.throwIfAborted();
-        yield readPicture(sample);
-      } finally {
-        sample.close();
-      }
+  let [given, lost] = [0, 0];
+  // Callers get copies, since they may change a frame or transfer it.
+  let last: Uint8Array | undefined;
+  while (given < count) {
+    for await (last of picturesUntilFault(bunny, track, times.slice(given), readPicture)) {
+      signal?.throwIfAborted();
+      yield last.slice();
       given++;
     }
-  } catch (cause) {
-    throw (cause as Error).name === 'EncodingError' ? damaged(cause) : cause;
+    if (given === count) return;
+    const [from, resume] = [(given * step).toFixed(1), await nextKeyTime(bunny, track, times[given])];
+    const missed = Math.max(1, times.slice(given).filter((time) => time < resume).length);
+    lost += missed;
+    if (!last || lost > MOST_LOST * count)
+      throw new VtgError('BAD_INPUT', `the file is damaged or cut off near ${from} s.`);
+    given += missed;
+    onWarning(`The picture is damaged, so it is not searched from ${from} to ${(given * step).toFixed(1)} s.`);
+    for (let held = 0; held < missed; held++) yield last.slice();
   }
-  if (given < count) throw damaged();
 }

@@ -1,7 +1,7 @@
 import { VtgError } from '@vtg/metrics';
 import { warnOnConsole } from '../../report/printable.js';
 import type { FrameOptions } from '../contracts.js';
-import { countFrames, cutOff, noVideo, SHORTFALL } from '../steps.js';
+import { countFrames, cutOff, MOST_LOST, noVideo, SHORTFALL } from '../steps.js';
 import { measureDuration } from './duration.js';
 import { Log } from './log.js';
 import { squareFilters } from './picture.js';
@@ -9,9 +9,6 @@ import type { Picture, Probed } from './probe.js';
 import { inputArgs, stream } from './run.js';
 import { keepClock, keepFilters, sampleFilters } from './sampling.js';
 import { toneMapFilters } from './tone-map.js';
-
-/** A file is refused if more than this share of its pictures cannot be decoded at all. */
-const MOST_LOST = 0.1;
 
 function decodeArgs(file: Probed, video: Picture, options: FrameOptions, count: number): string[] {
   const { step, size } = options;
