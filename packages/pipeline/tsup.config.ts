@@ -1,3 +1,8 @@
 import { library } from '../../tsup.base.js';
 
-export default { ...library(['src/index.ts', 'src/browser.ts', 'src/node.ts', 'src/cli.ts']), shims: true };
+// @exodus/bytes has only ESM, so the CommonJS build holds its own copy.
+export default {
+  ...library(['src/index.ts', 'src/browser.ts', 'src/node.ts', 'src/cli.ts']),
+  shims: true,
+  noExternal: ['@exodus/bytes'],
+};

@@ -1,7 +1,7 @@
 import { basename, relative, sep } from 'node:path';
 import { type Hit, type Searched, wordsIn } from '../../report/moment-lines.js';
 import type { ReportedMoment, ReportedVideo } from '../../report/page/report.js';
-import { isSubtitleName } from '../../subtitles/parse.js';
+import { isSubtitleName } from '../../subtitles/formats.js';
 import { excerpt, thumbnail } from '../../video/node/excerpts.js';
 import { openMedia } from '../../video/node/media.js';
 
