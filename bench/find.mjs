@@ -16,6 +16,7 @@ const encoder = await cachedEncoder(text, 'qvhighlights-val');
 const finder = await createFinder({
   model,
   frames: false,
+  threads: 1,
   text: model ? { ...encoder, encode: encoder.encodeTokens } : encoder,
 });
 const captionsOf = readCaptions('val');

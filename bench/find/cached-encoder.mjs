@@ -19,7 +19,7 @@ function readVectors(path, dim) {
 
 /** @param split - Names the file, so that a benchmark loads only the vectors that it needs. */
 export async function cachedEncoder(model, split) {
-  const encoder = await openTextModel(model);
+  const encoder = await openTextModel(model, { threads: 1 });
   mkdirSync(FOLDER, { recursive: true });
   const path = join(FOLDER, `${encoder.id}.${split}.tsv`);
   const vectors = readVectors(path, encoder.dim);

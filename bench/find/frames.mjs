@@ -10,7 +10,7 @@ import { byVideo, dataFile, SIGLIP, STEP } from './data.mjs';
 export async function frameFeatures(folder, queries) {
   const out = join(RUNS, 'find/frames', folder);
   const videos = byVideo(queries).map(([{ video }]) => dataFile(`${folder}/${video}.mp4`));
-  const { failed } = await extractFeatures(videos, { clip: SIGLIP, step: STEP, out });
+  const { failed } = await extractFeatures(videos, { clip: SIGLIP, step: STEP, out, threads: 1 });
   if (failed.length > 0) throw failed[0];
   return openFeatures(out);
 }

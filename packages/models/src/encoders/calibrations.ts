@@ -13,12 +13,15 @@ const MINI_LM: Known = {
  */
 export const KNOWN_ENCODERS: ReadonlyMap<string, Known> = new Map<string, Known>([
   // google/siglip-base-patch16-224
-  ['siglip@d51ca146e118', { calibration: { midpoint: 0.0425, slope: 46.9 }, englishOnly: true }],
+  ['siglip@d51ca146e118', { calibration: { midpoint: 0.0431, slope: 46.7 }, englishOnly: true }],
   // sentence-transformers/all-MiniLM-L6-v2, and its ONNX export Xenova/all-MiniLM-L6-v2
   ['bert@3d8f7a5d6c1c', MINI_LM],
   ['all-MiniLM-L6-v2@19204a4618cd', MINI_LM],
   // sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2
-  ['bert@5b9f3d1ac968', {}],
+  [
+    'bert@5b9f3d1ac968',
+    { calibration: { midpoint: 0.327, slope: 21.3, genericPenalty: { from: 0.358, weight: 0.9 } } },
+  ],
   // intfloat/e5-small-v2
   ['bert@f1cfff8325af', { englishOnly: true }],
 ]);
