@@ -79,7 +79,7 @@ export { SpanModel, type SpanModelOptions } from './heads/span-model.js';
 export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';
-export { type ArrayFile, openSafetensors } from './io/array-file.js';
+export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
 export { expectIntact, withChecksum } from './io/checksum.js';
 export type { Versioned } from './io/migrate.js';
 export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';

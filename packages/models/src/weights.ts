@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Module, naming, openSafetensors, tidy } from '@vtg/core';
+import { type Module, naming, openSafetensors, type SafetensorsFile, tidy, writeRows } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { ModelFiles } from './hub/model-files.js';
@@ -21,11 +21,38 @@ export async function weightFiles(files: ModelFiles): Promise<string[]> {
   return [...new Set(Object.values(data.weight_map))].sort();
 }
 
+/** A matrix is read in parts of about this many values. */
+const PART_VALUES = 2 ** 18;
+
+/** Some of a flattened weight of `size` values, from `first` on. */
+export interface WeightPart {
+  readonly values: Float32Array;
+  readonly first: number;
+  readonly size: number;
+}
+
+/** Where the backend can write rows in place, no second copy of a matrix is ever held. */
+async function fill(
+  parameter: tf.Variable,
+  read: (first: number, end: number) => Promise<Float32Array>,
+): Promise<void> {
+  if (parameter.rank !== 2 || !tf.getKernel('VtgWriteRows', tf.getBackend())) {
+    const values = await read(0, parameter.size);
+    return tidy(() => parameter.assign(tf.tensor(values, parameter.shape)));
+  }
+  const [rows, width] = parameter.shape;
+  const height = Math.ceil(PART_VALUES / width);
+  for (let row = 0; row < rows; row += height) {
+    const values = await read(row * width, Math.min(row + height, rows) * width);
+    tidy(() => writeRows(parameter, tf.tensor2d(values, [values.length / width, width]), row));
+  }
+}
+
 export interface FillOptions {
   /** The names that a parameter may have in the files. Default: its own path. */
   readonly namesOf?: (path: string) => readonly string[];
-  /** Sees each weight as it passes. */
-  readonly onWeight?: (path: string, values: Float32Array) => void;
+  /** Sees each weight as it passes, part after part. */
+  readonly onValues?: (path: string, part: WeightPart) => void;
   readonly signal?: AbortSignal;
 }
 
@@ -33,7 +60,7 @@ export interface FillOptions {
 export async function loadWeights<Network extends Module>(
   create: () => Network,
   files: ModelFiles,
-  { namesOf = (path) => [path], onWeight, signal }: FillOptions = {},
+  { namesOf = (path) => [path], onValues, signal }: FillOptions = {},
 ): Promise<Network> {
   const paths = await weightFiles(files);
   await files.download(paths, signal);
@@ -48,16 +75,20 @@ export async function loadWeights<Network extends Module>(
       const name = namesOf(path).find((one) => shardOf.has(one));
       if (name === undefined)
         throw new VtgError('MODEL_UNAVAILABLE', `the weight ${namesOf(path)[0]} is not in ${paths.join(' or ')}.`);
-      const array = await shardOf.get(name)?.read(name);
-      if (!array || !tf.util.arraysEqual([...array.shape], parameter.shape)) {
-        const found = array ? `is [${array.shape.join(', ')}]` : 'holds none';
+      const shard = shardOf.get(name) as SafetensorsFile;
+      const shape = shard.shapeOf(name);
+      if (!shape || !tf.util.arraysEqual([...shape], parameter.shape)) {
+        const found = shape ? `is [${shape.join(', ')}]` : 'holds none';
         throw new VtgError(
           'MODEL_UNAVAILABLE',
           `the weight ${name} must hold [${parameter.shape.join(', ')}] floats, but ${found}.`,
         );
       }
-      onWeight?.(path, array.values);
-      tidy(() => parameter.assign(tf.tensor(array.values, parameter.shape)));
+      await fill(parameter, async (first, end) => {
+        const values = await shard.readPart(name, first, end);
+        onValues?.(path, { values, first, size: parameter.size });
+        return values;
+      });
     }
     return network;
   } catch (error) {

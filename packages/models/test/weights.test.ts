@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { encodeSafetensors, Linear } from '@vtg/core';
-import { describe, expect, it } from 'vitest';
+import { useFastBackend } from '@vtg/kernels';
+import { describe, expect, it, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
 import { folderFiles } from '../src/hub/node/folder-files.js';
 import { loadWeights } from '../src/weights.js';
@@ -26,6 +27,17 @@ describe('loadWeights', () => {
     });
     using layer = await loadWeights(create, files, { namesOf: (path) => [path, `x.${path}`] });
     expect(await layer.weights()).toEqual({ weight, bias });
+  });
+
+  it('fills a large matrix part by part on the fast kernels, and shows each value once', async () => {
+    await useFastBackend();
+    const large = { shape: [1001, 701], values: new Float32Array(1001 * 701).map((_, at) => at) };
+    const seen = new Float32Array(large.values.length);
+    const onValues = vi.fn((_, { values, first }) => seen.set(values, first));
+    const make = () => new Linear({ inputDim: 701, outputDim: 1001, bias: false, empty: true });
+    using layer = await loadWeights(make, modelOf({ 'model.safetensors': { weight: large } }), { onValues });
+    const isWhole = (values) => values.every((value, at) => value === at);
+    expect([isWhole(await layer.weight.data()), isWhole(seen), onValues.mock.calls.length]).toEqual([true, true, 3]);
   });
 
   it.each([

@@ -1,5 +1,6 @@
 import { describe, expect, test } from 'vitest';
-import { isSubtitleName, parseSubtitles } from '../src/subtitles/parse.js';
+import { isSubtitleName } from '../src/subtitles/formats.js';
+import { parseSubtitles } from '../src/subtitles/parse.js';
 
 const CUES = [
   { start: 1, end: 2.5, text: 'Knead the dough, café style.' },

@@ -3,9 +3,9 @@ import type { FileSource } from '../contracts.js';
 import type { HostArray } from '../nn/module.js';
 import type { Vectors } from '../ops/sequence.js';
 import { CHECKSUM_KEY, expectIntact } from './checksum.js';
-import { decodeFloats, firstNonFinite } from './floats.js';
+import { BYTES_PER_FLOAT, countOf, decodeFloats, firstNonFinite } from './floats.js';
 import { decodeNpy } from './npy.js';
-import { decodeSafetensors, headerEnd, parseHeader } from './safetensors.js';
+import { decodeSafetensors, type Entry, headerEnd, parseHeader } from './safetensors.js';
 
 /** A file of named arrays, each read on demand. A name may have parts: `video/array`. */
 export interface ArrayFile {
@@ -16,6 +16,14 @@ export interface ArrayFile {
   close?(): void;
 }
 
+/** A safetensors file, whose arrays can also be read in parts. */
+export interface SafetensorsFile extends ArrayFile {
+  /** Gives `undefined` for an array of anything but floats. */
+  shapeOf(name: string): readonly number[] | undefined;
+  /** An array's values from `first` up to `end`, as if it were flat. */
+  readPart(name: string, first: number, end: number): Promise<Float32Array>;
+}
+
 export async function openNpy(source: FileSource, file: string): Promise<ArrayFile> {
   return { names: [''], read: async () => decodeNpy(await source.read(file)) };
 }
@@ -24,23 +32,26 @@ export async function openNpy(source: FileSource, file: string): Promise<ArrayFi
  * Reads the header of a safetensors file, and each array only when it is asked for. A file with a checksum of ours
  * is read whole, and verified.
  */
-export async function openSafetensors(source: FileSource, file: string): Promise<ArrayFile> {
+export async function openSafetensors(source: FileSource, file: string): Promise<SafetensorsFile> {
   const size = await source.size(file);
-  const end = headerEnd(await source.read(file, { start: 0, end: 9 }), size);
-  const { entries, metadata } = parseHeader(await source.read(file, { start: 0, end }), size);
-  if (metadata[CHECKSUM_KEY] !== undefined) {
-    const whole = decodeSafetensors(await source.read(file));
-    expectIntact(whole);
-    return { names: [...entries.keys()], metadata, read: async (name) => whole.arrays[name] };
+  const headerSize = headerEnd(await source.read(file, { start: 0, end: 9 }), size);
+  const { entries, metadata } = parseHeader(await source.read(file, { start: 0, end: headerSize }), size);
+  const whole = metadata[CHECKSUM_KEY] === undefined ? undefined : decodeSafetensors(await source.read(file));
+  if (whole) expectIntact(whole);
+
+  const shapeOf = (name: string): number[] | undefined =>
+    entries.get(name)?.type ? entries.get(name)?.shape : undefined;
+  async function readPart(name: string, first: number, end: number): Promise<Float32Array> {
+    if (whole) return whole.arrays[name].values.subarray(first, end);
+    const { type, start } = entries.get(name) as Required<Entry>;
+    const width = BYTES_PER_FLOAT[type];
+    return decodeFloats(await source.read(file, { start: start + first * width, end: start + end * width }), type);
   }
-  return {
-    names: [...entries.keys()],
-    metadata,
-    async read(name) {
-      const entry = entries.get(name);
-      return entry?.type && { shape: entry.shape, values: decodeFloats(await source.read(file, entry), entry.type) };
-    },
-  };
+  async function read(name: string): Promise<HostArray | undefined> {
+    const shape = shapeOf(name);
+    return shape && { shape, values: await readPart(name, 0, countOf(shape)) };
+  }
+  return { names: [...entries.keys()], metadata, shapeOf, read, readPart };
 }
 
 export async function openNpz(source: FileSource, file: string): Promise<ArrayFile> {

@@ -1,4 +1,5 @@
 import { toHex } from '../encoders/digest.js';
+import type { WeightPart } from '../weights.js';
 import type { LlamaConfig } from './config.js';
 
 /** The first digest of an ID covers this many values of each weight. */
@@ -10,10 +11,17 @@ const ORDER = [
   ...['q_proj', 'k_proj', 'v_proj', 'o_proj', 'gate_proj', 'up_proj', 'down_proj'],
 ];
 
-/** Evenly spaced values of a weight. */
-export function sampleOf(values: Float32Array): Float32Array<ArrayBuffer> {
-  const stride = Math.ceil(values.length / SAMPLED_VALUES);
-  return new Float32Array(Math.floor(values.length / stride)).map((_, at) => values[at * stride]);
+/** Keeps evenly spaced values of each weight, as its parts pass. */
+export function addToSample(
+  samples: Map<string, Float32Array<ArrayBuffer>>,
+  path: string,
+  { values, first, size }: WeightPart,
+): void {
+  const stride = Math.ceil(size / SAMPLED_VALUES);
+  const sample = samples.get(path) ?? new Float32Array(Math.floor(size / stride));
+  samples.set(path, sample);
+  for (let at = Math.ceil(first / stride); at < sample.length && at * stride < first + values.length; at++)
+    sample[at] = values[at * stride - first];
 }
 
 function placeOf(path: string): number {
@@ -29,7 +37,7 @@ async function digest(settings: unknown, arrays: readonly Float32Array<ArrayBuff
 
 export interface IdentityParts {
   readonly config: LlamaConfig;
-  /** A {@link sampleOf} each weight, by its path. */
+  /** A sample of each weight, by its path. */
   readonly samples: ReadonlyMap<string, Float32Array<ArrayBuffer>>;
   /** The SHA-256 of each file of weights. */
   readonly hashes: readonly string[];

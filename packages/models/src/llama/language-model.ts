@@ -1,10 +1,10 @@
 import type { Chat, EncodedText, LanguageModel } from '@vtg/core';
 import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';
-import { loadWeights, weightFiles } from '../weights.js';
+import { loadWeights, type WeightPart, weightFiles } from '../weights.js';
 import { createChat, readChatFiles } from './chat.js';
 import { parseLlamaConfig } from './config.js';
-import { identityOf, sampleOf } from './identity.js';
+import { addToSample, identityOf } from './identity.js';
 import { Llama } from './llama.js';
 import { expectRoomFor } from './size.js';
 
@@ -39,8 +39,8 @@ export async function loadLanguageModel(files: ModelFiles, signal?: AbortSignal)
   const chatFiles = await readChatFiles(files);
   const chat = await createChat(chatFiles);
   const samples = new Map<string, Float32Array<ArrayBuffer>>();
-  const onWeight = (path: string, values: Float32Array): void => void samples.set(path, sampleOf(values));
-  const decoder = await loadWeights(() => new Llama(config), files, { onWeight, signal });
+  const onValues = (path: string, part: WeightPart): void => addToSample(samples, path, part);
+  const decoder = await loadWeights(() => new Llama(config), files, { onValues, signal });
   try {
     const hashes = await Promise.all((await weightFiles(files)).map((path) => files.sha256(path)));
     const id = await identityOf({ config, samples, hashes, chat: chatFiles });

@@ -3,7 +3,7 @@ import { VtgError } from '@vtg/metrics';
 import { openPretrained } from '../encoders/node/open.js';
 import { Encoders } from '../finder/encoders.js';
 import { checkOptions } from '../finder/options.js';
-import { isSubtitleName } from '../subtitles/parse.js';
+import { isSubtitleName } from '../subtitles/formats.js';
 import { isSoundName, isVideoName } from '../video/node/files.js';
 import { statInput } from '../video/node/input.js';
 import { extractCaptions } from './captions.js';

@@ -9,7 +9,7 @@ import { digestOfFile } from '../finder/node/memo.js';
 import { nodePlatform } from '../finder/node/platform.js';
 import { DEFAULT_STEP, type Reading, readSource } from '../finder/reader.js';
 import { warnOnConsole } from '../report/printable.js';
-import { isSubtitleName } from '../subtitles/parse.js';
+import { isSubtitleName } from '../subtitles/formats.js';
 import { isVideoName, listMedia } from '../video/node/files.js';
 import { sidecarsOf } from '../video/node/sidecars.js';
 import type { Extracted, ExtractOptions } from './contracts.js';

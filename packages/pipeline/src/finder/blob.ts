@@ -1,5 +1,6 @@
 import { chooseWords } from '../subtitles/choose.js';
-import { isSubtitleName, parseSubtitles } from '../subtitles/parse.js';
+import { isSubtitleName } from '../subtitles/formats.js';
+import { parseSubtitles } from '../subtitles/parse.js';
 import type { Media } from '../video/contracts.js';
 import type { Input } from './contracts.js';
 

@@ -11,8 +11,6 @@ import { joinWords } from './sentences.js';
 import { checkClock, mendTimes } from './times.js';
 import { readWhisper } from './whisper.js';
 
-export { isSubtitleName } from './formats.js';
-
 /** Days of speech, with the time of each word. */
 const MOST_MEGABYTES = 64;
 const MOST_WARNINGS = 5;

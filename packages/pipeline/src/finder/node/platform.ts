@@ -7,7 +7,7 @@ import type { RuntimeOptions } from '../../encoders/options.js';
 import { readCheckpoint } from '../../node/checkpoint-file.js';
 import { locateEncoders } from '../../node/places.js';
 import { warnOnConsole } from '../../report/printable.js';
-import { isSubtitleName } from '../../subtitles/parse.js';
+import { isSubtitleName } from '../../subtitles/formats.js';
 import { openMedia } from '../../video/node/media.js';
 import { readSubtitleFile, readWords } from '../../video/node/words.js';
 import { openBlob } from '../blob.js';
