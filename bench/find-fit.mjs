@@ -18,7 +18,8 @@ function print(model, labels, calibration) {
 async function fitOnReels(model) {
   const labels = readQueries('reels/val.jsonl');
   const features = await frameFeatures('reels/videos', labels);
-  print(model, labels, await fitCalibration(labels, { features, text: await cachedEncoder(model, 'frames') }));
+  const text = await cachedEncoder(model, 'frames');
+  print(model, labels, await fitCalibration(labels, { features, text, sceneChange: 0.2 }));
 }
 
 async function fitOnCaptions(model, stride = 1) {

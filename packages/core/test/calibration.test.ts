@@ -93,6 +93,18 @@ test.each([
   expect((await find([channel, channel], video(frames, words)))[0]).toMatchObject({ start: 20, end: 40 });
 });
 
+test('with sceneChange, a scene of two steps scores as a long one does, and noise within a scene is still smoothed', async () => {
+  const scene = (steps, cosines) => Array.from({ length: steps }, () => row(cosines));
+  const scoreOf = async (middle, sceneChange) => {
+    const rows = [...scene(9, { 1: -0.05, 2: 0.9 }), ...middle, ...scene(9, { 1: -0.05, 2: 0.9 })];
+    return (await find([{ text, midpoint: 0.06, slope: 45, sceneChange }], video(rows)))[0].score;
+  };
+  const match = { 1: 0.1, 3: 0.9 };
+  expect(await scoreOf(scene(2, match))).toBeLessThan(0.2);
+  expect(await scoreOf(scene(2, match), 0.12)).toBeCloseTo(await scoreOf(scene(20, match), 0.12), 2);
+  expect(await scoreOf(scene(1, { 1: 0.1, 2: 0.9 }), 0.12)).toBeLessThan(0.2);
+});
+
 describe('genericPenalty', () => {
   const calibration = { midpoint: 0.3, slope: 20, genericPenalty: { from: 0.25, weight: 0.4 } };
 
@@ -127,12 +139,16 @@ describe('defaultMinScore', () => {
     expect(defaultMinScore(600, calibrations)).toBe(0),
   );
 
-  test.each([{ midpoint: 0.3 }, { midpoint: 0.3, slope: -1 }, { ...calibration, genericPenalty: { from: 0.2 } }, 0.3])(
-    'refuses %j, even after a missing one',
-    (given) =>
-      expect(() => defaultMinScore(600, [undefined, given])).toThrow(
-        expect.objectContaining({ code: 'INVALID_ARGUMENT' }),
-      ),
+  test.each([
+    { midpoint: 0.3 },
+    { midpoint: 0.3, slope: -1 },
+    { ...calibration, sceneChange: 0 },
+    { ...calibration, genericPenalty: { from: 0.2 } },
+    0.3,
+  ])('refuses %j, even after a missing one', (given) =>
+    expect(() => defaultMinScore(600, [undefined, given])).toThrow(
+      expect.objectContaining({ code: 'INVALID_ARGUMENT' }),
+    ),
   );
 });
 

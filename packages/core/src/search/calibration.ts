@@ -9,6 +9,11 @@ export interface Calibration {
   readonly midpoint: number;
   readonly slope: number;
   /**
+   * For frames: makes the smoothing of scores stop at cuts, so that a scene of a few seconds is not drowned by its
+   * neighbours. A neighbour's weight is `exp(−(1 − cosine) / sceneChange)`, by its cosine with the step.
+   */
+  readonly sceneChange?: number;
+  /**
    * A generic query, such as "a woman talks to the camera", resembles some part of most videos, and so needs a higher
    * cosine. The midpoint rises by `weight` times the amount by which the query's likeness to a fixed list of 130 common
    * scenes exceeds `from`. The list is encoded once, at the first query.
@@ -24,11 +29,17 @@ const THRESHOLD_RISE = 0.5;
 
 export const toChance = (logOdds: number): number => 1 / (1 + Math.exp(-logOdds));
 
+export function expectSceneChange(sceneChange: number | undefined): void {
+  if (sceneChange !== undefined && !(Number.isFinite(sceneChange) && sceneChange > 0))
+    throw new VtgError('INVALID_ARGUMENT', `sceneChange must be a number above 0, but is ${sceneChange}.`);
+}
+
 /** Whether there is a calibration. Throws if there is half of one, or one that cannot be used. */
 export function isCalibrated<C extends Partial<Calibration>>(given: C | undefined): given is C & Calibration {
-  const { midpoint, slope, genericPenalty } = given ?? {};
-  const isEmpty = midpoint === undefined && slope === undefined && genericPenalty === undefined;
+  const { midpoint, slope, sceneChange, genericPenalty } = given ?? {};
+  const isEmpty = [midpoint, slope, sceneChange, genericPenalty].every((field) => field === undefined);
   if (given === undefined || (isEmpty && typeof given === 'object')) return false;
+  expectSceneChange(sceneChange);
   if (genericPenalty && !(Number.isFinite(genericPenalty.from) && Number.isFinite(genericPenalty.weight)))
     throw new VtgError('INVALID_ARGUMENT', "A calibration's genericPenalty needs the numbers from and weight.");
   if (Number.isFinite(midpoint) && Number.isFinite(slope) && (slope as number) > 0) return true;

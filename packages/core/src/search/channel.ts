@@ -6,6 +6,8 @@ import { dot, scaleToUnit } from '../data/vectors.js';
 import { isSameEncoder } from '../model/encoder-id.js';
 import type { TimeBase } from '../spans/time-base.js';
 import { type Calibration, isCalibrated } from './calibration.js';
+import { type Rows, sceneAffinity } from './cuts.js';
+import type { Affinity } from './smooth.js';
 
 /**
  * One kind of features, such as frames or words, with the encoder that puts a query in their space, and that encoder's
@@ -18,8 +20,8 @@ export interface Channel extends Partial<Calibration> {
 /** One channel of one video. */
 export interface ChannelRows {
   readonly channel: Channel;
-  /** A vector of unit length for each step. A step with nothing in it, such as a pause between cues, has none. */
-  readonly rows: readonly (Float32Array | undefined)[];
+  readonly rows: Rows;
+  readonly affinity?: Affinity;
 }
 
 function expectOneSpace({ dim, encoder }: Features, channels: readonly Channel[]): void {
@@ -54,7 +56,7 @@ export function splitChannels(
       return row.some((value) => value !== 0) ? scaleToUnit(row) : undefined;
     });
     offset += channel.text.dim;
-    return { channel, rows };
+    return { channel, rows, affinity: channel.sceneChange ? sceneAffinity(rows, channel.sceneChange) : undefined };
   });
   return { time: { steps, step, duration }, tracks };
 }
@@ -76,6 +78,6 @@ export async function embedQuery(text: TextEncoder, query: string, id?: QueryId)
 }
 
 /** Each step's cosine with a vector of unit length, and NaN at an empty step. */
-export function cosinesWith(rows: ChannelRows['rows'], direction: Float32Array): Float64Array {
+export function cosinesWith(rows: Rows, direction: Float32Array): Float64Array {
   return Float64Array.from(rows, (row) => (row ? dot(row, direction) : Number.NaN));
 }

@@ -1,5 +1,5 @@
 import type { Calibration } from './calibration.js';
-import { smooth } from './smooth.js';
+import { type Affinity, smooth } from './smooth.js';
 
 /** The standard deviation, in steps, of the smoothing that finds peaks. */
 export const PEAK_BLUR = 2;
@@ -59,6 +59,6 @@ export function toLogOdds(cosines: Float64Array, calibration: Calibration): Floa
 }
 
 /** For each step, the log-odds that it is the middle of a match. */
-export function toHeights(logOdds: Float64Array): Float64Array {
-  return smooth(logOdds, PEAK_BLUR).map((mean, step) => Math.max(mean, logOdds[step] - MOST_DILUTION));
+export function toHeights(logOdds: Float64Array, affinity?: Affinity): Float64Array {
+  return smooth(logOdds, PEAK_BLUR, affinity).map((mean, step) => Math.max(mean, logOdds[step] - MOST_DILUTION));
 }

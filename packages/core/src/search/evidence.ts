@@ -29,6 +29,7 @@ export interface Evidence {
 interface Curve extends Pick<ChannelRows, 'rows'> {
   readonly calibration: Calibration;
   readonly logOdds: Float64Array;
+  readonly heights: Float64Array;
 }
 
 /** Odds add up, so that either channel is enough, and both count for more. */
@@ -71,7 +72,7 @@ function withFeedback(
  */
 function rankingScores(curves: readonly Curve[], top: number): Evidence['toScore'] {
   const best = meanOf(
-    curves.map(({ logOdds, calibration: { midpoint, slope } }) => midpoint + highest(toHeights(logOdds)) / slope),
+    curves.map(({ heights, calibration: { midpoint, slope } }) => midpoint + highest(heights) / slope),
   );
   const slope = meanOf(curves.map(({ calibration }) => calibration.slope));
   return (height) => 1 - Math.acos(Math.max(-1, Math.min(best - (top - height) / slope, 1))) / Math.PI;
@@ -79,14 +80,15 @@ function rankingScores(curves: readonly Curve[], top: number): Evidence['toScore
 
 export async function weigh(tracks: readonly ChannelRows[], query: string, id?: QueryId): Promise<Evidence> {
   const curves: Curve[] = [];
-  for (const { channel, rows } of tracks) {
+  for (const { channel, rows, affinity } of tracks) {
     const direction = await embedQuery(channel.text, query, id);
     const cosines = cosinesWith(rows, direction);
     const calibration = isCalibrated(channel) ? await calibrationFor(direction, channel) : standardising(cosines);
-    curves.push({ rows, calibration, logOdds: toLogOdds(cosines, calibration) });
+    const logOdds = toLogOdds(cosines, calibration);
+    curves.push({ rows, calibration, logOdds, heights: toHeights(logOdds, affinity) });
   }
   const total = combined(curves.map(({ logOdds }) => logOdds));
-  const heights = toHeights(total);
+  const heights = combined(curves.map((curve) => curve.heights));
   return {
     heights,
     sharpened: (run, peak) =>

@@ -2,12 +2,14 @@ import { VtgError } from '@vtg/metrics';
 import type { FeatureStore, TextEncoder } from '../contracts.js';
 import { type StepSpan, toSteps } from '../spans/time-base.js';
 import { breather } from './breathe.js';
-import { type Calibration, thresholdLogOdds } from './calibration.js';
+import { type Calibration, expectSceneChange, thresholdLogOdds } from './calibration.js';
 import { byVideo, type CalibrationLabel, nameOf, withAbsent } from './calibration-labels.js';
 import { cosinesWith, embedQuery, splitChannels } from './channel.js';
 import { highest, standardising, toHeights, toLogOdds } from './curve.js';
+import { sceneAffinity } from './cuts.js';
 import { genericnessOf, penaltyOf } from './genericness.js';
 import { fitLogistic } from './logistic.js';
+import type { Affinity } from './smooth.js';
 
 /** This share of the labelled queries, the least generic, pay no penalty. Nor do queries unlike any of the labels'. */
 const UNPENALISED = 0.25;
@@ -24,12 +26,15 @@ export interface CalibrationOptions {
   readonly text: TextEncoder;
   /** Whether to fit a `genericPenalty` too. It suits a quick encoder and captions of pictures. Default false. */
   readonly genericPenalty?: boolean;
+  /** The result's `sceneChange`, which is not fitted. 0.2 suits frames. Default: none. */
+  readonly sceneChange?: number;
   readonly signal?: AbortSignal;
 }
 
 /** One query's cosines in one video. */
 interface Trial {
   readonly cosines: Float64Array;
+  readonly affinity?: Affinity;
   readonly seconds: number;
   readonly genericness: number;
   /** Empty if the query is absent. */
@@ -38,13 +43,15 @@ interface Trial {
 
 async function runTrials(
   labels: readonly CalibrationLabel[],
-  { features, text, genericPenalty, signal }: CalibrationOptions,
+  { features, text, genericPenalty, sceneChange, signal }: CalibrationOptions,
 ): Promise<Trial[]> {
   const breathe = breather(signal);
   const directions = new Map<unknown, Float32Array>();
   const trials: Trial[] = [];
   for (const [video, own] of byVideo(labels)) {
     const { time, tracks } = splitChannels(await features.read(video, own[0].duration), [{ text }]);
+    const [{ rows }] = tracks;
+    const affinity = sceneChange ? sceneAffinity(rows, sceneChange) : undefined;
     for (const label of own) {
       await breathe();
       const spans = label.absent ? [] : label.spans.filter(({ start, end }) => start < Math.min(end, time.duration));
@@ -55,15 +62,15 @@ async function runTrials(
       directions.set(key, direction);
       const targets = spans.map((span) => toSteps(span, time));
       const genericness = genericPenalty ? await genericnessOf(direction, text) : 0;
-      trials.push({ cosines: cosinesWith(tracks[0].rows, direction), seconds: time.duration, genericness, targets });
+      trials.push({ cosines: cosinesWith(rows, direction), affinity, seconds: time.duration, genericness, targets });
     }
   }
   return trials;
 }
 
 /** The smoothed cosine of the highest peak: within the spans of a present query, and anywhere for an absent one. */
-function peakCosine({ cosines, targets }: Trial, calibration = standardising(cosines)): number {
-  const heights = toHeights(toLogOdds(cosines, calibration));
+function peakCosine({ cosines, affinity, targets }: Trial, calibration = standardising(cosines)): number {
+  const heights = toHeights(toLogOdds(cosines, calibration), affinity);
   const peaks = targets.map(({ first, last }) => highest(heights.subarray(first, last + 1)));
   return calibration.midpoint + (peaks.length > 0 ? Math.max(...peaks) : highest(heights)) / calibration.slope;
 }
@@ -85,6 +92,8 @@ export async function fitCalibration(
   labels: readonly CalibrationLabel[],
   options: CalibrationOptions,
 ): Promise<Calibration> {
+  const { sceneChange } = options;
+  expectSceneChange(sceneChange);
   const trials = await runTrials(withAbsent(labels), options);
   const penalties = options.genericPenalty ? candidatePenalties(trials) : [undefined];
   let calibration: Calibration | undefined;
@@ -106,7 +115,12 @@ export async function fitCalibration(
         'BAD_INPUT',
         `By ${options.text.id}, the labelled spans fit their queries no better than other videos do, so there is nothing to calibrate. Check the labels' videos and times.`,
       );
-    calibration = { midpoint: -intercept / slope, slope, ...(genericPenalty && { genericPenalty }) };
+    calibration = {
+      midpoint: -intercept / slope,
+      slope,
+      ...(sceneChange && { sceneChange }),
+      ...(genericPenalty && { genericPenalty }),
+    };
   }
   return calibration as Calibration;
 }

@@ -4,6 +4,9 @@ import type { Calibrations, Label, Source } from './contracts.js';
 import { type StoredIndex, toFeatures } from './index-file.js';
 import type { Reading } from './reader.js';
 
+/** Frames have cuts, at which the smoothing of scores must stop. */
+const SCENE_CHANGE = { frames: 0.2, words: undefined };
+
 /** Fits a calibration for each kind of track that the labelled videos have. */
 export async function calibrate(
   labels: readonly Label[],
@@ -34,7 +37,8 @@ export async function calibrate(
     const own = named.filter(({ video }) => tracksOf(video).length > 0);
     if (own.length === 0) continue;
     const features = { read: async (video: string) => toFeatures(indexes.get(video) as StoredIndex, tracksOf(video)) };
-    fitted[reads] = await fitCalibration(own, { features, text: (await reading[reads]?.()) as TextEncoder, signal });
+    const text = (await reading[reads]?.()) as TextEncoder;
+    fitted[reads] = await fitCalibration(own, { features, text, sceneChange: SCENE_CHANGE[reads], signal });
   }
   return fitted;
 }
