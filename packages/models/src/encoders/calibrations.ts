@@ -13,7 +13,7 @@ const MINI_LM: Known = {
  */
 export const KNOWN_ENCODERS: ReadonlyMap<string, Known> = new Map<string, Known>([
   // google/siglip-base-patch16-224
-  ['siglip@d51ca146e118', { calibration: { midpoint: 0.0566, slope: 51.4, sceneChange: 0.2 }, englishOnly: true }],
+  ['siglip@d51ca146e118', { calibration: { midpoint: 0.0572, slope: 51.7, sceneChange: 0.2 }, englishOnly: true }],
   // sentence-transformers/all-MiniLM-L6-v2, and its ONNX export Xenova/all-MiniLM-L6-v2
   ['bert@3d8f7a5d6c1c', MINI_LM],
   ['all-MiniLM-L6-v2@19204a4618cd', MINI_LM],
