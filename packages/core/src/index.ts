@@ -53,8 +53,7 @@ export {
 } from './data/examples.js';
 export { openGlove } from './data/glove.js';
 export { type Preprocessing, preprocess } from './data/preprocess.js';
-export { checkSentences } from './data/sentences.js';
-export { type DataSettings, dataSettings, encoderSettingsSchema, type Normalization } from './data/settings.js';
+export { type DataSettings, dataSettings, type Normalization } from './data/settings.js';
 export { similarity } from './data/similarity.js';
 export { joinFeatures } from './data/timeline.js';
 export { padTokens } from './data/tokens.js';
@@ -74,34 +73,15 @@ export type {
 } from './heads/parts.js';
 export { QueryFusion } from './heads/query-fusion.js';
 export { type ContentOptions, SimilarityInput, type SimilarityInputOptions } from './heads/similarity-input.js';
-export { boundaryLoss, expectTargets, extendSpan, highlightLoss, spanFlags } from './heads/span-losses.js';
+export { boundaryLoss, highlightLoss } from './heads/span-losses.js';
 export { SpanModel, type SpanModelOptions } from './heads/span-model.js';
 export { VslNet, type VslNetOptions, vslnet } from './heads/vslnet.js';
 export { VslNetFuser, type VslNetFuserOptions } from './heads/vslnet-fuser.js';
 export { VslNetPredictor } from './heads/vslnet-predictor.js';
-export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
-export { expectIntact, withChecksum } from './io/checksum.js';
-export type { Versioned } from './io/migrate.js';
 export { decodeSafetensors, encodeSafetensors, type Safetensors } from './io/safetensors.js';
-export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
-export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './io/versioned-json.js';
-export {
-  expectAnswering,
-  expectTextEncoder,
-  expectVideoEncoder,
-  type FitCardOptions,
-  fitModelCard,
-  modelOptions,
-} from './model/card.js';
-export {
-  type Checkpoint,
-  decodeCheckpoint,
-  encodeCheckpoint,
-  type ModelCard,
-  modelCardSchema,
-} from './model/checkpoint.js';
+export { type FitCardOptions, fitModelCard } from './model/card.js';
+export { type Checkpoint, decodeCheckpoint, encodeCheckpoint, type ModelCard } from './model/checkpoint.js';
 export { isSameEncoder } from './model/encoder-id.js';
-export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/migrations.js';
 export {
   type CreateModelOptions,
   createModel,
@@ -111,14 +91,12 @@ export {
   type Model,
 } from './model/model.js';
 export type { ModelIndexOptions } from './model/model-index.js';
-export { needsLanguageModel } from './model/needs.js';
-export { shareableCard } from './model/shareable.js';
 export { type AsLayerOptions, asLayer } from './nn/as-layer.js';
 export { AttentionPool, type AttentionPoolOptions } from './nn/attention-pool.js';
 export { Conv1d, type Conv1dOptions, DepthwiseConv1d, type DepthwiseConv1dOptions } from './nn/convolution.js';
 export { Embedding, type EmbeddingOptions } from './nn/embedding.js';
 export { LayerNorm, type LayerNormOptions } from './nn/layer-norm.js';
-export { isLinear, Linear, type LinearOptions } from './nn/linear.js';
+export { Linear, type LinearOptions } from './nn/linear.js';
 export { Lstm, type LstmOptions } from './nn/lstm.js';
 export { Mlp, type MlpOptions } from './nn/mlp.js';
 export { type HostArray, isModule, Module, type Seeded } from './nn/module.js';
@@ -133,17 +111,7 @@ export type { Context } from './ops/context.js';
 export { conv1d, depthwiseConv1d } from './ops/convolution.js';
 export { addDropout, dropout } from './ops/dropout.js';
 export { embedding, type Ids } from './ops/embedding.js';
-export {
-  expectChoice,
-  expectCounts,
-  expectDropout,
-  expectHeads,
-  expectShapes,
-  expectShares,
-  expectWeights,
-  withDefaults,
-} from './ops/expect.js';
-export type { FusedKernels } from './ops/fused.js';
+export { expectShapes } from './ops/expect.js';
 export { type Differentiated, gradients } from './ops/gradients.js';
 export { layerNorm, rmsNorm } from './ops/layer-norm.js';
 export { linear } from './ops/linear.js';
@@ -158,7 +126,6 @@ export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { tidy } from './ops/tidy.js';
-export { writeRows } from './ops/write-rows.js';
 export type {
   NeededInputs,
   RunEpoch,
@@ -168,7 +135,6 @@ export type {
   TrainingInputs,
   TrainModelOptions,
 } from './run/contracts.js';
-export { parseSettings } from './run/settings.js';
 export { trainModel } from './run/train-model.js';
 export { type Calibration, defaultMinScore } from './search/calibration.js';
 export type { CalibrationLabel } from './search/calibration-labels.js';
@@ -178,10 +144,9 @@ export { scoredBySimilarity, similarityGrounder } from './search/similarity-grou
 export { type WindowOptions, windowed } from './search/windowed.js';
 export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
-export { type StepSpan, stepsWithin, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
+export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
 export { AdamW, type AdamWOptions, type AdamWState } from './train/adamw.js';
 export type { EpochRecord, PlannedBatch, TrainerState, TrainingData, Weights } from './train/contracts.js';
 export { type ParameterGroup, type TrainerSettings, trainerSettings } from './train/settings.js';
 export { decodeTrainerState, encodeTrainerState } from './train/state-file.js';
 export { type Progress, type TrainOptions, train } from './train/train.js';
-export { naming, validate } from './validate.js';

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import * as vtg from '@vtg/core';
+import { migrateCheckpoint, migrateTrainerState } from '@vtg/core/internal';
 import { useFastBackend } from '@vtg/kernels';
 import { expect, test } from 'vitest';
 import { text, toyData, toyVideo } from './toy-data.js';
@@ -80,24 +81,24 @@ test('a later version, and an earlier one with no migration, are refused', async
 });
 
 test('a run whose weights are renamed ends on the bits of an unbroken one', async () => {
-  const { last } = await run(second, vtg.migrateTrainerState(second, unbroken.states[0], { version: 1 }));
+  const { last } = await run(second, migrateTrainerState(second, unbroken.states[0], { version: 1 }));
   expect(last.weights).toEqual(renamed.weights(unbroken.last.weights));
   expect(last.moments).toEqual(renamed.weights(unbroken.last.moments));
 });
 
 test('changed weights start their running means again, and a state is migrated only once', () => {
   const [state] = unbroken.states;
-  const migrated = vtg.migrateTrainerState(third, state, { version: 1 });
+  const migrated = migrateTrainerState(third, state, { version: 1 });
   expect([migrated.moments, migrated.updates]).toEqual([{}, {}]);
   expect(migrated.best.weights['edges.weight']).toEqual(negated(state.best.weights['out.weight']));
   const stored = vtg.decodeTrainerState(vtg.encodeTrainerState(migrated));
-  expect(vtg.migrateTrainerState(third, stored, { version: 1 })).toEqual(migrated);
+  expect(migrateTrainerState(third, stored, { version: 1 })).toEqual(migrated);
 });
 
 test('a migration is told the stage that the weights come from', () => {
   const definition = { ...second, migrations: { 1: { weights: (_, stage) => ({ [`stage${stage}`]: {} }) } } };
-  expect(vtg.migrateCheckpoint(definition, { card: { ...card, stage: 2 }, weights: {} }).weights).toEqual({
+  expect(migrateCheckpoint(definition, { card: { ...card, stage: 2 }, weights: {} }).weights).toEqual({
     stage2: {},
   });
-  expect(vtg.migrateTrainerState(definition, unbroken.last, { version: 1, stage: 1 }).weights).toEqual({ stage1: {} });
+  expect(migrateTrainerState(definition, unbroken.last, { version: 1, stage: 1 }).weights).toEqual({ stage1: {} });
 });

@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vtg from '@vtg/core';
+import { expectTextEncoder, expectVideoEncoder } from '@vtg/core/internal';
 import { openText } from '@vtg/core/node';
 import { useFastBackend } from '@vtg/kernels';
 import { describe, expect, test } from 'vitest';
@@ -37,16 +38,16 @@ describe('the fingerprint of word vectors', () => {
     const card = saved(await cardOf(text, words));
     expect(Object.keys(card.text.fingerprint).join('')).toMatch(/^([#*]\d+)+$/);
     expect(saved(await cardOf(text, 'something else'))).toEqual(card);
-    await vtg.expectTextEncoder(card, await vectors(words, { digits: 3 }));
+    await expectTextEncoder(card, await vectors(words, { digits: 3 }));
     const other = await vectors(words, { seed: 1 });
-    await expect(vtg.expectTextEncoder(card, other)).rejects.toMatchObject(mismatch('other glove vectors'));
+    await expect(expectTextEncoder(card, other)).rejects.toMatchObject(mismatch('other glove vectors'));
   });
 
   test('accepts a larger or a smaller file of the same vectors, if two words show that they are', async () => {
     const card = saved(await cardOf(await vectors('the a of and in is door')));
-    await vtg.expectTextEncoder(card, await vectors('crate on door is in and of a the'));
-    await vtg.expectTextEncoder(card, await vectors('door a the'));
-    await expect(vtg.expectTextEncoder(card, await vectors('door the'))).rejects.toMatchObject(
+    await expectTextEncoder(card, await vectors('crate on door is in and of a the'));
+    await expectTextEncoder(card, await vectors('door a the'));
+    await expect(expectTextEncoder(card, await vectors('door the'))).rejects.toMatchObject(
       mismatch('only 1 of the 6 words that identify them are here, and not "a"'),
     );
   });
@@ -115,7 +116,7 @@ test.each([
     text: { id: stored, location: stored },
     video: { encoder: `${stored} + ${stored}`, source: { model: stored } },
   });
-  await vtg.expectTextEncoder(card, text);
-  vtg.expectVideoEncoder(card, features);
-  await expect(vtg.expectTextEncoder(card, { ...text, id: '/home/ann/other' })).rejects.toThrow('text encoder');
+  await expectTextEncoder(card, text);
+  expectVideoEncoder(card, features);
+  await expect(expectTextEncoder(card, { ...text, id: '/home/ann/other' })).rejects.toThrow('text encoder');
 });

@@ -1,6 +1,13 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import * as vtg from '@vtg/core';
+import {
+  decodeVersioned,
+  decodeVersionedJson,
+  encodeVersioned,
+  encodeVersionedJson,
+  withChecksum,
+} from '@vtg/core/internal';
 import { encodeManifest, openFeatures } from '@vtg/core/node';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
@@ -31,16 +38,16 @@ function outcome(work) {
   }
 }
 const refusal = (code, message) => ({ error: { code, message: expect.stringContaining(message) } });
-const decoded = (format, bytes) => outcome(() => vtg.decodeVersioned(format, bytes));
+const decoded = (format, bytes) => outcome(() => decodeVersioned(format, bytes));
 
 describe('a binary format', () => {
   const old = (document) => vtg.encodeSafetensors({ a: array(1) }, { 'vtg.note': JSON.stringify(document) });
-  const current = vtg.encodeVersioned(third, { span: [0, 2] }, { b: array(1) });
+  const current = encodeVersioned(third, { span: [0, 2] }, { b: array(1) });
 
   test('opens each earlier version through its migrations, in order', () => {
-    const second = vtg.encodeVersioned({ ...first, version: 2, schema: z.any() }, { seconds: 2 }, { b: array(1) });
+    const second = encodeVersioned({ ...first, version: 2, schema: z.any() }, { seconds: 2 }, { b: array(1) });
     for (const bytes of [old({ format: 1, ms: 2000 }), second, current])
-      expect(vtg.decodeVersioned(third, bytes)).toEqual({ document: { span: [0, 2] }, arrays: { b: array(1) } });
+      expect(decodeVersioned(third, bytes)).toEqual({ document: { span: [0, 2] }, arrays: { b: array(1) } });
   });
 
   test('asks for an upgrade only if the file is newer', () => {
@@ -59,16 +66,16 @@ describe('a binary format', () => {
   });
 
   test('opens after another program has saved it in another order', () => {
-    const bytes = vtg.encodeVersioned(third, { span: [] }, { a: array(1), b: array(2, 3) });
+    const bytes = encodeVersioned(third, { span: [] }, { a: array(1), b: array(2, 3) });
     const { arrays, metadata } = vtg.decodeSafetensors(bytes);
     const reversed = (named) => Object.fromEntries(Object.entries(named).reverse());
     const again = vtg.encodeSafetensors(reversed(arrays), reversed(metadata));
     expect(again).not.toEqual(bytes);
-    expect(vtg.decodeVersioned(third, again)).toEqual(vtg.decodeVersioned(third, bytes));
+    expect(decodeVersioned(third, again)).toEqual(decodeVersioned(third, bytes));
   });
 
   test("notices each flipped bit, in the version and the checksum's key too", () => {
-    const whole = vtg.decodeVersioned(third, current);
+    const whole = decodeVersioned(third, current);
     for (let bit = 0; bit < 8 * current.length; bit++) {
       const { value, error } = decoded(third, current.with(bit >> 3, current[bit >> 3] ^ (1 << (bit & 7))));
       if (value) expect(value).toEqual(whole);
@@ -102,7 +109,7 @@ test.each([
 
 test('damage to features with a checksum is refused by name, or changes nothing', async () => {
   const arrays = { features: array(1, 2, 3, 4, 5, 6, 7, 8) };
-  const bytes = vtg.encodeSafetensors(arrays, vtg.withChecksum(arrays, { duration: '1.5' }));
+  const bytes = vtg.encodeSafetensors(arrays, withChecksum(arrays, { duration: '1.5' }));
   const read = async (file) => (await openFeatures(folderWith({ 'a.safetensors': file }), { step: 2 })).read('a');
   const whole = await read(bytes);
   expect(whole).toMatchObject({ values: arrays.features.values, duration: 1.5 });
@@ -121,10 +128,10 @@ describe('a JSON format', () => {
   const format = { ...third, migrations: { 1: toSeconds, 2: toSpan } };
 
   test('opens each earlier version, and its own', () => {
-    const text = vtg.encodeVersionedJson(format, { span: [0, 2] });
+    const text = encodeVersionedJson(format, { span: [0, 2] });
     for (const json of [{ version: 1, ms: 2000 }, { version: 2, seconds: 2 }, JSON.parse(text)])
-      expect(vtg.decodeVersionedJson(format, json)).toEqual({ span: [0, 2] });
-    expect(() => vtg.encodeVersionedJson(format, { span: 2 })).toThrow('not a valid note: span');
+      expect(decodeVersionedJson(format, json)).toEqual({ span: [0, 2] });
+    expect(() => encodeVersionedJson(format, { span: 2 })).toThrow('not a valid note: span');
   });
 
   test.each([
@@ -134,7 +141,7 @@ describe('a JSON format', () => {
     [{ span: [] }, 'BAD_INPUT', 'it has none'],
     [[], 'BAD_INPUT', 'expected object'],
   ])('refuses %j', (json, code, message) =>
-    expect(outcome(() => vtg.decodeVersionedJson(format, json))).toMatchObject(refusal(code, message)),
+    expect(outcome(() => decodeVersionedJson(format, json))).toMatchObject(refusal(code, message)),
   );
 });
 

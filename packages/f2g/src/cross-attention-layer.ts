@@ -3,8 +3,6 @@ import {
   addDropout,
   attention,
   type Context,
-  expectDropout,
-  expectHeads,
   LayerNorm,
   Linear,
   Mlp,
@@ -14,6 +12,7 @@ import {
   type Sequence,
   tidy,
 } from '@vtg/core';
+import { expectDropout, expectHeads } from '@vtg/core/internal';
 
 export interface CrossAttentionLayerOptions extends Seeded {
   readonly dim: number;

@@ -3,9 +3,6 @@ import {
   type Batch,
   type Context,
   type EncodedText,
-  expectChoice,
-  expectCounts,
-  expectWeights,
   type Features,
   type GroundingModel,
   type IndexOptions,
@@ -19,8 +16,8 @@ import {
   tidy,
   toSteps,
   type VideoIndex,
-  withDefaults,
 } from '@vtg/core';
+import { expectChoice, expectCounts, expectWeights, withDefaults } from '@vtg/core/internal';
 import { type Moment, VtgError } from '@vtg/metrics';
 import { digestOf } from './digest.js';
 import { decodePool, type EvidencePool, encodePool } from './evidence/pool.js';

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { gradients, highlightLoss, Module, needsLanguageModel, scoredBySimilarity, toSteps, windowed } from '@vtg/core';
+import { gradients, highlightLoss, Module, scoredBySimilarity, toSteps, windowed } from '@vtg/core';
+import { needsLanguageModel } from '@vtg/core/internal';
 import { CompactReasoner, citationTarget, decodePool, F2G, f2g, regressionLoss } from '@vtg/f2g';
 import { iou } from '@vtg/metrics';
 import { describe, expect, test, vi } from 'vitest';

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { expectCounts, Linear, Module, parameter, Rng, relu, type Seeded, softmax, tidy } from '@vtg/core';
+import { Linear, Module, parameter, Rng, relu, type Seeded, softmax, tidy } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { mapTensors } from './rows.js';
 
 /** Options of {@link LevelAggregation}. */

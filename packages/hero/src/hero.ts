@@ -3,7 +3,6 @@ import {
   type Batch,
   type Context,
   expectShapes,
-  expectWeights,
   type Fuser,
   type FuserLogits,
   isModule,
@@ -21,8 +20,8 @@ import {
   tidy,
   VslNetFuser,
   VslNetPredictor,
-  withDefaults,
 } from '@vtg/core';
+import { expectWeights, withDefaults } from '@vtg/core/internal';
 import { LevelAggregation } from './aggregation.js';
 import { EMB_DEFAULTS, EMB_PAPER, EMB_SETTINGS, type EmbOptions } from './emb/emb.js';
 import { EmbFuser } from './emb/fuser.js';

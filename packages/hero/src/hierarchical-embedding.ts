@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Context, expectCounts, Module, Rng, type Sequence, tidy } from '@vtg/core';
+import { type Context, Module, Rng, type Sequence, tidy } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { EmbLayer, type EmbLayerOptions } from './emb/layer.js';
 
 /** Options of {@link HierarchicalEmbedding}. */

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { binaryCrossEntropy, expectTargets, klDivergence, type Mask, spanFlags, type Targets, tidy } from '@vtg/core';
+import { binaryCrossEntropy, klDivergence, type Mask, type Targets, tidy } from '@vtg/core';
+import { expectTargets, spanFlags } from '@vtg/core/internal';
 
 /** How well each step fits the query, as `[B, T]` logits: `RS` and `RSᵐ` of the paper. */
 export interface Relevance {

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Context, expectShapes, expectShares, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
+import { type Context, expectShapes, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
+import { expectShares } from '@vtg/core/internal';
 
 /** Options of {@link ContrastiveMaskedTextRefiner}. */
 export interface ContrastiveMaskedTextRefinerOptions {

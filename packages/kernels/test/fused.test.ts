@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import * as vtg from '@vtg/core';
+import { writeRows } from '@vtg/core/internal';
 import fc from 'fast-check';
 import { describe, test } from 'vitest';
 import { adamwUpdate, sumOfSquares } from '../../core/src/ops/updates.js';
@@ -239,7 +240,7 @@ describe('each fused kernel agrees with its portable form', () => {
       differentiate: false,
       op([start, rows]) {
         const buffer = tf.variable(tf.mul(start, 1));
-        vtg.writeRows(buffer, rows, before);
+        writeRows(buffer, rows, before);
         const result = tf.clone(buffer);
         buffer.dispose();
         return result;

@@ -1,4 +1,5 @@
-import { type Activation, validate } from '@vtg/core';
+import type { Activation } from '@vtg/core';
+import { validate } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 

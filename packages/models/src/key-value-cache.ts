@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { Mask, parameter, tidy, writeRows } from '@vtg/core';
+import { Mask, parameter, tidy } from '@vtg/core';
+import { writeRows } from '@vtg/core/internal';
 
 /** A buffer's length is a multiple of this many tokens. */
 const BLOCK = 32;

@@ -1,19 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  type Context,
-  dropout,
-  expectCounts,
-  expectDropout,
-  expectWeights,
-  isLinear,
-  type Linear,
-  linear,
-  Module,
-  parameter,
-  Rng,
-  type Seeded,
-  tidy,
-} from '@vtg/core';
+import { type Context, dropout, type Linear, linear, Module, parameter, Rng, type Seeded, tidy } from '@vtg/core';
+import { expectCounts, expectDropout, expectWeights, isLinear } from '@vtg/core/internal';
 import { namedModules, replaceModules, viewOf } from './replace-modules.js';
 
 /** Options of {@link Lora}. */

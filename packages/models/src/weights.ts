@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Module, naming, openSafetensors, type SafetensorsFile, tidy, writeRows } from '@vtg/core';
+import { type Module, tidy } from '@vtg/core';
+import { naming, openSafetensors, type SafetensorsFile, writeRows } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { ModelFiles } from './hub/model-files.js';

@@ -20,10 +20,6 @@ function checksumOf({ arrays, metadata: { [CHECKSUM_KEY]: _, ...metadata } }: Sa
 
 /**
  * The metadata of a safetensors file, with a checksum of it and of the arrays added. `openFeatures` verifies it.
- *
- * @example
- * const arrays = { features: { shape: [2, 3], values: new Float32Array(6) } };
- * encodeSafetensors(arrays, withChecksum(arrays, { duration: '2' }));
  */
 export function withChecksum(
   arrays: Safetensors['arrays'],

@@ -1,13 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  decodeVersioned,
-  encodeVersioned,
-  type HostArray,
-  padSequences,
-  type Sequence,
-  type TimeBase,
-  type Vectors,
-} from '@vtg/core';
+import { type HostArray, padSequences, type Sequence, type TimeBase, type Vectors } from '@vtg/core';
+import { decodeVersioned, encodeVersioned } from '@vtg/core/internal';
 import { type Moment, VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 

@@ -1,9 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
-  expectCounts,
-  expectDropout,
-  expectHeads,
   expectShapes,
   LayerNorm,
   Linear,
@@ -16,6 +13,7 @@ import {
   TransformerEncoderLayer,
   tidy,
 } from '@vtg/core';
+import { expectCounts, expectDropout, expectHeads } from '@vtg/core/internal';
 import { defaultHeads } from '../heads.js';
 import { realPositions } from '../steps.js';
 import { neighbourSimilarity } from './neighbours.js';

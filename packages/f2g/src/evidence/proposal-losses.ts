@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { binaryCrossEntropy, embedding, expectCounts, tidy } from '@vtg/core';
+import { binaryCrossEntropy, embedding, tidy } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { generalizedIou, iou, matchSpans, type Span } from '@vtg/metrics';
 import type { StepProposals } from './proposal-head.js';
 import type { Proposal } from './selection.js';

@@ -1,4 +1,4 @@
-import { expectChoice, expectCounts } from '@vtg/core';
+import { expectChoice, expectCounts } from '@vtg/core/internal';
 import { iou, type Moment, suppress } from '@vtg/metrics';
 import { realPositions } from '../steps.js';
 import type { StepProposals } from './proposal-head.js';

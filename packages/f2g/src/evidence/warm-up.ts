@@ -1,8 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
-  expectCounts,
-  expectWeights,
   type Losses,
   Module,
   type Sequence,
@@ -10,8 +8,8 @@ import {
   type TimeBase,
   tidy,
   type VideoBatch,
-  withDefaults,
 } from '@vtg/core';
+import { expectCounts, expectWeights, withDefaults } from '@vtg/core/internal';
 import { iou, type Span } from '@vtg/metrics';
 import type { TemporalModule } from '../perception/temporal-module.js';
 import type { ProposalHead } from './proposal-head.js';

@@ -4,8 +4,6 @@ import {
   crossEntropy,
   type EncodedText,
   embedding,
-  expectCounts,
-  expectWeights,
   type Features,
   highlightLoss,
   type LanguageModel,
@@ -17,8 +15,8 @@ import {
   sigmoid,
   tidy,
   toSteps,
-  withDefaults,
 } from '@vtg/core';
+import { expectCounts, expectWeights, withDefaults } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { type Llama, Lora } from '@vtg/models';
 import { type EvidencePool, toTensors } from '../evidence/pool.js';

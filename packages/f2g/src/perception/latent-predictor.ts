@@ -3,8 +3,6 @@ import {
   type Context,
   Embedding,
   embedding,
-  expectCounts,
-  expectHeads,
   expectShapes,
   LayerNorm,
   Linear,
@@ -18,6 +16,7 @@ import {
   stopGradient,
   tidy,
 } from '@vtg/core';
+import { expectCounts, expectHeads } from '@vtg/core/internal';
 import { CrossAttentionLayer } from '../cross-attention-layer.js';
 import { defaultHeads } from '../heads.js';
 import { realSteps } from '../steps.js';

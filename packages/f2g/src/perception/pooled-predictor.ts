@@ -1,8 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   Embedding,
-  expectCounts,
-  expectHeads,
   expectShapes,
   LayerNorm,
   Mask,
@@ -16,6 +14,7 @@ import {
   stopGradient,
   tidy,
 } from '@vtg/core';
+import { expectCounts, expectHeads } from '@vtg/core/internal';
 import { defaultHeads } from '../heads.js';
 import { repeated } from '../steps.js';
 import { expectViews, type LatentPredictorOptions, type PredictionTerms } from './latent-predictor.js';

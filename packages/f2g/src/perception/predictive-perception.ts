@@ -1,8 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
-  expectChoice,
-  expectShares,
   type Losses,
   Module,
   Rng,
@@ -12,6 +10,7 @@ import {
   tidy,
   type VideoBatch,
 } from '@vtg/core';
+import { expectChoice, expectShares } from '@vtg/core/internal';
 import { realSteps } from '../steps.js';
 import { effectiveRank } from './effective-rank.js';
 import { MultiViewLatentPredictor } from './latent-predictor.js';

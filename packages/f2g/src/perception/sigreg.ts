@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { characteristicFunction, expectCounts, expectShapes, linear, Rng, tidy } from '@vtg/core';
+import { characteristicFunction, expectShapes, linear, Rng, tidy } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 
 const KNOTS = 17;
 const SPACING = 3 / (KNOTS - 1);

@@ -3,9 +3,6 @@ import {
   type Context,
   DepthwiseConv1d,
   dropout,
-  expectCounts,
-  expectDropout,
-  expectHeads,
   expectShapes,
   LayerNorm,
   Mlp,
@@ -17,6 +14,7 @@ import {
   TransformerEncoderLayer,
   tidy,
 } from '@vtg/core';
+import { expectCounts, expectDropout, expectHeads } from '@vtg/core/internal';
 import { defaultHeads } from '../heads.js';
 
 /** Options of {@link TemporalModule}. */

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { embedding, expectCounts, expectShapes, expectShares, Mask, type Rng, type Sequence, tidy } from '@vtg/core';
+import { embedding, expectShapes, Mask, type Rng, type Sequence, tidy } from '@vtg/core';
+import { expectCounts, expectShares } from '@vtg/core/internal';
 import { realPositions } from '../steps.js';
 
 /** Picks the steps that a local view keeps of a video of `steps` steps: at least one, in rising order. */

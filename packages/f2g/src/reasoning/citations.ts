@@ -1,4 +1,4 @@
-import { expectCounts, expectShares } from '@vtg/core';
+import { expectCounts, expectShares } from '@vtg/core/internal';
 import { iou, type Moment, type Span } from '@vtg/metrics';
 import type { EvidencePool } from '../evidence/pool.js';
 import type { F2GFindOptions } from '../extras.js';

@@ -13,8 +13,8 @@ import {
   type SpanModelOptions,
   type Tokens,
   tidy,
-  withDefaults,
 } from '@vtg/core';
+import { withDefaults } from '@vtg/core/internal';
 import { type InputOptions, Inputs } from '../inputs.js';
 import { EmbFuser, type EmbFuserOptions } from './fuser.js';
 import { EmbPredictor } from './predictor.js';

@@ -1,9 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
-  expectCounts,
   expectShapes,
-  expectWeights,
   type Fuser,
   type FuserInputs,
   type FuserLogits,
@@ -21,6 +19,7 @@ import {
   type Targets,
   tidy,
 } from '@vtg/core';
+import { expectCounts, expectWeights } from '@vtg/core/internal';
 import { firstRows } from '../rows.js';
 import { GuidedLayer } from './guided-layer.js';
 import { EmbLayer, type EmbLayerOptions } from './layer.js';

@@ -3,7 +3,6 @@ import {
   type Context,
   DepthwiseConv1d,
   dropout,
-  expectCounts,
   expectShapes,
   LayerNorm,
   Linear,
@@ -14,6 +13,7 @@ import {
   spanMax,
   tidy,
 } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { EmbLayer, type EmbLayerOptions, NORM_EPSILON } from './layer.js';
 
 /** What lies to each side of each position, `[B, T, D]` each. */

@@ -2,8 +2,6 @@ import * as tf from '@tensorflow/tfjs';
 import {
   binaryCrossEntropy,
   embedding,
-  expectTargets,
-  extendSpan,
   type FuserLogits,
   logSoftmax,
   Mask,
@@ -14,6 +12,7 @@ import {
   type Targets,
   tidy,
 } from '@vtg/core';
+import { expectTargets, extendSpan } from '@vtg/core/internal';
 import { BARRED, candidates, ElasticLabels, stepIou } from './elastic-labels.js';
 
 /** The mean binary cross-entropy of the proposals, whose targets rise from 0 to 1 as their best IoU goes from 0.3 to 0.7. */

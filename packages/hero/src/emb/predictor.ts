@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
-  expectCounts,
   type FuserLogits,
   Linear,
   type Losses,
@@ -17,6 +16,7 @@ import {
   type Targets,
   tidy,
 } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { elasticBoundaryLoss } from './losses.js';
 
 /** Options of {@link EmbPredictor}. */

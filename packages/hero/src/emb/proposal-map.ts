@@ -1,4 +1,5 @@
-import { expectCounts, Mask, poolBlocks, type Sequence, type StepSpan, spanMax, tidy } from '@vtg/core';
+import { Mask, poolBlocks, type Sequence, type StepSpan, spanMax, tidy } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import type { Guides } from './guided-layer.js';
 
 // Only the upper triangle of the 2D map is held, column by column: (0, 0), (0, 1), (1, 1), (0, 2), ...

@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   embedding,
-  expectCounts,
   expectShapes,
   Linear,
   linear,
@@ -15,6 +14,7 @@ import {
   xavier,
   zeroPadding,
 } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { cellAt, cellsOf } from './proposal-map.js';
 
 const OFFSETS = [-1, 0, 1];

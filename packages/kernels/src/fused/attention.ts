@@ -1,4 +1,4 @@
-import type { FusedKernels } from '@vtg/core';
+import type { FusedKernels } from '@vtg/core/internal';
 import { axesOf, type Operand, type Tensor, wholeNumber } from '../runtime/launch.js';
 import { drawNumbers, type Fused, indexOperand, maskOperand } from './definition.js';
 

@@ -1,4 +1,4 @@
-import type { FusedKernels } from '@vtg/core';
+import type { FusedKernels } from '@vtg/core/internal';
 import { axesOf, type Launcher, type Tensor, wholeNumber } from '../runtime/launch.js';
 import { sumMiddle } from '../runtime/products.js';
 import { type Fused, maskOperand } from './definition.js';

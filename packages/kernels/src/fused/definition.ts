@@ -1,4 +1,5 @@
-import type { FusedKernels, Mask } from '@vtg/core';
+import type { Mask } from '@vtg/core';
+import type { FusedKernels } from '@vtg/core/internal';
 import { type Launcher, type Operand, type Tensor, wholeNumber } from '../runtime/launch.js';
 
 type Required<Name extends keyof FusedKernels> = FusedKernels[Name]['inputs'];

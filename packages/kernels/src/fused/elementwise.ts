@@ -1,4 +1,5 @@
-import type { Activation, FusedKernels } from '@vtg/core';
+import type { Activation } from '@vtg/core';
+import type { FusedKernels } from '@vtg/core/internal';
 import { type Launcher, sizeOf, type Tensor, wholeNumber } from '../runtime/launch.js';
 import { drawNumbers, type Fused } from './definition.js';
 

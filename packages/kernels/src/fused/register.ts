@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import type { FusedKernels } from '@vtg/core';
+import type { FusedKernels } from '@vtg/core/internal';
 import type { Launcher, Tensor } from '../runtime/launch.js';
 import type { Fused } from './definition.js';
 

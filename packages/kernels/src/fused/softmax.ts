@@ -1,4 +1,4 @@
-import type { FusedKernels } from '@vtg/core';
+import type { FusedKernels } from '@vtg/core/internal';
 import { asRows, axesOf, type Launcher, type Tensor } from '../runtime/launch.js';
 import { type Fused, indexOperand, maskOperand } from './definition.js';
 

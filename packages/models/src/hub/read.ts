@@ -1,4 +1,4 @@
-import { naming } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import type { ModelFiles } from './model-files.js';
 
 export const readText = (files: ModelFiles, path: string): Promise<string> =>

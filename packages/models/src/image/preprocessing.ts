@@ -1,4 +1,4 @@
-import { validate } from '@vtg/core';
+import { validate } from '@vtg/core/internal';
 import { z } from 'zod';
 import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';

@@ -1,4 +1,5 @@
-import { type Chat, naming } from '@vtg/core';
+import type { Chat } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { ModelFiles } from '../hub/model-files.js';

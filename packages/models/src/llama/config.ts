@@ -1,4 +1,4 @@
-import { validate } from '@vtg/core';
+import { validate } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import { count, unsupported } from '../encoder-config.js';

@@ -1,5 +1,5 @@
 import type { Tokenizer } from '@huggingface/tokenizers';
-import { naming } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';
 

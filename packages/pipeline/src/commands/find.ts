@@ -1,4 +1,4 @@
-import { naming } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { Finder, FinderOptions, SearchOptions } from '../finder/contracts.js';
 import { isSetupFault } from '../finder/encoders.js';

@@ -1,17 +1,6 @@
 import { dirname } from 'node:path';
-import {
-  checkExamples,
-  type Example,
-  expectAnswering,
-  expectVideoEncoder,
-  type Found,
-  findAll,
-  loadModel,
-  type ModelCard,
-  naming,
-  needsLanguageModel,
-  Rng,
-} from '@vtg/core';
+import { checkExamples, type Example, type Found, findAll, loadModel, type ModelCard, Rng } from '@vtg/core';
+import { expectAnswering, expectVideoEncoder, naming, needsLanguageModel } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { holding, locateText, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';

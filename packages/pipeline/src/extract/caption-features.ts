@@ -1,4 +1,5 @@
-import { naming, type TextEncoder, type Vectors } from '@vtg/core';
+import type { TextEncoder, Vectors } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { isVtgError } from '@vtg/metrics';
 import { LRUCache } from 'lru-cache';
 import { cueVectors } from '../finder/cue-vectors.js';

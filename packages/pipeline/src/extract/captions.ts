@@ -1,4 +1,4 @@
-import { naming } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
 import { DEFAULT_TEXT } from '../encoders/defaults.js';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { stepsWithin } from '@vtg/core';
+import { stepsWithin } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { MOST_STEPS } from '../finder/cue-vectors.js';
 import type { Cue } from '../video/contracts.js';

@@ -1,4 +1,4 @@
-import { naming } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { openPretrained } from '../encoders/node/open.js';
 import { Encoders } from '../finder/encoders.js';

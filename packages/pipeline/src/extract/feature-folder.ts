@@ -5,13 +5,12 @@ import {
   decodeSafetensors,
   type EncoderSettings,
   encodeSafetensors,
-  expectIntact,
   type FeatureSource,
   isSameEncoder,
   type TextEncoder,
   type Vectors,
-  withChecksum,
 } from '@vtg/core';
+import { expectIntact, withChecksum } from '@vtg/core/internal';
 import { encodeManifest, folderSource, MANIFEST_FILE, type Manifest, readManifest } from '@vtg/core/node';
 import { VtgError } from '@vtg/metrics';
 import type { RuntimeOptions } from '../encoders/options.js';

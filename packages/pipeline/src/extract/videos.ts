@@ -1,7 +1,8 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
-import { type FeatureSource, type FrameEncoder, naming } from '@vtg/core';
+import type { FeatureSource, FrameEncoder } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { DEFAULT_CLIP } from '../encoders/defaults.js';
 import { type Encoders, isSetupFault } from '../finder/encoders.js';

@@ -1,14 +1,5 @@
-import {
-  decodeVersioned,
-  type EncoderSettings,
-  encoderSettingsSchema,
-  encodeVersioned,
-  type FeatureSource,
-  type Features,
-  type TextEncoder,
-  type Vectors,
-  type VersionedFormat,
-} from '@vtg/core';
+import type { EncoderSettings, FeatureSource, Features, TextEncoder, Vectors } from '@vtg/core';
+import { decodeVersioned, encoderSettingsSchema, encodeVersioned, type VersionedFormat } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
 import { z } from 'zod';

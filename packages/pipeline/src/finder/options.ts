@@ -1,4 +1,5 @@
-import { defaultMinScore, encoderSettingsSchema, validate } from '@vtg/core';
+import { defaultMinScore } from '@vtg/core';
+import { encoderSettingsSchema, validate } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { parseLanguage } from '../subtitles/language.js';
 import type { FinderOptions, SearchOptions } from './contracts.js';

@@ -1,4 +1,5 @@
-import { type FrameEncoder, stepsWithin, type TextEncoder, type TimeBase, type Vectors } from '@vtg/core';
+import type { FrameEncoder, TextEncoder, TimeBase, Vectors } from '@vtg/core';
+import { stepsWithin } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { Cue, Media, ReadOptions } from '../video/contracts.js';
 import type { IndexingOptions } from './contracts.js';

@@ -1,18 +1,16 @@
 import {
   decodeCheckpoint,
-  expectAnswering,
-  expectVideoEncoder,
   type FeatureSource,
   type Grounder,
   isSameEncoder,
   loadModel,
   type Model,
   type ModelCard,
-  needsLanguageModel,
   scoredBySimilarity,
   type TextEncoder,
   windowed,
 } from '@vtg/core';
+import { expectAnswering, expectVideoEncoder, needsLanguageModel } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { ensureBackend } from '../encoders/backend.js';
 import { reopening } from '../encoders/stored.js';

@@ -1,7 +1,8 @@
 import { existsSync, statSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { type Checkpoint, decodeCheckpoint, naming } from '@vtg/core';
+import { type Checkpoint, decodeCheckpoint } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 
 /** The checkpoint's name in a run folder. */

@@ -1,4 +1,4 @@
-import { stepsWithin } from '@vtg/core';
+import { stepsWithin } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { FrameOptions } from './contracts.js';
 

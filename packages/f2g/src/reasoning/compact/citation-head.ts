@@ -1,7 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
-  expectCounts,
   expectShapes,
   LayerNorm,
   Linear,
@@ -15,6 +14,7 @@ import {
   TransformerEncoderLayer,
   tidy,
 } from '@vtg/core';
+import { expectCounts } from '@vtg/core/internal';
 import { DISTANCE_DIM, edgeDistances, logLengths, REGIONS, type Runs, regionWeights } from './geometry.js';
 
 /** Evidence tokens start quiet beside the steps, or a small training set is memorised through them. */

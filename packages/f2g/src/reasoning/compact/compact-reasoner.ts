@@ -5,10 +5,6 @@ import {
   crossEntropy,
   decodeSpans,
   type EncodedText,
-  expectDropout,
-  expectHeads,
-  expectShares,
-  expectWeights,
   type Features,
   highlightLoss,
   type Losses,
@@ -25,8 +21,8 @@ import {
   tidy,
   toBoundaries,
   toSteps,
-  withDefaults,
 } from '@vtg/core';
+import { expectDropout, expectHeads, expectShares, expectWeights, withDefaults } from '@vtg/core/internal';
 import { type EvidencePool, toTensors } from '../../evidence/pool.js';
 import { citationShares } from '../citations.js';
 import type { Identification, Reading, Reasoner, ReasonerBatch } from '../reasoner.js';

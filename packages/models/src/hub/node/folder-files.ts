@@ -1,6 +1,6 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { naming } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { folderSource } from '@vtg/core/node';
 import { VtgError } from '@vtg/metrics';
 import type { ModelFiles, ModelFilesOptions } from '../model-files.js';

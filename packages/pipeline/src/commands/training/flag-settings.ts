@@ -1,4 +1,5 @@
-import { type ModelDefinition, naming, type Preset, parseSettings, type TrainModelOptions } from '@vtg/core';
+import type { ModelDefinition, Preset, TrainModelOptions } from '@vtg/core';
+import { naming, parseSettings } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { parse } from 'yaml';
 import { parseFile } from '../annotation-files.js';

@@ -1,4 +1,5 @@
-import { type LanguageModel, naming } from '@vtg/core';
+import type { LanguageModel } from '@vtg/core';
+import { naming } from '@vtg/core/internal';
 import { isVtgError } from '@vtg/metrics';
 import { type Llama, loadLanguageModel, type ModelFilesOptions } from '@vtg/models';
 import { openModelFiles } from '@vtg/models/node';

@@ -1,0 +1,30 @@
+// What only our own packages use. It is no public API, and may change in any release.
+
+export { checkSentences } from './data/sentences.js';
+export { encoderSettingsSchema } from './data/settings.js';
+export { expectTargets, extendSpan, spanFlags } from './heads/span-losses.js';
+export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
+export { expectIntact, withChecksum } from './io/checksum.js';
+export type { Versioned } from './io/migrate.js';
+export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
+export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './io/versioned-json.js';
+export { expectAnswering, expectTextEncoder, expectVideoEncoder, modelOptions } from './model/card.js';
+export { modelCardSchema } from './model/checkpoint.js';
+export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/migrations.js';
+export { needsLanguageModel } from './model/needs.js';
+export { shareableCard } from './model/shareable.js';
+export { isLinear } from './nn/linear.js';
+export {
+  expectChoice,
+  expectCounts,
+  expectDropout,
+  expectHeads,
+  expectShares,
+  expectWeights,
+  withDefaults,
+} from './ops/expect.js';
+export type { FusedKernels } from './ops/fused.js';
+export { writeRows } from './ops/write-rows.js';
+export { parseSettings } from './run/settings.js';
+export { stepsWithin } from './spans/time-base.js';
+export { naming, validate } from './validate.js';
