@@ -175,3 +175,12 @@ test('the preprocessor config is read in its old and new forms', async () => {
   await expect(read({ image_std: [1, 0, 1] })).rejects.toThrow('cannot be used: image_std');
   expect(() => pixelValues(new Uint8Array(4096), usual)).toThrow('a frame has 4096 bytes, but 224 x 224');
 });
+
+test('a model with the vocabulary of English BERT reads only English, whatever its weights and settings', async () => {
+  const { model } = JSON.parse(readFileSync(join(TINY_BERT, 'tokenizer.json'), 'utf8'));
+  const withWords = (words) =>
+    changed(TINY_BERT, { 'tokenizer.json': { model: { ...model, vocab: { ...model.vocab, ...words } } } });
+  const english = withWords({ world: 2088, people: 2111 });
+  const encoders = [open(english), open(english, { pooling: 'cls' }), open(withWords({ world: 2088, people: 2112 }))];
+  expect((await Promise.all(encoders)).map(({ englishOnly }) => englishOnly)).toEqual([true, true, false]);
+});

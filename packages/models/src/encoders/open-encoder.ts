@@ -4,11 +4,12 @@ import type { ModelFiles } from '../hub/model-files.js';
 import { isModelName, parseName } from '../hub/name.js';
 import { readJson } from '../hub/read.js';
 import { pixelValues } from '../image/preprocessing.js';
+import { isEnglishTokenizer } from '../text/english.js';
 import { unitLength } from '../text/pooling.js';
 import { extraModule, readTextSettings, type TextSettings } from '../text/sentence-settings.js';
 import { readTokenizer, TOKENIZER_FILES } from '../text/tokenizer.js';
 import { hasWeights } from '../weights.js';
-import { KNOWN_ENCODERS } from './calibrations.js';
+import { CALIBRATIONS } from './calibrations.js';
 import { digestOfJson } from './digest.js';
 import type { Adapter, Networks } from './networks.js';
 import { OnDemand } from './on-demand.js';
@@ -66,11 +67,16 @@ async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEn
  * The first digest covers what sets the scale of the cosines, and is the whole ID in files of version 1, so what goes into
  * it must not change. The second covers all that changes a result.
  */
-async function identify(files: ModelFiles, networks: Networks, settings: TextSettings): Promise<[string, string]> {
+async function identify(
+  files: ModelFiles,
+  networks: Networks,
+  settings: TextSettings,
+  tokenizer: unknown,
+): Promise<[string, string]> {
   const prefixes = [settings.queryPrefix, settings.passagePrefix];
   const preamble = [
     networks.frames?.preprocessing ?? settings.pooling,
-    await readJson(files, 'tokenizer.json'),
+    tokenizer,
     ...(prefixes.some(Boolean) ? prefixes : []),
   ];
   const first = await networks.digest(JSON.stringify(preamble));
@@ -103,13 +109,15 @@ export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions
     });
   const { networks, isAdapted } = await opening(() => networksOf(files, options));
   const settings = await opening(() => readTextSettings(files, networks.positions, options.settings ?? {}));
-  const [scale, rest] = await opening(() => identify(files, networks, settings));
+  const tokenizer = await opening(() => readJson(files, 'tokenizer.json'));
+  const [scale, rest] = await opening(() => identify(files, networks, settings, tokenizer));
 
   const textNetwork = new OnDemand((signal) => opening(() => networks.loadText(signal), signal));
   const text = new TextHalf(textNetwork, networks, settings, () => opening(() => readTokenizer(files)));
   const overrides: EncoderSettings = { ...options.settings, ...(isAdapted && { runtime: 'onnx' }) };
   const encoder: PretrainedEncoder = {
-    ...KNOWN_ENCODERS.get(scale),
+    calibration: CALIBRATIONS.get(scale),
+    englishOnly: isEnglishTokenizer(tokenizer),
     id: `${scale}-${rest}`,
     dim: networks.dim,
     location: files.location,
