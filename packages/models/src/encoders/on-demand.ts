@@ -13,6 +13,16 @@ function nextTask(): Promise<void> {
   });
 }
 
+/** Settles as `work` does, or as soon as the signal aborts. */
+function untilAborted<T>(work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const abort = (): void => reject(signal?.reason);
+    if (signal?.aborted) abort();
+    signal?.addEventListener('abort', abort);
+    work.then(resolve, reject).finally(() => signal?.removeEventListener('abort', abort));
+  });
+}
+
 /** A network that is loaded when it is first run. A run blocks the thread, so the event loop turns before each. */
 export class OnDemand<Input, Output> {
   private readonly inTurn = pLimit(1);
@@ -21,12 +31,14 @@ export class OnDemand<Input, Output> {
   constructor(private readonly load: (signal?: AbortSignal) => Promise<Network<Input, Output>>) {}
 
   run(batch: readonly Input[], signal?: AbortSignal): Promise<Output[]> {
-    return this.inTurn(async () => {
+    const turn = this.inTurn(async () => {
       signal?.throwIfAborted();
       this.network ??= await this.load(signal);
       await nextTask();
       return this.network.run(batch);
     });
+    // The wait may be for another caller's download.
+    return untilAborted(turn, signal);
   }
 
   /** Frees the network once the runs that were asked for have ended. A later run loads it again. */
