@@ -65,7 +65,10 @@ describe("a sentence model's settings", () => {
       });
       expect(await encoder.encode([await encoder.truncate(text, 'query')])).toMatchObject([{ steps: limit }]);
     }
-    await expect(open(TINY_BERT, { maxTokens: 30 })).rejects.toThrow('the model takes at most 29 tokens');
+    await expect(open(TINY_BERT, { maxTokens: 30 })).rejects.toMatchObject({
+      code: 'INVALID_ARGUMENT',
+      message: expect.stringContaining('the model takes at most 29 tokens'),
+    });
   });
 
   test('do_lower_case lowers a text for a tokenizer that would not', async () => {

@@ -45,6 +45,27 @@ describe('the default models', () => {
     expect([asked(hub, DEFAULT_TEXT), (await video.search('red')).saliency.step]).toEqual([false, 2]);
   });
 
+  test("are not hidden by a folder that has their owner's name", async () => {
+    await serveHub(DEFAULTS);
+    const here = process.cwd();
+    onTestFinished(() => process.chdir(here));
+    process.chdir(folderWith({ 'google/notes.txt': '', 'sentence-transformers/notes.txt': '' }));
+    expect((await (await open()).index(VIDEO, { cues: CUES })).cues).toEqual(CUES);
+  });
+
+  test('if the multilingual model cannot be had, the message says why it was wanted', async () => {
+    const { model } = JSON.parse(readFileSync(join(TINY_BERT, 'tokenizer.json'), 'utf8'));
+    const vocab = { ...model.vocab, world: 2088, people: 2111 };
+    await serveHub({ [DEFAULT_TEXT]: changed(TINY_BERT, { 'tokenizer.json': { model: { ...model, vocab } } }) });
+    const finder = await open();
+    await expect(finder.index({ cues: CUES }, { language: 'de' })).rejects.toThrow(
+      /multilingual.*subtitles seem to be in German.*--language en/,
+    );
+    await expect((await finder.index({ cues: CUES })).find('Tür', { queryLanguage: 'de' })).rejects.toThrow(
+      /multilingual.*query seems to be in German.*--query-language en/,
+    );
+  });
+
   test('a cached index loads no image tower', async () => {
     await serveHub(DEFAULTS);
     const load = vi.spyOn(SiglipVisionModel, 'load');
@@ -73,6 +94,24 @@ test('an unsupported architecture is refused by its model_type, before any weigh
   const hub = await serveHub({ 'owner/other': changed(TINY_BERT, { 'config.json': { model_type: 'mpnet' } }) });
   await expect((await open({ text: 'owner/other' })).index({ cues: CUES })).rejects.toThrow('model_type "mpnet"');
   expect(hub.downloads()).toEqual(['config.json']);
+});
+
+test('a model of images is not taken for a sentence model because it has an ONNX export', async () => {
+  const hub = await serveHub({
+    'owner/other': changed(TOY, { 'config.json': { model_type: 'blip', vision_config: {} } }),
+  });
+  await expect((await open({ clip: 'owner/other' })).index(VIDEO)).rejects.toThrow('model_type "blip"');
+  expect(hub.downloads()).toEqual(['config.json']);
+});
+
+test('a wrong argument has a code', async () => {
+  const calls = [
+    () => open({ text: '' }),
+    () => open({ model: new ArrayBuffer(8) }),
+    async () => (await open()).open(new ArrayBuffer(8)),
+    async () => (await open({ text: TINY_BERT, textSettings: { maxTokens: 99 } })).index({ cues: CUES }),
+  ];
+  for (const call of calls) await expect(call()).rejects.toMatchObject({ code: 'INVALID_ARGUMENT' });
 });
 
 describe('an index', () => {
@@ -180,7 +219,29 @@ describe("the user's own encoder", () => {
     await expect((await own()).calibrate(labels.slice(0, 4))).rejects.toThrow('at least 10 queries');
   });
 
+  test('is blamed for its own failure, and not the video', async () => {
+    const cause = new TypeError('fetch failed');
+    const down = Object.assign(new Colours(), {
+      encode: () => Promise.reject(cause),
+      encodeFrames: () => Promise.reject(cause),
+    });
+    const bytes = (await (await own()).index(VIDEO)).toBytes();
+    const finder = await own({ clip: down, text: down });
+    const calls = [
+      () => finder.index(VIDEO),
+      () => finder.index({ cues: CUES }),
+      async () => (await finder.open(bytes)).find('red'),
+    ];
+    for (const call of calls)
+      await expect(call()).rejects.toMatchObject({
+        code: 'MODEL_UNAVAILABLE',
+        message: 'the encoder colours failed: fetch failed',
+        cause,
+      });
+  });
+
   test.each([
+    ['nothing', { encode: async () => undefined }],
     ['too few vectors', { encodeFrames: async () => [] }],
     ['another width', { encodeFrames: async (frames) => frames.map(() => new Float32Array(3)) }],
     ['NaN', { encodeFrames: async (frames) => frames.map(() => new Float32Array(4).fill(Number.NaN)) }],

@@ -53,7 +53,8 @@ async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEn
   const type = String((await readJson(files, 'config.json')).model_type);
   const obstacle = await obstacleOf(files, type);
   const adapter = (obstacle || settings?.runtime === 'onnx') && (await onnx?.takes(files)) ? onnx : undefined;
-  if (!adapter && obstacle) throw new Error(`${obstacle}${onnx ? ', and it has no ONNX export in onnx/' : ''}.`);
+  if (!adapter && obstacle)
+    throw new Error(`${obstacle}${onnx ? ', and it has no ONNX export of CLIP or of a sentence model in onnx/' : ''}.`);
   for (const file of TOKENIZER_FILES)
     if (!(await files.has(file))) throw new Error(`a model needs a ${file}, and there is none.`);
   if (!adapter) return { networks: await ownNetworks(files, type, prepare), isAdapted: false };
@@ -64,15 +65,15 @@ async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEn
 }
 
 /**
- * The first digest covers what sets the scale of the cosines, and is the whole ID in files of version 1, so what goes into
- * it must not change. The second covers all that changes a result.
+ * An encoder's ID, and what is known of it. The ID's first digest covers what sets the scale of the cosines, and is the
+ * whole ID in files of version 1, so what goes into it must not change. The second covers all that changes a result.
  */
 async function identify(
   files: ModelFiles,
   networks: Networks,
   settings: TextSettings,
-  tokenizer: unknown,
-): Promise<[string, string]> {
+): Promise<Pick<TextEncoder, 'id' | 'calibration' | 'englishOnly'>> {
+  const tokenizer = await readJson(files, 'tokenizer.json');
   const prefixes = [settings.queryPrefix, settings.passagePrefix];
   const preamble = [
     networks.frames?.preprocessing ?? settings.pooling,
@@ -82,7 +83,12 @@ async function identify(
   const first = await networks.digest(JSON.stringify(preamble));
   const paths = ['config.json', ...TOKENIZER_FILES, ...networks.weights];
   const second = await digestOfJson([first, settings, await Promise.all(paths.map((path) => files.sha256(path)))]);
-  return [`${networks.name}@${first.slice(0, 12)}`, second.slice(0, 12)];
+  const scale = `${networks.name}@${first.slice(0, 12)}`;
+  return {
+    id: `${scale}-${second.slice(0, 12)}`,
+    calibration: CALIBRATIONS.get(scale),
+    englishOnly: isEnglishTokenizer(tokenizer),
+  };
 }
 
 /**
@@ -94,7 +100,7 @@ async function identify(
  * const [{ sentence }] = await encoder.encode(['someone opens the door']); // 384 values
  */
 export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions = {}): Promise<PretrainedEncoder> {
-  /** Whatever goes wrong here is the model's fault, and not that of the text or the video that needed it. */
+  /** Whatever goes wrong here is the fault of the model or of an option, and not that of the text or the video that needed it. */
   const opening = <T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
     work().catch((cause: Error) => {
       signal?.throwIfAborted();
@@ -102,23 +108,20 @@ export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions
         isModelName(files.location) ? parseName(files.location).repo : files.location,
       );
       throw new VtgError(
-        isVtgError(cause, 'SETUP') ? 'SETUP' : 'MODEL_UNAVAILABLE',
+        isVtgError(cause, 'SETUP', 'INVALID_ARGUMENT') ? cause.code : 'MODEL_UNAVAILABLE',
         isNamed ? cause.message : `${files.location}: ${cause.message}`,
         { cause },
       );
     });
   const { networks, isAdapted } = await opening(() => networksOf(files, options));
   const settings = await opening(() => readTextSettings(files, networks.positions, options.settings ?? {}));
-  const tokenizer = await opening(() => readJson(files, 'tokenizer.json'));
-  const [scale, rest] = await opening(() => identify(files, networks, settings, tokenizer));
+  const identity = await opening(() => identify(files, networks, settings));
 
   const textNetwork = new OnDemand((signal) => opening(() => networks.loadText(signal), signal));
   const text = new TextHalf(textNetwork, networks, settings, () => opening(() => readTokenizer(files)));
   const overrides: EncoderSettings = { ...options.settings, ...(isAdapted && { runtime: 'onnx' }) };
   const encoder: PretrainedEncoder = {
-    calibration: CALIBRATIONS.get(scale),
-    englishOnly: isEnglishTokenizer(tokenizer),
-    id: `${scale}-${rest}`,
+    ...identity,
     dim: networks.dim,
     location: files.location,
     settings: Object.keys(overrides).length > 0 ? overrides : undefined,

@@ -1,4 +1,5 @@
 import type { EncoderSettings } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import { unsupported } from '../encoder-config.js';
 import type { ModelFiles } from '../hub/model-files.js';
@@ -61,7 +62,10 @@ export async function readTextSettings(
   ]);
   const most = Math.min(positions, limit.parse(tokenizer.model_max_length));
   if (given.maxTokens !== undefined && given.maxTokens > most)
-    throw new RangeError(`maxTokens is ${given.maxTokens}, and the model takes at most ${most} tokens.`);
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `maxTokens (--max-seq-length) is ${given.maxTokens}, and the model takes at most ${most} tokens.`,
+    );
   const { query, document, passage, corpus } = prompts.parse(model?.prompts);
   return {
     pooling: given.pooling ?? (pooling ? parsePooling(pooling) : 'mean'),

@@ -1,6 +1,7 @@
 import { type CalibrationLabel, fitCalibration, type TextEncoder } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import type { Calibrations, Label, Source } from './contracts.js';
+import { forQueries } from './encoders.js';
 import { type StoredIndex, toFeatures } from './index-file.js';
 import type { Reading } from './reader.js';
 
@@ -37,7 +38,7 @@ export async function calibrate(
     const own = named.filter(({ video }) => tracksOf(video).length > 0);
     if (own.length === 0) continue;
     const features = { read: async (video: string) => toFeatures(indexes.get(video) as StoredIndex, tracksOf(video)) };
-    const text = (await reading[reads]?.()) as TextEncoder;
+    const text = forQueries((await reading[reads]?.()) as TextEncoder);
     fitted[reads] = await fitCalibration(own, { features, text, sceneChange: SCENE_CHANGE[reads], signal });
   }
   return fitted;

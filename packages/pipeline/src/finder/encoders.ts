@@ -11,24 +11,48 @@ export type EncoderChoice = string | TextEncoder;
 export const readsFrames = (encoder: TextEncoder): encoder is FrameEncoder =>
   typeof (encoder as Partial<FrameEncoder>).encodeFrames === 'function';
 
-/** Whether an error is the fault of the machine or of a model, so that every file would meet it. */
-export const isSetupFault = (error: unknown): boolean => isVtgError(error, 'SETUP', 'MODEL_UNAVAILABLE');
+/** Whether an error is the fault of the machine, a model or an option, so that every file would meet it. */
+export const isSetupFault = (error: unknown): boolean =>
+  isVtgError(error, 'SETUP', 'MODEL_UNAVAILABLE', 'INVALID_ARGUMENT');
+
+/** For `catch`: where a model cannot be had, adds what the user can do without it. */
+export const advising =
+  (advice: string) =>
+  (cause: unknown): never => {
+    if (!isVtgError(cause, 'MODEL_UNAVAILABLE')) throw cause;
+    throw new VtgError(cause.code, `${cause.message} ${advice}`, { cause });
+  };
+
+/** Runs an encoder. One of the user's own may throw anything, as when its service is down, and that is no fault of the input. */
+export async function running<T>({ id }: TextEncoder, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+  try {
+    return await work();
+  } catch (cause) {
+    signal?.throwIfAborted();
+    if (isVtgError(cause)) throw cause;
+    throw new VtgError('MODEL_UNAVAILABLE', `the encoder ${id} failed: ${Object(cause).message ?? cause}`, { cause });
+  }
+}
 
 /** Throws unless an encoder gave `count` whole vectors. One of the user's own may give anything. */
-export function expectVectors({ id, dim }: TextEncoder, vectors: readonly unknown[], count: number): Float32Array[] {
+export function expectVectors({ id, dim }: TextEncoder, vectors: unknown, count: number): Float32Array[] {
   const isWhole = (vector: unknown): boolean =>
     vector instanceof Float32Array && vector.length === dim && vector.every(Number.isFinite);
-  if (vectors.length === count && vectors.every(isWhole)) return vectors as Float32Array[];
+  if (Array.isArray(vectors) && vectors.length === count && vectors.every(isWhole)) return vectors;
   throw new VtgError(
     'MODEL_UNAVAILABLE',
     `the encoder ${id} must give a Float32Array of ${dim} finite numbers for each frame, and as the sentence of each text.`,
   );
 }
 
+/** The same for the sentences of encoded texts. */
+export const expectSentences = (encoder: TextEncoder, encoded: unknown, count: number): Float32Array[] =>
+  expectVectors(encoder, Array.isArray(encoded) && encoded.map((one) => one?.sentence), count);
+
 /** Throws unless an option is a name or has the fields of an encoder. */
 export function expectChoice(option: string, choice: unknown): void {
   const { id, dim, encode } = Object(choice) as Partial<TextEncoder>;
-  if (choice === undefined || typeof choice === 'string') return;
+  if (choice === undefined || (typeof choice === 'string' && choice !== '')) return;
   if (typeof id === 'string' && id !== '' && Number.isInteger(dim) && typeof encode === 'function') return;
   throw new VtgError(
     'INVALID_ARGUMENT',
@@ -39,9 +63,8 @@ export function expectChoice(option: string, choice: unknown): void {
 /** An encoder for queries. Each window of a long video asks for the same one, so the latest are kept. */
 export function forQueries(encoder: TextEncoder): TextEncoder {
   async function encode(texts: readonly string[]): Promise<EncodedText[]> {
-    const encoded = await encoder.encode(texts);
-    const sentences = encoded.map(({ sentence }) => sentence);
-    expectVectors(encoder, sentences, texts.length);
+    const encoded = await running(encoder, () => encoder.encode(texts));
+    expectSentences(encoder, encoded, texts.length);
     return encoded;
   }
   const latest = new LRUCache<string, EncodedText>({

@@ -74,6 +74,8 @@ export function encodeIndex({ duration, step, tracks, cues, notes }: StoredIndex
 }
 
 export function decodeIndex(bytes: Uint8Array): StoredIndex {
+  if (!ArrayBuffer.isView(bytes))
+    throw new VtgError('INVALID_ARGUMENT', "open: give an index's bytes as a Uint8Array.");
   const { document, arrays } = decodeVersioned(FORMAT, bytes);
   const steps = arrays[document.tracks[0].reads]?.shape[0];
   const tracks = document.tracks.map((track) => {

@@ -26,9 +26,12 @@ export function checkSearch(
 }
 
 /** Throws if an option cannot be used. */
-export function checkOptions({ step, clip, text, textSettings, language, calibration = {} }: FinderOptions): void {
+export function checkOptions(options: FinderOptions): void {
+  const { step, clip, text, textSettings, language, model, calibration = {} } = options;
   if (step !== undefined && !(step > 0 && Number.isFinite(step)))
     refuse(`step must be a positive number of seconds, but is ${step}.`);
+  if (!(model === undefined || typeof model === 'string' || ArrayBuffer.isView(model)))
+    refuse("model must be a run's folder, a checkpoint's path or URL, or its bytes as a Uint8Array.");
   expectChoice('clip', clip);
   expectChoice('text', text);
   if (typeof clip === 'object' && !(readsFrames(clip) && Number.isInteger(clip.size) && clip.size > 0))

@@ -5,9 +5,9 @@ import { toDotPath } from 'zod/v4/core';
 import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { languageName, parseLanguage } from '../subtitles/language.js';
 import { regroupCues } from '../subtitles/regroup.js';
-import type { Cue, Media } from '../video/contracts.js';
+import type { Media } from '../video/contracts.js';
 import type { IndexingOptions, Input, Memo, Platform, Source, Transcript } from './contracts.js';
-import { isSetupFault } from './encoders.js';
+import { advising, isSetupFault } from './encoders.js';
 import { decodeIndex, encodeIndex, type StoredIndex, type Track, toTrack } from './index-file.js';
 import { unreadCues } from './language.js';
 import { frameVectors, timeBaseOf, type Watch, wordVectors } from './tracks.js';
@@ -17,6 +17,7 @@ export const DEFAULT_STEP = 2;
 
 const NO_TRANSCRIPT =
   'Speech was not searched, as there are no subtitles. Put a transcript beside the video to search it.';
+const OFFER_WORDS = 'The video has subtitles, and --no-frames (the option frames: false) searches those alone.';
 const FRAMES_ONLY = 'Speech was not searched, as the model reads only frames.';
 
 /** The encoders of a video's frames and of its words, each opened when it is first needed. What has none is not read. */
@@ -26,6 +27,8 @@ export interface Reading {
   /** Takes the place of `words` for subtitles in a language that it cannot read. */
   foreignWords?(): Promise<TextEncoder>;
   readonly step?: number;
+  /** Whether a trained model needs these very encoders. */
+  readonly isTrained?: boolean;
 }
 
 /** An index that has just been made, with the memo of its file. */
@@ -93,21 +96,30 @@ export function wordTrack(
   return remembered(memo, { reads: 'words', encoder, time, input: cues }, watch, make);
 }
 
-/** @param language - The one that the subtitles or the user state. */
-async function wordEncoder(
+/**
+ * The subtitles' track, if they are read. It is given as a call, so that a refusal comes before any frame is encoded.
+ *
+ * @param language - The one that the subtitles or the user state.
+ */
+async function planWords(
   reading: Reading,
-  cues: readonly Cue[],
+  words: Pick<ReadIndex, 'cues' | 'memo'>,
   language?: string,
-): Promise<TextEncoder | undefined> {
-  if (!reading.words || cues.length === 0) return undefined;
-  const encoder = await reading.words();
-  const foreign = await unreadCues(cues, encoder, language);
-  if (foreign === undefined) return encoder;
-  if (reading.foreignWords) return reading.foreignWords();
-  throw new VtgError(
-    'UNSUPPORTED',
-    `its subtitles seem to be in ${languageName(foreign)}, and the text encoder reads only English. Use --text ${MULTILINGUAL_TEXT}, or --language en if they are English.`,
-  );
+): Promise<((time: TimeBase, watch: Watch) => Promise<Track>) | undefined> {
+  if (!reading.words || words.cues.length === 0) return undefined;
+  const usual = await reading.words();
+  const foreign = await unreadCues(words.cues, usual, language);
+  if (foreign === undefined) return (time, watch) => wordTrack(words, usual, time, watch);
+  const seems = `subtitles seem to be in ${languageName(foreign)}`;
+  if (!reading.foreignWords) {
+    const remedy = reading.isTrained
+      ? 'the model reads only English. Search without --model, or add'
+      : `the text encoder reads only English. Use --text ${MULTILINGUAL_TEXT}, or`;
+    throw new VtgError('UNSUPPORTED', `its ${seems}, and ${remedy} --language en if they are English.`);
+  }
+  const explain = advising(`It is needed as the ${seems}. If they are English, add --language en.`);
+  const standIn = await reading.foreignWords().catch(explain);
+  return (time, watch) => wordTrack(words, standIn, time, watch).catch(explain);
 }
 
 function nothingToSearch({ frames, words }: Reading, media?: Media): VtgError {
@@ -132,21 +144,17 @@ async function readInput(
   const hasFrames = media?.hasFrames && reading.frames;
   if (!hasFrames && cues.length === 0) throw nothingToSearch(reading, media);
 
-  const offerWords = (cause: unknown): never => {
-    if (cues.length === 0 || !isVtgError(cause, 'MODEL_UNAVAILABLE')) throw cause;
-    const offer = 'The video has subtitles, and --no-frames (the option frames: false) searches those alone.';
-    throw new VtgError(cause.code, `${cause.message} ${offer}`, { cause });
-  };
+  const offerWords = cues.length > 0 ? advising(OFFER_WORDS) : undefined;
   const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
   const time = timeBaseOf(duration, reading.step ?? framesBy?.step ?? DEFAULT_STEP);
-  const wordsBy = await wordEncoder(reading, cues, options.language ?? own?.language);
+  const readWords = await planWords(reading, { cues, memo }, options.language ?? own?.language);
   const tracks: Track[] = [];
   if (media && framesBy) {
     const make = (watch: Watch): Promise<Vectors> => frameVectors(media, framesBy, time, watch).catch(offerWords);
     tracks.push(await remembered(memo, { reads: 'frames', encoder: framesBy, time }, options, make));
   }
-  if (wordsBy) tracks.push(await wordTrack({ cues, memo }, wordsBy, time, options));
-  const notes = media?.hasSound && !wordsBy && !given.cues ? [reading.words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
+  if (readWords) tracks.push(await readWords(time, options));
+  const notes = media?.hasSound && !readWords && !given.cues ? [reading.words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
   return { duration, step: time.step, tracks, cues, notes, memo };
 }
 

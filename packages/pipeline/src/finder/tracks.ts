@@ -4,7 +4,7 @@ import { VtgError } from '@vtg/metrics';
 import type { Cue, Media, ReadOptions } from '../video/contracts.js';
 import type { IndexingOptions } from './contracts.js';
 import { cueVectors, MOST_STEPS } from './cue-vectors.js';
-import { expectVectors } from './encoders.js';
+import { expectSentences, expectVectors, running } from './encoders.js';
 
 /** The encoder holds the thread for a whole batch, and larger ones are hardly faster. */
 const BATCH_FRAMES = 4;
@@ -36,8 +36,8 @@ export async function frameVectors(
   let [done, batch]: [number, Uint8Array[]] = [0, []];
   for await (const frame of media.frames({ step, size, fit, signal, onWarning })) {
     if (done === steps || (batch.push(frame) < BATCH_FRAMES && done + batch.length < steps)) continue;
-    for (const vector of expectVectors(encoder, await encoder.encodeFrames(batch, { signal }), batch.length))
-      values.set(vector, done++ * dim);
+    const vectors = await running(encoder, () => encoder.encodeFrames(batch, { signal }), signal);
+    for (const vector of expectVectors(encoder, vectors, batch.length)) values.set(vector, done++ * dim);
     batch = [];
     onProgress?.({ reads: 'frames', done, total: steps });
     signal?.throwIfAborted();
@@ -66,12 +66,8 @@ export async function encodePassages(
   texts: readonly string[],
   signal?: AbortSignal,
 ): Promise<Float32Array[]> {
-  const encoded = await (encoder.encodePassages?.(texts, { signal }) ?? encoder.encode(texts));
-  return expectVectors(
-    encoder,
-    encoded.map(({ sentence }) => sentence),
-    texts.length,
-  );
+  const encode = () => encoder.encodePassages?.(texts, { signal }) ?? encoder.encode(texts);
+  return expectSentences(encoder, await running(encoder, encode, signal), texts.length);
 }
 
 export async function wordVectors(

@@ -148,7 +148,7 @@ export async function trained(
       };
     }
     return {
-      reading: { [reads]: async () => encoder, step },
+      reading: { [reads]: async () => encoder, step, isTrained: true },
       open,
       ranksOnly: () => channel?.slope === undefined,
       dispose,

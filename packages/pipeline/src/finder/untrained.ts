@@ -4,7 +4,7 @@ import { DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT } from '../encoders/defau
 import { reopening } from '../encoders/stored.js';
 import { languageName } from '../subtitles/language.js';
 import type { FinderOptions } from './contracts.js';
-import type { Encoders } from './encoders.js';
+import { advising, type Encoders } from './encoders.js';
 import { type Track, toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { type Answer, channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
@@ -16,6 +16,11 @@ interface Part {
   readonly encoder: TextEncoder;
   readonly channel: Channel;
 }
+
+const explaining = (language: string): ((cause: unknown) => never) =>
+  advising(
+    `It is needed as the query seems to be in ${languageName(language)}. If it is English, add --query-language en.`,
+  );
 
 /** Searches by the cosine between the query and each step. */
 export function untrained(options: FinderOptions, encoders: Encoders): Method {
@@ -76,7 +81,7 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
         const standIn = part.track.reads === 'words' && stored.cues.length > 0 ? reread : undefined;
         const language = await unreadQuery(whole, part.encoder, stated, standIn !== undefined);
         if (language === undefined) parts.push(part);
-        else if (standIn) parts.push(await standIn());
+        else if (standIn) parts.push(await standIn().catch(explaining(language)));
         else unread.set(part.track.reads, language);
       }
       if (parts.length === 0) throw foreignQuery([...unread.values()][0], [...unread.keys()]);

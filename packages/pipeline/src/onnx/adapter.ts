@@ -147,7 +147,10 @@ async function open(files: ModelFiles, host: OnnxHost): Promise<Networks> {
 export function onnxAdapter(host: OnnxHost): Adapter {
   return {
     async takes(files) {
-      const layout = parseLayout(await readJson(files, 'config.json'));
+      const config = await readJson(files, 'config.json');
+      const layout = parseLayout(config);
+      // The one graph of another model of images would be taken for a sentence model's.
+      if (layout.type !== 'clip' && (config.vision_config ?? config.image_size) !== undefined) return false;
       return (await locate(files, layout, layout.textGraph, host)) !== undefined;
     },
     open: (files) => open(files, host),

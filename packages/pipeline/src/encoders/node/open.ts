@@ -6,6 +6,7 @@ import { openModelFiles } from '@vtg/models/node';
 import { onnxAdapter } from '../../onnx/adapter.js';
 import { nodeHost } from '../../onnx/node.js';
 import { ensureBackend } from '../backend.js';
+import { DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT } from '../defaults.js';
 import type { OpenTextModelOptions } from '../options.js';
 
 /** Whether a folder is meant as a model, even if it lacks some of a model's files. */
@@ -24,10 +25,16 @@ export function locateText(text: string): string {
   throw new VtgError('NOT_FOUND', `${text}: no such file or folder.${hint}`);
 }
 
+/** A folder such as `google` makes `google/model` a path. It must not hide a default, which the user never typed. */
+function unhidden(model: string): string {
+  const isDefault = [DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT].includes(model);
+  return isDefault && existsSync(dirname(model)) && !existsSync(model) ? `${model}@main` : model;
+}
+
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
 export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
   const { settings, threads, cache, hub, onDownload } = options;
-  return openEncoder(await openModelFiles(model, { onDownload, cache, hub }), {
+  return openEncoder(await openModelFiles(unhidden(model), { onDownload, cache, hub }), {
     settings,
     prepare: () => ensureBackend(options),
     onnx: onnxAdapter(nodeHost(threads)),
