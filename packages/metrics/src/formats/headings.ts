@@ -9,11 +9,9 @@ export interface Column {
   readonly inMilliseconds?: boolean;
 }
 
-const MILLISECONDS = /(?:ms|msecs?|millis|milliseconds?)$/;
-
 /** A heading of a time, which may end in its unit. */
 const timed = (names: string): RegExp =>
-  new RegExp(`^(?:${names})(?:(?:in)?(?:s|secs?|seconds?|${MILLISECONDS.source}))?$`);
+  new RegExp(`^(?:${names})(?:(?:in)?(?:s|secs?|seconds?|(?<ms>ms|msecs?|millis|milliseconds?)))?$`);
 
 const VIDEO = /^(?:video|vid|videoid|videoname)$/;
 const FILE = [/^(?:video)?file(?:name)?$/, /^(?:video|file)?path$/];
@@ -49,7 +47,7 @@ export function readHeader(cells: readonly string[], headings: Headings, origin:
     const best = patterns.find((pattern) => names.some((heading) => pattern.test(heading)));
     if (!best) continue;
     const matching = [...names.keys()].filter((at) => best.test(names[at]));
-    const inSeconds = matching.filter((at) => !MILLISECONDS.test(names[at]));
+    const inSeconds = matching.filter((at) => !best.exec(names[at])?.groups?.ms);
     const [at, rival] = inSeconds.length > 0 ? inSeconds : matching;
     if (rival !== undefined) throw new VtgError('BAD_INPUT', `${origin}: two columns give the ${name}.`);
     columns.set(at, { name, inMilliseconds: inSeconds.length === 0 });

@@ -38,6 +38,8 @@ describe('headings', () => {
   it.each([
     'Video path,Label,Begin,Stop,Length (ms)\nk,q,1.5,7.25,30000',
     'file,video,label,query,from,start,to,end,duration,video_duration\nx,k,x,q,0,1.5,0,7.25,5.75,30',
+    'video,query,From (s),To (s),duration\nk,q,1.5,7.25,30',
+    'video,query,from_sec,to_ms,duration\nk,q,1.5,7250,30',
     'video,query,start_ms,start,End (milliseconds),duration\nk,q,1,1.5,0:07.25,30',
   ])('the best heading names each column: %s', (table) => {
     expect(read(table)).toMatchObject([{ video: 'k', query: 'q', spans: [{ start: 1.5, end: 7.25 }], duration: 30 }]);
