@@ -1,8 +1,9 @@
+import { spawnSync } from 'node:child_process';
 import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { generatedCase } from './generated-case.js';
-import { readLines, spawnVtg } from './run-vtg.js';
+import { BIN, readLines, spawnVtg, vtg } from './run-vtg.js';
 
 // These run the built command, so `pnpm test` builds first.
 
@@ -21,6 +22,15 @@ test("a user's model, in a folder with no packages, trains, predicts and is scor
   expect(await spawnVtg(predict({ model, out: 'preds.jsonl' }), file('.'))).toMatchObject({ code: 0 });
   const { stdout } = await spawnVtg(['score', '--truth', 'test.jsonl', '--pred', 'preds.jsonl', '--json'], file('.'));
   expect(JSON.parse(stdout).brief['MR-full-R1@0.5']).toBeGreaterThan(70);
+});
+
+test('predictions go to an --out that is a pipe', async () => {
+  const { train, predict, file } = await generatedCase();
+  await vtg(train());
+  await vtg(predict({ out: file('preds.jsonl') }));
+  const command = [process.execPath, BIN, ...predict({ out: '/dev/stdout' })];
+  const { stdout } = spawnSync('sh', ['-c', '"$@" | cat', 'sh', ...command], { encoding: 'utf8' });
+  expect(stdout).toBe(readFileSync(file('preds.jsonl'), 'utf8'));
 });
 
 test('a run that is killed and resumed, on another number of threads, ends on the weights of an unbroken one', async () => {

@@ -1,4 +1,4 @@
-import { accessSync, constants, readdirSync, realpathSync, type Stats, statSync } from 'node:fs';
+import { accessSync, type BigIntStats, constants, readdirSync, realpathSync, statSync } from 'node:fs';
 import { basename, dirname, join } from 'node:path';
 import { folderSource, MANIFEST_FILE } from '@vtg/core/node';
 import { VtgError } from '@vtg/metrics';
@@ -15,15 +15,16 @@ export interface PredictionInputs {
   readonly run: string;
 }
 
-function statOf(path: string): Stats | undefined {
+/** After a `statSync` of a pipe without `bigint`, Node 20 stops following symbolic links when it imports a package. */
+function statOf(path: string): BigIntStats | undefined {
   try {
-    return statSync(path);
+    return statSync(path, { bigint: true });
   } catch {
     return undefined;
   }
 }
 
-const isSame = (a?: Stats, b?: Stats): boolean => a !== undefined && a.ino === b?.ino && a.dev === b.dev;
+const isSame = (a?: BigIntStats, b?: BigIntStats): boolean => a !== undefined && a.ino === b?.ino && a.dev === b.dev;
 
 const foldersAbove = (path: string): string[] =>
   dirname(path) === path ? [] : [dirname(path), ...foldersAbove(dirname(path))];
