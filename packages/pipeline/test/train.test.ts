@@ -51,6 +51,7 @@ describe('settings', () => {
     [{ set: 'dim=wide' }, 'dim must be a number, but is "wide"'],
     [{ set: 'heads=3' }, 'does not split into 3 heads'],
     [{ set: 'dim=100000' }, 'vslnet has more than 250 million parameters'],
+    [{ set: 'convolutions=10000000' }, 'vslnet has more than 10,000 weight tensors'],
     [{ set: 'select=mAP' }, 'trainer.select must be one of'],
     [{ set: 'freeze=[vido]' }, 'freeze names "vido"'],
     [{ preset: 'best' }, 'has no preset "best". It has: paper'],

@@ -5,16 +5,24 @@ import { tidy } from '../ops/tidy.js';
 /** While {@link countParameters} runs, it stands in for {@link parameter}. */
 let counting: ((shape: readonly number[]) => tf.Variable) | undefined;
 
+/** The size of a model's parameters. */
+export interface ParameterCount {
+  values: number;
+  tensors: number;
+}
+
 /**
- * How many values `create` would put in its parameters, without making them: each gets a single zero. The count stops
- * once it is past `most`, or when `create` throws.
+ * Counts the parameters that `create` would make, without making them: each gets a single zero. The count stops once it
+ * is past `most` in either way, or when `create` throws.
  */
-export function countParameters(create: () => { dispose(): void }, most: number): number {
+export function countParameters(create: () => { dispose(): void }, most: ParameterCount): ParameterCount {
   const made: tf.Variable[] = [];
-  let count = 0;
+  const count = { values: 0, tensors: 0 };
   counting = (shape) => {
-    count += tf.util.sizeFromShape([...shape]);
-    if (count > most) throw new RangeError('There are too many parameters.');
+    count.values += tf.util.sizeFromShape([...shape]);
+    count.tensors++;
+    if (count.values > most.values || count.tensors > most.tensors)
+      throw new RangeError('There are too many parameters.');
     made.push(tidy(() => tf.variable(tf.zeros(shape.map(() => 1)))));
     return made[made.length - 1];
   };
