@@ -45,6 +45,7 @@ test('loading names every problem before it changes anything', async () => {
   expect(() => tree.load({ gain, 'blocks.0.weight': gain, stray: gain })).toThrow(
     'blocks.0.weight must be [3, 2], but is [1]; missing blocks.1.inner.weight, named.a.weight; unexpected stray',
   );
+  expect(() => tree.load({ gain })).toThrow(expect.objectContaining({ code: 'MISMATCH' }));
   expect(await tree.weights()).toEqual(before);
   expect(await tree.load({ gain }, { strict: false }).weights()).toEqual({ ...before, gain });
 });

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { VtgError } from '@vtg/metrics';
 import { tidy } from '../ops/tidy.js';
 
 /** Marks modules across copies of this package, as when an app loads it both as ESM and as CommonJS. */
@@ -109,7 +110,8 @@ export abstract class Module implements Disposable {
       if (missing.length > 0) problems.push(`missing ${listed(missing)}`);
       if (unexpected.length > 0) problems.push(`unexpected ${listed(unexpected)}`);
     }
-    if (problems.length > 0) throw new Error(`The weights do not fit the module: ${listed(problems, '; ')}.`);
+    if (problems.length > 0)
+      throw new VtgError('MISMATCH', `The weights do not fit the module: ${listed(problems, '; ')}.`);
     tidy(() => {
       const values = given.map((path) => toTensor(weights[path]));
       for (const [at, path] of given.entries()) parameters[path].assign(values[at]);
