@@ -2,7 +2,9 @@ import { existsSync, readdirSync } from 'node:fs';
 import { mkdtemp, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { iou, recall } from '@vtg/metrics';
+import { iou, recall, VtgError } from '@vtg/metrics';
+import { lockFolder } from '../../node/lock.js';
+import { writing } from '../../node/write-file.js';
 import { timeline } from '../../report/timeline.js';
 import type { BackendFlags } from '../backend.js';
 import { predict } from '../predict.js';
@@ -48,13 +50,20 @@ function show(answers: Answers, blind: Answers): void {
   console.log('The data are generated and easy, so this shows that the parts work, not how real video will score.');
 }
 
+/** `out`, if nothing is in it. Without it, a temporary folder. */
+function emptyFolder(out?: string): Promise<string> {
+  return writing(out ?? tmpdir(), () => {
+    if (out === undefined) return mkdtemp(join(tmpdir(), 'vtg-demo-'));
+    if (!existsSync(out) || readdirSync(out).length === 0) return out;
+    throw new VtgError('INVALID_ARGUMENT', `${out} is not empty. Choose a new folder.`);
+  });
+}
+
 /** `vtg demo`. */
 export async function demoCommand(flags: BackendFlags & { out?: string }): Promise<void> {
-  if (flags.out !== undefined && existsSync(flags.out) && readdirSync(flags.out).length > 0) {
-    throw new Error(`${flags.out} is not empty. Choose a new folder.`);
-  }
-  const folder = flags.out ?? (await mkdtemp(join(tmpdir(), 'vtg-demo-')));
+  const folder = await emptyFolder(flags.out);
   try {
+    using _lock = await lockFolder(folder);
     console.log('Generating features with planted events. No real video is used.');
     await generateData(folder, { train: 400, val: 30, test: 50 });
     show(await trainAndAnswer(folder, flags, false), await trainAndAnswer(folder, flags, true));

@@ -1,6 +1,6 @@
-import { writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { isSetupFault } from '../../finder/encoders.js';
+import { writeWholeFile } from '../../node/write-file.js';
 import type { BackendFlags } from '../backend.js';
 import { findCommand } from '../find.js';
 
@@ -34,7 +34,10 @@ const stamp = (line: number): string =>
 /** Writes `talk.srt` and runs `vtg find` on it, or says why the encoder cannot be had. */
 export async function searchTranscript(folder: string, { threads }: BackendFlags): Promise<void> {
   const file = join(folder, 'talk.srt');
-  await writeFile(file, LINES.map((line, at) => `${at + 1}\n${stamp(at)} --> ${stamp(at + 1)}\n${line}\n`).join('\n'));
+  await writeWholeFile(
+    file,
+    LINES.map((line, at) => `${at + 1}\n${stamp(at)} --> ${stamp(at + 1)}\n${line}\n`).join('\n'),
+  );
   console.log('\nNow a real search, with a pretrained sentence encoder and no training, in an example transcript.');
   try {
     for (const query of QUERIES) {
