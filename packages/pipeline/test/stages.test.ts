@@ -3,6 +3,7 @@ import { decodeCheckpoint, loadModel } from '@vtg/core';
 import { openFeatures, openText } from '@vtg/core/node';
 import { f2g } from '@vtg/f2g';
 import { describe, expect, test } from 'vitest';
+import { createFinder } from '../src/index.js';
 import { generatedCase, stopAfterSaves } from './generated-case.js';
 import { readLines, spawnVtg, vtg } from './run-vtg.js';
 
@@ -139,6 +140,16 @@ test('a stage may be skipped, and perception learns more slowly in the last', as
   expect(epochs('paper')).toEqual(['3.1']);
   expect(['run', 'paper'].map((run) => checkpoint(run).card.skippedStages)).toEqual([[1], [1, 2]]);
   expect(await vtg(predict())).toContain('was trained without some of its stages: 1.');
+  const warnings = [];
+  // Generated features come from no encoder, so the finder goes on to refuse the model.
+  await expect(
+    createFinder({
+      model: file('run'),
+      cache: file('cache'),
+      onWarning: (text) => warnings.push(text),
+    }),
+  ).rejects.toThrow('features');
+  expect(warnings).toEqual(['The model was trained without some of its stages: 1.']);
   await train({ init: 'paper', out: 'further' });
   expect(checkpoint('further').card.skippedStages).toEqual([1, 2]);
 });

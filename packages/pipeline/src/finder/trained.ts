@@ -15,6 +15,7 @@ import { VtgError } from '@vtg/metrics';
 import { ensureBackend } from '../encoders/backend.js';
 import { reopening } from '../encoders/stored.js';
 import { type BuiltInExtras, builtInModels } from '../models.js';
+import { warnOnConsole } from '../report/printable.js';
 import type { FinderOptions, FoundMoment, Platform } from './contracts.js';
 import { type Encoders, forQueries, readsFrames } from './encoders.js';
 import { toFeatures } from './index-file.js';
@@ -87,6 +88,9 @@ export async function trained(
     typeof checkpoint === 'string' ? await platform.readCheckpoint(checkpoint) : { bytes: checkpoint, path: undefined };
   const { card } = decodeCheckpoint(bytes);
   expectAnswering(card);
+  const { onWarning = warnOnConsole } = options;
+  if (card.skippedStages)
+    onWarning(`The model was trained without some of its stages: ${card.skippedStages.join(', ')}.`);
   const models = options.definition ? [options.definition] : builtInModels;
   const definition = models.find(({ kind }) => kind === card.kind);
   if (!definition)
