@@ -1,4 +1,5 @@
 import { inspect } from 'node:util';
+import { isVtgError } from '@vtg/metrics';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
@@ -7,6 +8,13 @@ import { addScoreCommand } from './commands/score.js';
 import { addVocabularyCommand } from './commands/vocabulary.js';
 import { guardStandardStreams } from './node/standard-streams.js';
 import { printable, printableLines } from './report/printable.js';
+
+function describe(error: unknown): string {
+  const message = error instanceof Error ? error.message : String(error);
+  // Node puts this character for the bytes of a name that are not UTF-8, so the name no longer leads to the file.
+  const mayBeMisnamed = isVtgError(error, 'NOT_FOUND') && message.includes('\uFFFD');
+  return mayBeMisnamed ? `${message} If a name is not UTF-8, rename it.` : message;
+}
 
 /** Runs the `vtg` command. A failure prints one message, or with `VTG_DEBUG` set its stack, and sets the exit code. */
 export async function main(argv: readonly string[]): Promise<void> {
@@ -28,11 +36,7 @@ export async function main(argv: readonly string[]): Promise<void> {
   try {
     await program.parseAsync(argv);
   } catch (error) {
-    console.error(
-      env.VTG_DEBUG
-        ? printableLines(inspect(error))
-        : `vtg: ${printable(error instanceof Error ? error.message : String(error))}`,
-    );
+    console.error(env.VTG_DEBUG ? printableLines(inspect(error)) : `vtg: ${printable(describe(error))}`);
     process.exitCode = 1;
   }
 }

@@ -51,6 +51,27 @@ test.each([
   expect(stdout + stderr).not.toMatch(RAW);
 });
 
+const PREDICT = ['predict', '--queries', 'truth', '--features', '.'];
+
+test('a command that imports its packages late runs with its output piped', () => {
+  expect(inShell('"$@" 2>&1 | cat', [...PREDICT, 'run']).stdout).toBe('vtg: run: no such run folder or checkpoint.\n');
+});
+
+test('a reader that leaves early is no failure', () => {
+  expect(inShell('{ "$@"; echo "exit $?" >&2; } | true', [...SCORE, '--json']).stderr).not.toMatch(
+    /vtg:|Error|exit [^0]/,
+  );
+});
+
+test.each([
+  [['score', '--pred', 'pred', '--truth']],
+  [['train', '--model', 'vslnet', '--train', 'truth', '--text', 'truth', '--out', 'run', '--features']],
+  [PREDICT],
+])('a name that is not UTF-8 is given as the cause (%#)', (args) => {
+  const { status, stderr } = inShell(String.raw`"$@" "$(printf 'caf\351')"`, args);
+  expect({ status, stderr }).toEqual({ status: 1, stderr: expect.stringMatching(/vtg: caf.* UTF-8.*ename it/) });
+});
+
 describe.skipIf(!existsSync('/dev/full'))('output that cannot be written gives one message and exit code 1', () => {
   test.each([[SCORE], [['--help']]])('on a full device (%#)', (args) => {
     expect(inShell('"$@" > /dev/full', args)).toMatchObject({

@@ -42,9 +42,7 @@ async function readText(path: string): Promise<string> {
     if (isVtgError(cause)) throw cause;
     const { code: systemCode = '', message } = cause as NodeJS.ErrnoException;
     const [code, fault] = READ_FAULTS[systemCode] ?? ['BAD_INPUT', message];
-    // Node has already replaced the bytes of such an argument, so the file cannot be reached.
-    const hint = code === 'NOT_FOUND' && path.includes('\uFFFD') ? ' If its name is not UTF-8, rename it.' : '';
-    throw new VtgError(code, `${path}: ${fault}.${hint}`, { cause });
+    throw new VtgError(code, `${path}: ${fault}.`, { cause });
   }
 }
 

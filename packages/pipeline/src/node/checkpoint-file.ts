@@ -1,17 +1,17 @@
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { type Checkpoint, decodeCheckpoint } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
+import { statInput } from '../video/node/input.js';
 
 /** The checkpoint's name in a run folder. */
 export const MODEL_FILE = 'model.safetensors';
 
 /** The checkpoint of a run folder, or the file that `path` is. */
 export async function readCheckpoint(path: string): Promise<Checkpoint & { path: string; bytes: Uint8Array }> {
-  const found = statSync(path, { throwIfNoEntry: false });
-  if (!found) throw new VtgError('NOT_FOUND', `${path}: no such run folder or checkpoint.`);
+  const found = await naming(path, () => statInput(path, 'run folder or checkpoint'));
   const file = found.isDirectory() ? join(path, MODEL_FILE) : path;
   if (!existsSync(file))
     throw new VtgError(
