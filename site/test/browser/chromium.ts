@@ -2,11 +2,23 @@ import { chromium } from 'playwright';
 import { preview } from 'vite';
 import { afterAll } from 'vitest';
 
+/** Vite would gzip a model's weights, which takes minutes. */
+const uncompressed = {
+  name: 'uncompressed',
+  configurePreviewServer({ middlewares }) {
+    middlewares.use((request, _, next) => {
+      request.headers['accept-encoding'] = 'identity';
+      next();
+    });
+  },
+};
+
 /** Serves a folder under a sub-path, and starts a Chromium that can reach nothing else. Both end with the suite. */
 export async function browse(folder) {
   const server = await preview({
     configFile: false,
     appType: 'mpa',
+    plugins: [uncompressed],
     base: '/some/path/',
     build: { outDir: folder },
     preview: { host: '127.0.0.1', port: 0 },
