@@ -139,6 +139,13 @@ describe('an index', () => {
     expect(await (await (await open(options)).open(bytes)).find('door')).not.toEqual([]);
   });
 
+  test('of version 1 says so if its model has lost its ONNX export', async () => {
+    await serveHub({ 'Xenova/clip-vit-base-patch32': TINY_CLIP, 'Xenova/all-MiniLM-L6-v2': TINY_BERT });
+    await expect((await open()).open(index1)).rejects.toThrow(
+      'no ONNX export in onnx/, which files from vtg 0.1.0 need',
+    );
+  });
+
   test('of version 1 opens with the defaults of its time, from ONNX and with no prefixes, and so again once saved', async () => {
     const weights = { 'model.safetensors': readFileSync(join(TINY_BERT, 'model.safetensors')) };
     const later = changed(TOY, { ...weights, 'config_sentence_transformers.json': '{"prompts":{"query":"book "}}' });

@@ -55,6 +55,8 @@ async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEn
   const adapter = (obstacle || settings?.runtime === 'onnx') && (await onnx?.takes(files)) ? onnx : undefined;
   if (!adapter && obstacle)
     throw new Error(`${obstacle}${onnx ? ', and it has no ONNX export of CLIP or of a sentence model in onnx/' : ''}.`);
+  if (!adapter && onnx && settings?.runtime === 'onnx')
+    throw new Error('it has no ONNX export in onnx/, which files from vtg 0.1.0 need. Give a folder that has one.');
   for (const file of TOKENIZER_FILES)
     if (!(await files.has(file))) throw new Error(`a model needs a ${file}, and there is none.`);
   if (!adapter) return { networks: await ownNetworks(files, type, prepare), isAdapted: false };

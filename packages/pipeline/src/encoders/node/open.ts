@@ -21,7 +21,8 @@ export function isModelFolder(path: string): boolean {
 export function locateText(text: string): string {
   if (existsSync(text)) return resolve(text);
   if (isModelName(text) && (text.includes('@') || !existsSync(dirname(text)))) return text;
-  const hint = /^[\w-]+$/.test(text) ? " A model's name has the form owner/model." : '';
+  const formHint = /^[\w-]+$/.test(text) ? " A model's name has the form owner/model." : '';
+  const hint = isModelName(text) ? ` For the model on the hub, write ${text}@main.` : formHint;
   throw new VtgError('NOT_FOUND', `${text}: no such file or folder.${hint}`);
 }
 
