@@ -83,6 +83,8 @@ part_browser() {
   mkdir public && cp -r ../npm/data public/f2g && cp -r ../pnpm/data public/hero
   cp -r "${tiny_models[@]}" public/
   on 22 node sizes.mjs
+  # esbuild resolves packages more strictly than Vite.
+  on 22 node_modules/.bin/esbuild src/main.mjs --bundle --format=esm --log-level=error --outfile=esbuild.js
   on 22 node_modules/.bin/vite build
   on 22 node "$root/.ci/browser-check.mjs"
 }

@@ -6,7 +6,7 @@ import { build } from 'vite';
 
 const PAPERS = ['@vtg/f2g', '@vtg/hero'];
 const LANGUAGE = ['@huggingface/tokenizers', '@huggingface/jinja'];
-const HUB = ['@huggingface/hub', 'hash-wasm'];
+const HUB = ['hash-wasm'];
 
 /** `without` names the packages that must add nothing to what a page loads first. */
 const IMPORTS = [

@@ -234,7 +234,7 @@ export interface PixelInputs {
  *
  * @example
  * const tower = await SiglipVisionModel.load(await openModelFiles('google/siglip-base-patch16-224'));
- * const { hiddenStates } = tower.forward({ pixelValues: tf.zeros([1, 3, 224, 224]), outputHiddenStates: true });
+ * const { hiddenStates = [] } = tower.forward({ pixelValues: tf.zeros([1, 3, 224, 224]), outputHiddenStates: true });
  * hiddenStates[6].shape; // [1, 196, 768]
  */
 export class SiglipVisionModel extends Module {

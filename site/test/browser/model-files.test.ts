@@ -8,7 +8,13 @@ import { browse } from './chromium.js';
 
 const [NAME, WEIGHTS] = ['acme/tiny', 'model.safetensors'];
 const weights = randomBytes(300_000);
-const FILES = { 'config.json': '{"model_type":"bert"}', '1_Pooling/config.json': '{}', [WEIGHTS]: weights };
+const FILES = {
+  'config.json': '{"model_type":"bert"}',
+  '1_Pooling/config.json': '{}',
+  'README.md': '',
+  LICENSE: '',
+  [WEIGHTS]: weights,
+};
 
 const entry = join(import.meta.dirname, '../../../packages/models/dist/hub/browser/open.js');
 const root = folderWith({

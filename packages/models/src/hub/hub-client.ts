@@ -34,6 +34,26 @@ export function factsIn(tree: Tree, path: string): FileFacts | undefined {
   return { size: lfs_size ?? size, hash: lfs_sha256 ?? blob_id };
 }
 
+interface Connection {
+  readonly hubUrl: string;
+  readonly fetch: typeof fetch;
+}
+
+interface ListedFile {
+  readonly type: string;
+  readonly path: string;
+  readonly size: number;
+  readonly oid?: string;
+  readonly lfs?: { readonly oid: string; readonly size: number };
+  readonly xetHash?: string;
+}
+
+/** The two calls of the hub's API that are used. Their answers are checked here. */
+export interface HubApi {
+  commitOf(connection: Connection, repo: string, revision: string): Promise<unknown>;
+  listFiles(connection: Connection, repo: string, commit: string): AsyncIterable<ListedFile>;
+}
+
 /** Asks a hub about one model. A mirror needs to serve only `/owner/model/resolve/revision/path`. */
 export class HubClient {
   /** The revisions that the server is known to have. */
@@ -42,6 +62,7 @@ export class HubClient {
   constructor(
     readonly server: Server,
     private readonly repo: string,
+    private readonly api: HubApi,
   ) {}
 
   urlOf(revision: string, path: string): string {
@@ -54,11 +75,8 @@ export class HubClient {
     if (response.ok && isWebPage(response)) throw webPage(this.server, PROBE);
     if (!response.ok && response.status !== 404) throw refusal(this.server, response);
     let commit: unknown = response.ok && isCommit(revision) ? revision : response.headers.get('x-repo-commit');
-    if (!isCommit(commit)) {
-      commit = await this.callApi(patience, async ({ modelInfo }, connection) => {
-        return (await modelInfo({ ...connection, name: this.repo, revision, additionalFields: ['sha'] })).sha;
-      });
-    }
+    if (!isCommit(commit))
+      commit = await this.callApi(patience, (connection) => this.api.commitOf(connection, this.repo, revision));
     if (!isCommit(commit) && !response.ok) throw refusal(this.server, response);
     this.served.add(revision);
     if (!isCommit(commit)) return undefined;
@@ -68,9 +86,9 @@ export class HubClient {
 
   /** The files of a commit, if the server lists them. */
   treeOf(commit: string, patience: Patience): Promise<Tree | undefined> {
-    return this.callApi(patience, async ({ listFiles }, connection) => {
+    return this.callApi(patience, async (connection) => {
       const entries: [string, unknown][] = [];
-      for await (const file of listFiles({ ...connection, repo: this.repo, revision: commit, recursive: true })) {
+      for await (const file of this.api.listFiles(connection, this.repo, commit)) {
         const { type, path, size, oid, lfs, xetHash } = file;
         if (type === 'file')
           entries.push([path, { size, blob_id: oid, lfs_sha256: lfs?.oid, lfs_size: lfs?.size, xet_hash: xetHash }]);
@@ -92,13 +110,9 @@ export class HubClient {
   }
 
   /** Gives nothing where the API fails, as its files may still be served. */
-  private async callApi<T>(
-    patience: Patience,
-    call: (api: typeof import('./hub-api.js'), connection: { hubUrl: string; fetch: typeof fetch }) => Promise<T>,
-  ): Promise<T | undefined> {
-    const api = await import('./hub-api.js');
+  private async callApi<T>(patience: Patience, call: (connection: Connection) => Promise<T>): Promise<T | undefined> {
     try {
-      return await call(api, { hubUrl: this.server.url, fetch: (url) => ask(this.server, 'GET', `${url}`, patience) });
+      return await call({ hubUrl: this.server.url, fetch: (url) => ask(this.server, 'GET', `${url}`, patience) });
     } catch (error) {
       patience.signal?.throwIfAborted();
       if (patience.deadline && isVtgError(error)) throw error;

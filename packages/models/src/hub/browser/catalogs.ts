@@ -3,6 +3,7 @@ import { factsIn, HubClient, isTree, type Tree } from '../hub-client.js';
 import { encodePath, isCommit, parseName } from '../name.js';
 import { type FileFacts, factsOf, type RemoteFile } from '../remote-file.js';
 import { ask, FRESHNESS_DEADLINE, isWebPage, type Patience, refusal, type Server } from '../server.js';
+import { directApi } from './hub-api.js';
 import type { Store } from './store.js';
 
 /** Knows which files a model has. */
@@ -55,7 +56,7 @@ export function folderCatalog(server: Server, store: Store): Catalog {
 /** The files of a model on a hub, at the commit that its name stands for. */
 export async function hubCatalog(server: Server, store: Store, signal?: AbortSignal): Promise<Catalog> {
   const { repo, revision } = parseName(server.model);
-  const client = new HubClient(server, repo);
+  const client = new HubClient(server, repo, directApi);
   const folderAt = (served: string): string => `${server.url}/${repo}/resolve/${encodeURIComponent(served)}`;
   const commit = await askOrRecall(
     store,

@@ -12,6 +12,7 @@ import { hubServer } from './connection.js';
 import { downloadFile } from './download.js';
 import { hubEnvironment } from './environment.js';
 import { FileHashes, kindOf } from './file-hashes.js';
+import { libraryApi } from './hub-api.js';
 import { RepoCache } from './repo-cache.js';
 import { findRevision } from './revision.js';
 
@@ -34,7 +35,7 @@ export async function hubFiles(model: string, options: ModelFilesOptions): Promi
   const name = parseName(model);
   const environment = hubEnvironment();
   const server = hubServer(model, { ...environment, endpoint: options.hub ?? environment.endpoint });
-  const client = new HubClient(server, name.repo);
+  const client = new HubClient(server, name.repo, libraryApi);
   const cache = new RepoCache(name.repo, environment);
   const revision = await findRevision(name, client, cache, options.signal);
   const { commit } = revision;
