@@ -5,6 +5,17 @@ import { commentProblems, completeExamples, nameParameters } from './comments.mj
 import { renderEquations } from './equations.mjs';
 import { arrangeGuides, linkToRepository } from './guides.mjs';
 
+/** The blocks of pretrained networks, which users reach through a network's fields and never make. */
+const NETWORK_PARTS = [
+  'BertEmbeddings',
+  'BertLayer',
+  'LlamaDecoderLayer',
+  'RmsNorm',
+  'SiglipEncoder',
+  'SiglipPoolingHead',
+  'SiglipVisionEmbeddings',
+];
+
 class ProblemLogger extends Logger {
   problems = [];
 
@@ -67,6 +78,7 @@ export async function buildReference({ root, entries, guides, out, repository, l
   // TypeDoc reports a type that is mentioned but not exported only if it is of the project's own package.
   for (const name of new Set(entries.map(({ name }) => name.split('/').slice(0, 2).join('/')))) {
     project.packageName = name;
+    app.options.setValue('intentionallyNotExported', name === '@vtg/models' ? NETWORK_PARTS : []);
     app.validate(project);
   }
   const problems = commentProblems(project);

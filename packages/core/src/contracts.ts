@@ -346,7 +346,7 @@ export interface ModelNeeds {
 /** What changed from one version of a {@link ModelDefinition} to the next. */
 export interface ModelMigration {
   /** The next version's options for the same model. */
-  options?(options: Section): Section;
+  options?(options: Readonly<Record<string, unknown>>): Readonly<Record<string, unknown>>;
   /**
    * The next version's weights, by dotted path. Give back each array that does not change as the same object, under its
    * old path or a new one: a resumed run then keeps the optimiser's state for it.

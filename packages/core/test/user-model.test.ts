@@ -54,15 +54,14 @@ async function trainOnce(Model, defaults) {
   });
 }
 
-test('a model that only writes locate trains', async () => {
-  expect((await trainOnce(Sound)).log[0].losses.boundary).toBeGreaterThan(0);
+test.each([Sound, Broadcast])('a model that only writes locate trains (%#)', async (Model) => {
+  expect((await trainOnce(Model)).log[0].losses.boundary).toBeGreaterThan(0);
 });
 
 test.each([
   [Private, 'Private has weights that parameters() cannot find, such as one of shape [2, 3]'],
   [Keras, 'Keras has weights that parameters() cannot find'],
   [Endless, 'locate must give { start, end }'],
-  [Broadcast, 'use linear, or tile it'],
 ])('a mistake in a model is explained (%#)', (Model, message) => expect(trainOnce(Model)).rejects.toThrow(message));
 
 test('options that a checkpoint cannot hold are refused before training', () =>

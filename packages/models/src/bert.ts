@@ -110,6 +110,13 @@ export interface TokenInputs {
  * BERT (Devlin et al., 2019) without its pooler, as sentence models such as MiniLM and E5 use it. It has the field names
  * of Hugging Face's `BertModel`, and no dropout.
  *
+ * ```math
+ * \begin{aligned}
+ * h &= \mathrm{LayerNorm}(x_l + \mathrm{Attention}(x_l)) \\
+ * x_{l+1} &= \mathrm{LayerNorm}(h + \mathrm{MLP}(h))
+ * \end{aligned}
+ * ```
+ *
  * @example
  * const bert = await BertModel.load(await openModelFiles('sentence-transformers/all-MiniLM-L6-v2'));
  * bert.forward({ inputIds: [[101, 2341, 102]] }).lastHiddenState.shape; // [1, 3, 384]

@@ -115,6 +115,14 @@ class SiglipEncoder extends Module {
 /**
  * The text tower of SigLIP (Zhai et al., 2023), with the field names of Hugging Face's `text_model`.
  *
+ * ```math
+ * \begin{aligned}
+ * h &= x_l + \mathrm{Attention}(\mathrm{LayerNorm}(x_l)) \\
+ * x_{l+1} &= h + \mathrm{MLP}(\mathrm{LayerNorm}(h)) \\
+ * y &= \mathrm{Linear}(\mathrm{LayerNorm}(x_L)_\text{last})
+ * \end{aligned}
+ * ```
+ *
  * @example
  * const tower = await SiglipTextModel.load(await openModelFiles('google/siglip-base-patch16-224'));
  * const inputIds = [[262, 266, 1571, ...new Array(61).fill(1)]];
@@ -231,6 +239,15 @@ export interface PixelInputs {
 
 /**
  * The image tower of SigLIP (Zhai et al., 2023), with the field names of Hugging Face's `vision_model`.
+ *
+ * ```math
+ * \begin{aligned}
+ * h &= x_l + \mathrm{Attention}(\mathrm{LayerNorm}(x_l)) \\
+ * x_{l+1} &= h + \mathrm{MLP}(\mathrm{LayerNorm}(h)) \\
+ * p &= \mathrm{Attention}(\mathit{probe}, \mathrm{LayerNorm}(x_L)) \\
+ * y &= p + \mathrm{MLP}(\mathrm{LayerNorm}(p))
+ * \end{aligned}
+ * ```
  *
  * @example
  * const tower = await SiglipVisionModel.load(await openModelFiles('google/siglip-base-patch16-224'));
