@@ -6,10 +6,6 @@
 
 export type {
   Batch,
-  Chat,
-  EncodedText,
-  EncodeOptions,
-  EncoderSettings,
   Extras,
   FeatureSource,
   FeatureStore,
@@ -17,27 +13,20 @@ export type {
   FileSource,
   FindOptions,
   Found,
-  FrameEncoder,
   Grounder,
   GroundingModel,
   IndexOptions,
   JoinedWindows,
-  LanguageModel,
   Losses,
   ModelDefinition,
   ModelInputs,
   ModelMigration,
   ModelNeeds,
   Preset,
-  SpeechSegment,
   Stage,
   StageModel,
-  TextEncoder,
-  TextRole,
   Tokens,
   Trainable,
-  TranscribeOptions,
-  Transcriber,
   VideoBatch,
   VideoIndex,
   WindowAnswers,
@@ -57,6 +46,19 @@ export { type DataSettings, dataSettings, type Normalization } from './data/sett
 export { similarity } from './data/similarity.js';
 export { joinFeatures } from './data/timeline.js';
 export { padTokens } from './data/tokens.js';
+export type {
+  Chat,
+  EncodedText,
+  EncodeOptions,
+  EncoderSettings,
+  FrameEncoder,
+  LanguageModel,
+  SpeechSegment,
+  TextEncoder,
+  TextRole,
+  TranscribeOptions,
+  Transcriber,
+} from './encoder-contracts.js';
 export { ContextQueryAttention, type ContextQueryAttentionOptions } from './heads/context-query-attention.js';
 export { FeatureEncoder, type FeatureEncoderOptions } from './heads/feature-encoder.js';
 export { InputProjection, type InputProjectionOptions } from './heads/input-projection.js';

@@ -1,5 +1,6 @@
 import { type Annotation, VtgError } from '@vtg/metrics';
-import type { FeatureStore, Features, TextEncoder } from '../contracts.js';
+import type { FeatureStore, Features } from '../contracts.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import type { TimeBase } from '../spans/time-base.js';
 import { naming } from '../validate.js';
 import { encodeQuery, expectFeatures } from './preprocess.js';

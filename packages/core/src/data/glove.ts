@@ -1,5 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { EncodedText, FileSource, TextEncoder } from '../contracts.js';
+import type { FileSource } from '../contracts.js';
+import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { firstNonFinite } from '../io/floats.js';
 import { naming } from '../validate.js';
 import { LineIndex } from './line-index.js';

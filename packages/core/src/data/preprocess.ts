@@ -1,5 +1,6 @@
 import { type QueryId, VtgError } from '@vtg/metrics';
-import type { EncodedText, Features, TextEncoder } from '../contracts.js';
+import type { Features } from '../contracts.js';
+import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import type { Vectors } from '../ops/sequence.js';
 import { expectTimeBase, type StepSpan } from '../spans/time-base.js';
 import { type DataSettings, dataSettings } from './settings.js';

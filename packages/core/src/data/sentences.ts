@@ -1,5 +1,5 @@
 import { type Annotation, type QueryId, VtgError } from '@vtg/metrics';
-import type { EncodedText, TextEncoder } from '../contracts.js';
+import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { naming } from '../validate.js';
 import { sha256 } from './sha256.js';
 import { tokenize } from './tokens.js';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import type { EncoderSettings } from '../contracts.js';
+import type { EncoderSettings } from '../encoder-contracts.js';
 import { MOST_DECODED_STEPS } from '../spans/decode.js';
 import { validate } from '../validate.js';
 

@@ -1,5 +1,6 @@
 import { VtgError } from '@vtg/metrics';
-import type { EncodedText, Features } from '../contracts.js';
+import type { Features } from '../contracts.js';
+import type { EncodedText } from '../encoder-contracts.js';
 import type { Vectors } from '../ops/sequence.js';
 import type { StepSpan } from '../spans/time-base.js';
 import type { Preprocessing } from './preprocess.js';

@@ -1,4 +1,5 @@
-import type { EncodedText, Tokens } from '../contracts.js';
+import type { Tokens } from '../contracts.js';
+import type { EncodedText } from '../encoder-contracts.js';
 import { Mask } from '../ops/mask.js';
 import { padSequences } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';

@@ -1,17 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Moment } from '@vtg/metrics';
-import type {
-  Batch,
-  EncodedText,
-  Features,
-  FindOptions,
-  Found,
-  GroundingModel,
-  Losses,
-  Tokens,
-  VideoIndex,
-} from '../contracts.js';
+import type { Batch, Features, FindOptions, Found, GroundingModel, Losses, Tokens, VideoIndex } from '../contracts.js';
 import { padTokens } from '../data/tokens.js';
+import type { EncodedText } from '../encoder-contracts.js';
 import { Module } from '../nn/module.js';
 import type { Context } from '../ops/context.js';
 import { expectChoice, expectShapes, expectShares } from '../ops/expect.js';

@@ -1,9 +1,10 @@
 import { type Annotation, VtgError } from '@vtg/metrics';
-import type { ModelDefinition, TextEncoder } from '../contracts.js';
+import type { ModelDefinition } from '../contracts.js';
 import { type Sources, videosOf } from '../data/examples.js';
 import { fitPreprocessing } from '../data/preprocess.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
 import { similarity } from '../data/similarity.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import type { ModelCard } from './checkpoint.js';
 import { isSameEncoder } from './encoder-id.js';
 import { expectFingerprint, fingerprintOf } from './fingerprint.js';

@@ -1,7 +1,8 @@
 import { z } from 'zod';
-import type { EncoderSettings, FeatureSource } from '../contracts.js';
+import type { FeatureSource } from '../contracts.js';
 import type { Preprocessing } from '../data/preprocess.js';
 import { dataSchema, encoderSettingsSchema, featureSourceSchema } from '../data/settings.js';
+import type { EncoderSettings } from '../encoder-contracts.js';
 import { unchanged } from '../io/migrate.js';
 import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
 import type { Weights } from '../train/contracts.js';

@@ -1,5 +1,5 @@
 import { VtgError } from '@vtg/metrics';
-import type { TextEncoder } from '../contracts.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import type { ModelCard } from './checkpoint.js';
 import { PROBE_WORDS } from './probe-words.js';
 

@@ -1,6 +1,5 @@
 import type { Moment } from '@vtg/metrics';
 import type {
-  EncodedText,
   Extras,
   Features,
   FindOptions,
@@ -8,12 +7,12 @@ import type {
   Grounder,
   GroundingModel,
   IndexOptions,
-  TextEncoder,
   VideoIndex,
 } from '../contracts.js';
 import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
 import { expectSameSentence } from '../data/sentences.js';
 import { similarity } from '../data/similarity.js';
+import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { scoredBySaliency } from '../search/saliency-scores.js';
 import { scoredBySimilarity } from '../search/similarity-grounder.js';
 import { windowed } from '../search/windowed.js';

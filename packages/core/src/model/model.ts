@@ -8,10 +8,10 @@ import type {
   Grounder,
   GroundingModel,
   ModelDefinition,
-  TextEncoder,
   VideoIndex,
 } from '../contracts.js';
 import { byVideo } from '../data/examples.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import { isModule } from '../nn/module.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import { naming } from '../validate.js';

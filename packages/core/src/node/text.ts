@@ -1,8 +1,8 @@
 import { stat } from 'node:fs/promises';
 import { basename, dirname, resolve } from 'node:path';
 import { type QueryId, VtgError } from '@vtg/metrics';
-import type { EncodedText, TextEncoder } from '../contracts.js';
 import { openGlove } from '../data/glove.js';
+import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { naming } from '../validate.js';
 import { missing, openCollection } from './array-collection.js';
 import { folderSource, plainly } from './folder-source.js';

@@ -1,5 +1,6 @@
 import type { Annotation, Moment } from '@vtg/metrics';
-import type { Extras, FeatureStore, ModelDefinition, Preset, Stage, TextEncoder } from '../contracts.js';
+import type { Extras, FeatureStore, ModelDefinition, Preset, Stage } from '../contracts.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import type { ModelCard } from '../model/checkpoint.js';
 import type { Model } from '../model/model.js';
 import type { EpochRecord } from '../train/contracts.js';

@@ -1,7 +1,7 @@
 import { VtgError } from '@vtg/metrics';
-import type { EncodedText } from '../contracts.js';
 import { byVideo, type Example, type Sources } from '../data/examples.js';
 import { sha256 } from '../data/sha256.js';
+import type { EncodedText } from '../encoder-contracts.js';
 import { Rng } from '../ops/rng.js';
 import type { Splits } from './splits.js';
 

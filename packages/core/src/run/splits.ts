@@ -1,6 +1,6 @@
 import { type Annotation, describeFaults, repairAnnotations, VtgError } from '@vtg/metrics';
-import type { TextEncoder } from '../contracts.js';
 import { checkExamples, type Example } from '../data/examples.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import type { NeededInputs, Reporter, TrainingInputs, TrainModelOptions } from './contracts.js';
 import { groupsOf, type HoldOutUnit, holdOut } from './hold-out.js';
 import type { Settings } from './settings.js';

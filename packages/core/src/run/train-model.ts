@@ -1,5 +1,6 @@
 import { type Moment, VtgError } from '@vtg/metrics';
-import type { Extras, TextEncoder } from '../contracts.js';
+import type { Extras } from '../contracts.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import { encodeCheckpoint } from '../model/checkpoint.js';
 import { buildModel, type Model } from '../model/model.js';
 import { needsLanguageModel } from '../model/needs.js';

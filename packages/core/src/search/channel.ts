@@ -1,8 +1,9 @@
 import { type QueryId, VtgError } from '@vtg/metrics';
-import type { EncodedText, Features, TextEncoder } from '../contracts.js';
+import type { Features } from '../contracts.js';
 import { expectFeatures } from '../data/preprocess.js';
 import { trim } from '../data/timeline.js';
 import { dot, scaleToUnit } from '../data/vectors.js';
+import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { isSameEncoder } from '../model/encoder-id.js';
 import type { TimeBase } from '../spans/time-base.js';
 import { type Calibration, isCalibrated } from './calibration.js';

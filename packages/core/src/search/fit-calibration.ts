@@ -1,5 +1,6 @@
 import { VtgError } from '@vtg/metrics';
-import type { FeatureStore, TextEncoder } from '../contracts.js';
+import type { FeatureStore } from '../contracts.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import { type StepSpan, toSteps } from '../spans/time-base.js';
 import { breather } from './breathe.js';
 import { type Calibration, expectSceneChange, thresholdLogOdds } from './calibration.js';

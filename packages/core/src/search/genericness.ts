@@ -1,6 +1,6 @@
 import { LRUCache } from 'lru-cache';
-import type { TextEncoder } from '../contracts.js';
 import { dot } from '../data/vectors.js';
+import type { TextEncoder } from '../encoder-contracts.js';
 import type { Calibration } from './calibration.js';
 import { directionOf } from './channel.js';
 import { meanOf } from './curve.js';
