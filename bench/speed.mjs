@@ -14,7 +14,7 @@ const { values: flags, positionals: names } = parseArgs({
   options: { json: { type: 'boolean' }, rounds: { type: 'string', default: '15' } },
   allowPositionals: true,
 });
-const WARM_UP_ROUNDS = 3;
+const WARM_UP_ROUNDS = Math.min(3, flags.rounds - 1);
 
 /** Long enough for the other side's idle threads to stop spinning. */
 const PAUSE_MS = 40;

@@ -76,7 +76,7 @@ describe('the finder', () => {
   });
 
   test("runs a checkpoint from a URL, with Node's moments, citations and pool", async () => {
-    trainRun(at('run'));
+    trainRun(at('run'), at('cache'));
     const trained = await createFinder({ model: at('run'), cache: at('cache'), threads: 1 });
     const video = await trained.index(at('colours.mp4'));
     const expected = await video.search('blue', { top: 1 });

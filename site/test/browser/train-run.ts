@@ -9,8 +9,8 @@ const BIN = join(import.meta.dirname, '../../../packages/pipeline/bin/vtg.js');
 const COLOURS = ['red', 'blue', 'yellow', 'white'];
 const SMALL = ['dim=16', 'heads=2', 'dropout=0', 'temporalLayers=1', 'evidenceLayers=1', 'batchSize=4'];
 
-/** Goes from colour videos of 20 s through `vtg extract` and `vtg train` to an F2G in `out`. */
-export function trainRun(out) {
+/** Goes from colour videos of 20 s through `vtg extract` and `vtg train` to an F2G in `out`. `cache` remembers its encoder. */
+export function trainRun(out, cache) {
   const cwd = folderWith();
   mkdirSync(join(cwd, 'videos'));
   const lines = [3, 5, 7, 9].flatMap((cut, vid) => {
@@ -29,7 +29,7 @@ export function trainRun(out) {
   });
   writeFileSync(join(cwd, 'train.jsonl'), lines.join('\n'));
   const vtg = (...args) =>
-    execFileSync(process.execPath, [BIN, ...args, '--cache', 'cache', '--threads', '1'], { cwd, stdio: 'pipe' });
+    execFileSync(process.execPath, [BIN, ...args, '--cache', cache, '--threads', '1'], { cwd, stdio: 'pipe' });
   vtg('extract', 'videos', '--clip', TINY_CLIP, '--out', 'features');
   const data = ['--train', 'train.jsonl', '--val', 'train.jsonl', '--features', 'features', '--text', TINY_CLIP];
   vtg('train', '--model', 'f2g', ...data, ...SMALL.flatMap((setting) => ['--set', setting]), '--out', out);

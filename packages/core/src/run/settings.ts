@@ -66,9 +66,6 @@ const FORMAT = { name: 'file of settings', version: SETTINGS_VERSION, schema: ma
 /**
  * Checks settings as a config file holds them, and sorts them into sections. Beside whole sections, a key may be
  * `section.option`, or an option's name alone. A value of `undefined` sets nothing.
- *
- * @example
- * parseSettings(vslnet, { rate: 5e-4, 'data.crop': 0 }); // { trainer: { rate: 5e-4 }, data: { crop: 0 } }
  */
 export function parseSettings(definition: ModelDefinition, given: unknown): Preset {
   const defaults = resolveSettings(definition, []);
