@@ -46,8 +46,15 @@ export interface FileSource {
   locate(name: string): string;
   /** Its length in bytes. */
   size(name: string): Promise<number>;
-  /** The file, or its bytes from `start` up to `end` or its own end. */
-  read(name: string, range?: { readonly start: number; readonly end: number }): Promise<Uint8Array>;
+  /**
+   * The file, or its bytes from `start` up to `end` or its own end.
+   *
+   * @param range.into - Room for them, which the source may use in place of making more.
+   */
+  read(
+    name: string,
+    range?: { readonly start: number; readonly end: number; readonly into?: Uint8Array },
+  ): Promise<Uint8Array>;
 }
 
 /** A padded batch of texts. */

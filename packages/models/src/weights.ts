@@ -22,8 +22,8 @@ export async function weightFiles(files: ModelFiles): Promise<string[]> {
   return [...new Set(Object.values(data.weight_map))].sort();
 }
 
-/** A matrix is read in parts of about this many values. */
-const PART_VALUES = 2 ** 18;
+/** A matrix is read in parts of up to this many values. */
+const PART_VALUES = 2 ** 20;
 
 /** Some of a flattened weight of `size` values, from `first` on. */
 export interface WeightPart {
@@ -32,19 +32,24 @@ export interface WeightPart {
   readonly size: number;
 }
 
-/** Where the backend can write rows in place, no second copy of a matrix is ever held. */
+/**
+ * Where the backend can write rows in place, no second copy of a matrix is ever held.
+ *
+ * @param room - Serves every part in turn. A new buffer for each would keep the garbage collector busy.
+ */
 async function fill(
   parameter: tf.Variable,
-  read: (first: number, end: number) => Promise<Float32Array>,
+  room: Uint8Array,
+  read: (first: number, end: number, into?: Uint8Array) => Promise<Float32Array>,
 ): Promise<void> {
-  if (parameter.rank !== 2 || !tf.getKernel('VtgWriteRows', tf.getBackend())) {
+  const [rows, width] = parameter.shape;
+  if (parameter.rank !== 2 || width > PART_VALUES || !tf.getKernel('VtgWriteRows', tf.getBackend())) {
     const values = await read(0, parameter.size);
     return tidy(() => parameter.assign(tf.tensor(values, parameter.shape)));
   }
-  const [rows, width] = parameter.shape;
-  const height = Math.ceil(PART_VALUES / width);
+  const height = Math.floor(PART_VALUES / width);
   for (let row = 0; row < rows; row += height) {
-    const values = await read(row * width, Math.min(row + height, rows) * width);
+    const values = await read(row * width, Math.min(row + height, rows) * width, room);
     tidy(() => writeRows(parameter, tf.tensor2d(values, [values.length / width, width]), row));
   }
 }
@@ -69,6 +74,7 @@ export async function loadWeights<Network extends Module>(
     paths.map((path) => naming(path, () => openSafetensors(files, path), 'MODEL_UNAVAILABLE')),
   );
   const shardOf = new Map(shards.flatMap((shard) => shard.names.map((name) => [name, shard] as const)));
+  const room = new Uint8Array(4 * PART_VALUES);
   const network = create();
   try {
     for (const [path, parameter] of Object.entries(network.parameters())) {
@@ -85,8 +91,8 @@ export async function loadWeights<Network extends Module>(
           `the weight ${name} must hold [${parameter.shape.join(', ')}] floats, but ${found}.`,
         );
       }
-      await fill(parameter, async (first, end) => {
-        const values = await shard.readPart(name, first, end);
+      await fill(parameter, room, async (first, end, into) => {
+        const values = await shard.readPart(name, first, end, into);
         onValues?.(path, { values, first, size: parameter.size });
         return values;
       });

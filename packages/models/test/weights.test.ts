@@ -31,10 +31,10 @@ describe('loadWeights', () => {
 
   it('fills a large matrix part by part on the fast kernels, and shows each value once', async () => {
     await useFastBackend();
-    const large = { shape: [1001, 701], values: new Float32Array(1001 * 701).map((_, at) => at) };
+    const large = { shape: [3001, 701], values: new Float32Array(3001 * 701).map((_, at) => at) };
     const seen = new Float32Array(large.values.length);
     const onValues = vi.fn((_, { values, first }) => seen.set(values, first));
-    const make = () => new Linear({ inputDim: 701, outputDim: 1001, bias: false, empty: true });
+    const make = () => new Linear({ inputDim: 701, outputDim: 3001, bias: false, empty: true });
     using layer = await loadWeights(make, modelOf({ 'model.safetensors': { weight: large } }), { onValues });
     const isWhole = (values) => values.every((value, at) => value === at);
     expect([isWhole(await layer.weight.data()), isWhole(seen), onValues.mock.calls.length]).toEqual([true, true, 3]);

@@ -20,8 +20,12 @@ export interface ArrayFile {
 export interface SafetensorsFile extends ArrayFile {
   /** Gives `undefined` for an array of anything but floats. */
   shapeOf(name: string): readonly number[] | undefined;
-  /** An array's values from `first` up to `end`, as if it were flat. */
-  readPart(name: string, first: number, end: number): Promise<Float32Array>;
+  /**
+   * An array's values from `first` up to `end`, as if it were flat.
+   *
+   * @param into - Room for them as float32. The result may then lie in it, or in the source's own memory.
+   */
+  readPart(name: string, first: number, end: number, into?: Uint8Array): Promise<Float32Array>;
 }
 
 export async function openNpy(source: FileSource, file: string): Promise<ArrayFile> {
@@ -41,11 +45,14 @@ export async function openSafetensors(source: FileSource, file: string): Promise
 
   const shapeOf = (name: string): number[] | undefined =>
     entries.get(name)?.type ? entries.get(name)?.shape : undefined;
-  async function readPart(name: string, first: number, end: number): Promise<Float32Array> {
+  async function readPart(name: string, first: number, end: number, into?: Uint8Array): Promise<Float32Array> {
     if (whole) return whole.arrays[name].values.subarray(first, end);
     const { type, start } = entries.get(name) as Required<Entry>;
     const width = BYTES_PER_FLOAT[type];
-    return decodeFloats(await source.read(file, { start: start + first * width, end: start + end * width }), type);
+    const range = { start: start + first * width, end: start + end * width, into: width <= 4 ? into : undefined };
+    const bytes = await source.read(file, range);
+    if (!into || type !== 'float32' || bytes.byteOffset % 4 !== 0) return decodeFloats(bytes, type);
+    return new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
   }
   async function read(name: string): Promise<HostArray | undefined> {
     const shape = shapeOf(name);

@@ -24,10 +24,10 @@ export function plainly(cause: NodeJS.ErrnoException): never {
   );
 }
 
-async function readRange(path: string, start: number, end: number): Promise<Uint8Array> {
+async function readRange(path: string, start: number, end: number, into?: Uint8Array): Promise<Uint8Array> {
   const file = await open(path);
   try {
-    const bytes = new Uint8Array(end - start);
+    const bytes = into?.subarray(0, end - start) ?? new Uint8Array(end - start);
     let filled = 0;
     while (filled < bytes.length) {
       const length = Math.min(bytes.length - filled, MOST_BYTES_PER_READ);
@@ -48,6 +48,6 @@ export function folderSource(folder: string): FileSource {
     locate,
     size: async (name) => (await stat(locate(name)).catch(plainly)).size,
     read: (name, range) =>
-      (range ? readRange(locate(name), range.start, range.end) : readFile(locate(name))).catch(plainly),
+      (range ? readRange(locate(name), range.start, range.end, range.into) : readFile(locate(name))).catch(plainly),
   };
 }
