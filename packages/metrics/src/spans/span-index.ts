@@ -1,38 +1,36 @@
-import { iou, type Span } from './span.js';
+import type { Span } from './span.js';
+
+// A k-d tree over spans, as points (start, end). It lies in flat arrays, since a tree of objects soon leaves the
+// processor's cache. Node `n` has the children `2n` and `2n + 1`, and its spans are a run of the reordered list.
 
 const LEAF_SIZE = 8;
 
-/** A node of a k-d tree over spans, as points `(start, end)`. */
-interface Node {
-  /** The least start and the least end below the node. */
-  readonly low: Span;
-  readonly high: Span;
-  /** A leaf's spans, by their place in the list. */
-  readonly members: readonly number[];
-  readonly children: readonly Node[];
+function overlapOf(start: number, end: number, otherStart: number, otherEnd: number): number {
+  const shared = Math.min(end, otherEnd) - Math.max(start, otherStart);
+  return shared > 0 ? shared / (Math.max(end, otherEnd) - Math.min(start, otherStart)) : 0;
 }
 
-function build(spans: readonly Span[], members: number[]): Node {
-  const low = { start: Infinity, end: Infinity };
-  const high = { start: -Infinity, end: -Infinity };
-  for (const i of members) {
-    low.start = Math.min(low.start, spans[i].start);
-    low.end = Math.min(low.end, spans[i].end);
-    high.start = Math.max(high.start, spans[i].start);
-    high.end = Math.max(high.end, spans[i].end);
-  }
-  if (members.length <= LEAF_SIZE) return { low, high, members, children: [] };
-  const edge = high.start - low.start > high.end - low.end ? 'start' : 'end';
-  members.sort((a, b) => spans[a][edge] - spans[b][edge]);
-  const halves = [members.slice(0, members.length >> 1), members.slice(members.length >> 1)];
-  return { low, high, members: [], children: halves.map((half) => build(spans, half)) };
-}
-
-/** No span below a node has a higher IoU with `span`, since IoU falls as either end moves away. */
-function bound({ low, high }: Node, span: Span): number {
-  const start = Math.min(Math.max(span.start, low.start), high.start);
-  const end = Math.min(Math.max(span.end, low.end), high.end);
-  return iou(span, { start, end });
+/** Gives the spans' places in the tree's order, and for each node its least and highest start, then the same of its ends. */
+function build(spans: readonly Span[]): { order: Int32Array; boxes: Float64Array } {
+  const [starts, ends] = [Float64Array.from(spans, ({ start }) => start), Float64Array.from(spans, ({ end }) => end)];
+  const order = Int32Array.from(spans.keys());
+  const boxes = new Float64Array(4 * (Math.ceil((4 * spans.length) / LEAF_SIZE) + 2));
+  const split = (node: number, from: number, to: number): void => {
+    const members = order.subarray(from, to);
+    const box = [starts, ends].flatMap((edges) => [
+      members.reduce((least, at) => Math.min(least, edges[at]), Infinity),
+      members.reduce((most, at) => Math.max(most, edges[at]), -Infinity),
+    ]);
+    boxes.set(box, 4 * node);
+    if (to - from <= LEAF_SIZE) return;
+    const edges = box[1] - box[0] > box[3] - box[2] ? starts : ends;
+    members.sort((a, b) => edges[a] - edges[b]);
+    const middle = (from + to) >> 1;
+    split(2 * node, from, middle);
+    split(2 * node + 1, middle, to);
+  };
+  split(1, 0, spans.length);
+  return { order, boxes };
 }
 
 /**
@@ -41,23 +39,40 @@ function bound({ low, high }: Node, span: Span): number {
  * @returns A search for the `count` spans with the highest IoU above 0. It gives their places in `spans`, best first.
  */
 export function indexSpans(spans: readonly Span[]): (span: Span, count: number) => number[] {
-  const root = build(spans, [...spans.keys()]);
-  return (span, count) => {
+  const { order, boxes } = build(spans);
+  const starts = Float64Array.from(order, (at) => spans[at].start);
+  const ends = Float64Array.from(order, (at) => spans[at].end);
+
+  return ({ start, end }, count) => {
     const best: { at: number; overlap: number }[] = [];
-    const toBeat = (): number => best[count - 1]?.overlap ?? 0;
-    const visit = (node: Node): void => {
-      if (bound(node, span) <= toBeat()) return;
-      for (const at of node.members) {
-        const overlap = iou(span, spans[at]);
-        if (overlap <= toBeat()) continue;
-        best.splice(best.findLastIndex((other) => other.overlap >= overlap) + 1, 0, { at, overlap });
-        if (best.length > count) best.pop();
+    let toBeat = 0;
+    /** No span below a node has a higher IoU, since IoU falls as either end moves away. */
+    const bound = (node: number): number =>
+      overlapOf(
+        start,
+        end,
+        Math.min(Math.max(start, boxes[4 * node]), boxes[4 * node + 1]),
+        Math.min(Math.max(end, boxes[4 * node + 2]), boxes[4 * node + 3]),
+      );
+    const visit = (node: number, from: number, to: number): void => {
+      if (to - from > LEAF_SIZE) {
+        const middle = (from + to) >> 1;
+        const left = bound(2 * node);
+        const right = bound(2 * node + 1);
+        if (right > left && right > toBeat) visit(2 * node + 1, middle, to);
+        if (left > toBeat) visit(2 * node, from, middle);
+        if (right <= left && right > toBeat) visit(2 * node + 1, middle, to);
+        return;
       }
-      if (node.children.length === 0) return;
-      const [left, right] = node.children;
-      (bound(left, span) >= bound(right, span) ? [left, right] : [right, left]).forEach(visit);
+      for (let i = from; i < to; i++) {
+        const overlap = overlapOf(start, end, starts[i], ends[i]);
+        if (overlap <= toBeat) continue;
+        best.splice(best.findLastIndex((other) => other.overlap >= overlap) + 1, 0, { at: order[i], overlap });
+        if (best.length > count) best.pop();
+        toBeat = best[count - 1]?.overlap ?? 0;
+      }
     };
-    visit(root);
+    visit(1, 0, spans.length);
     return best.map(({ at }) => at);
   };
 }
