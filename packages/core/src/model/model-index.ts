@@ -16,6 +16,7 @@ import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { scoredBySaliency } from '../search/saliency-scores.js';
 import { scoredBySimilarity } from '../search/similarity-grounder.js';
 import { windowed } from '../search/windowed.js';
+import { wrapIndex } from '../search/wrap-index.js';
 import { expectAnswering, expectVideoEncoder } from './card.js';
 import type { ModelCard } from './checkpoint.js';
 
@@ -55,20 +56,12 @@ function seeingWhole<M extends Moment, X extends Extras>(
   return {
     async index(features, indexOptions) {
       const video = await network.index(preprocess(features, preprocessing), indexOptions);
-      const dispose = (): void => video.dispose();
       const find = async (query: string, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> => {
         const encoded = await encodeQuery(text, query, options?.id, preprocessing.maxTokens);
         if (!preprocessing.similarity) return video.find(encoded, options);
         return video.find({ ...encoded, similarity: similarity(features, encoded, preprocessing) }, options);
       };
-      const { joinWindows, save } = video;
-      return {
-        find,
-        joinWindows: joinWindows?.bind(video),
-        save: save?.bind(video),
-        dispose,
-        [Symbol.dispose]: dispose,
-      };
+      return wrapIndex(video, find);
     },
   };
 }

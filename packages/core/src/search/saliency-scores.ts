@@ -1,5 +1,6 @@
 import type { Moment } from '@vtg/metrics';
 import type { Extras, FindOptions, Found, Grounder } from '../contracts.js';
+import { wrapIndex } from './wrap-index.js';
 
 function peakWithin({ start, end }: Moment, { step, scores }: NonNullable<Found['saliency']>): number {
   const first = Math.min(Math.floor(start / step + 1e-6), scores.length - 1);
@@ -25,15 +26,7 @@ export function scoredBySaliency<M extends Moment, X extends Extras = Extras>(
         const presence = peakWithin(moments[0], saliency);
         return { ...found, moments: moments.map((moment) => ({ ...moment, score: presence * moment.score })) };
       }
-      const dispose = (): void => inner.dispose();
-      const { joinWindows, save } = inner;
-      return {
-        find,
-        joinWindows: joinWindows?.bind(inner),
-        save: save?.bind(inner),
-        dispose,
-        [Symbol.dispose]: dispose,
-      };
+      return wrapIndex(inner, find);
     },
   };
 }

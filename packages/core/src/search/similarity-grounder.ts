@@ -6,6 +6,7 @@ import { type Channel, splitChannels } from './channel.js';
 import { highest } from './curve.js';
 import { weigh } from './evidence.js';
 import { peakRuns } from './peaks.js';
+import { wrapIndex } from './wrap-index.js';
 
 /**
  * A grounder that needs no training and no tensors, for videos of any length. It finds the peaks of the cosine between the
@@ -66,14 +67,7 @@ export function scoredBySimilarity<M extends Moment, X extends Extras = Extras>(
         const share = ({ score }: Moment): number => (best.score > 0 ? score / best.score : 1);
         return { ...found, moments: found.moments.map((moment) => ({ ...moment, score: chance * share(moment) })) };
       }
-      const dispose = (): void => inner.dispose();
-      return {
-        find,
-        joinWindows: inner.joinWindows?.bind(inner),
-        save: inner.save?.bind(inner),
-        dispose,
-        [Symbol.dispose]: dispose,
-      };
+      return wrapIndex(inner, find);
     },
   };
 }
