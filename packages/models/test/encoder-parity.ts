@@ -64,8 +64,19 @@ export async function expectSiglipParity(files, reference, tolerance) {
     tf.dispose(outputs);
   }
   pictures.dispose();
-  const sentences = (await encoder.encode(TEXTS)).map(({ sentence }) => sentence);
-  expectClose(flat(sentences), flat(rowsOf(text).map(unit)), tolerance, 'sentences');
+  const encoded = await encoder.encode(TEXTS);
+  expectClose(flat(encoded.map(({ sentence }) => sentence)), flat(rowsOf(text).map(unit)), tolerance, 'sentences');
+  for (const [at, { values, steps, dim, sentence }] of encoded.entries()) {
+    // A vector for each token before the padding, and the sentence's for the end mark.
+    const tokens = rowsOf(ids)[at];
+    expect(steps).toBe(tokens.indexOf(tokens.at(-1)) + 1);
+    expectClose(
+      values.subarray(-dim),
+      sentence.map((value) => value * Math.sqrt(dim)),
+      1e-5,
+      'the end mark',
+    );
+  }
   expectClose(flat(await encoder.encodeFrames(framesOf(size))), flat(rowsOf(vision).map(unit)), tolerance, 'frames');
   await encoder.unload();
 }

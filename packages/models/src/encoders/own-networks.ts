@@ -6,6 +6,7 @@ import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';
 import { readPreprocessing } from '../image/preprocessing.js';
 import { parseSiglipConfig, SiglipTextModel, SiglipVisionModel } from '../siglip.js';
+import { unitLength } from '../text/pooling.js';
 import { weightFiles } from '../weights.js';
 import { digestOfJson } from './digest.js';
 import type { FrameNetwork, Networks, TextNetwork } from './networks.js';
@@ -62,8 +63,17 @@ async function siglip(files: ModelFiles, json: unknown): Promise<Architecture> {
     return {
       async run(texts) {
         const inputIds = texts.map((ids) => Array.from({ length: positions }, (_, at) => ids[at] ?? pad));
-        const rows = await rowsOf(() => tower.forward({ inputIds }).poolerOutput);
-        return rows.map((pooled) => ({ values: pooled, steps: 1, dim, pooled }));
+        const rows = await rowsOf(() => tower.head.forward(tower.forward({ inputIds }).lastHiddenState));
+        return texts.map(({ length: steps }, at) => {
+          // The last position stands for the whole text. It takes the place of the end mark.
+          const pooled = rows[at].slice(-dim);
+          const values = rows[at].slice(0, steps * dim);
+          values.set(pooled, values.length - dim);
+          for (let from = 0; from < values.length; from += dim)
+            values.set(unitLength(values.subarray(from, from + dim)), from);
+          // Each token's values then have a mean square of 1, as a layer's input should.
+          return { values: values.map((value) => value * Math.sqrt(dim)), steps, dim, pooled };
+        });
       },
       dispose: () => tower.dispose(),
     };

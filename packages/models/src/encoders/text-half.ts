@@ -66,8 +66,12 @@ export class TextHalf {
       );
       for (const [row, { pooled, ...vectors }] of outputs.entries()) {
         const sentence = unitLength(pooled ?? pool(vectors, pooling, skipped));
-        // Only the sentence's vector lies in the space of the frames, so it is also the only token.
-        results[batch[row]] = { ...vectors, ...(frames && { values: sentence.slice() }), sentence };
+        // A network that gives only the sentence's vector has it as its one token.
+        results[batch[row]] = {
+          ...vectors,
+          ...(frames && vectors.steps === 1 && { values: sentence.slice() }),
+          sentence,
+        };
       }
     }
     return results;

@@ -6,7 +6,7 @@ import { VectorCache } from './vector-cache.js';
 
 /**
  * Opens a pretrained text encoder. It gives a vector for each token and one for the sentence, and caches those of queries,
- * which the caller must not change. With SigLIP or CLIP, the sentence's vector is also the only token's.
+ * which the caller must not change. With an ONNX export of CLIP, the sentence's vector is also the only token's.
  *
  * @param model - A name on the Hugging Face hub, such as `sentence-transformers/all-MiniLM-L6-v2`, perhaps with
  * `@revision`; or a folder with such a model.

@@ -8,7 +8,7 @@ import { LRUCache } from 'lru-cache';
 import { writeWholeFile } from '../../node/write-file.js';
 
 /** Raise it when an entry's layout, or the way that its vectors are computed, changes. */
-const FORMAT = 1;
+const FORMAT = 2;
 
 const MEMORY_BYTES = 2 ** 28;
 
