@@ -87,11 +87,16 @@ export interface Batch extends VideoBatch {
 /** Named scalars, already weighted. The trainer minimises their sum, and logs each. */
 export type Losses = Record<string, tf.Scalar>;
 
+/** Numbers by name, as a run logs them. */
+export type Figures = Readonly<Record<string, number>>;
+
 /** Anything that the trainer can train. */
 export interface Trainable<B = Batch, Prepared = unknown> extends Module {
   /** Work that needs predictions on the host, such as matching. It gives plain data, and draws what `loss` will draw. */
   prepare?(batch: B, ctx: Context): Promise<Prepared>;
   loss(batch: B, prepared: Prepared, ctx: Context): Losses;
+  /** A sentence for each part that does not work, going by the held-out figures of the epoch that is kept. */
+  faults?(figures: Figures): string[];
 }
 
 /** Options of {@link VideoIndex.find}. */
@@ -162,10 +167,26 @@ export interface Grounder<M extends Moment = Moment, Query = string, X extends E
   index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, Query, X>>;
 }
 
+/** The validation data of a run, after an epoch. */
+export interface HeldOut<M extends Moment = Moment, X extends Extras = Extras> {
+  /** Each query's video and true spans, and the model's answer. */
+  readonly cases: readonly {
+    readonly video: string;
+    readonly duration: number;
+    readonly spans: readonly Span[];
+    readonly found: Found<M> & X['found'];
+  }[];
+  /** The same queries, uncropped. Each batch is read when it is asked for, and disposed after its turn. */
+  readonly batches: AsyncIterable<Batch>;
+}
+
 /** A network that trains on batches, and answers encoded queries about features that are already preprocessed. */
 export interface GroundingModel<M extends Moment = Moment, X extends Extras = Extras>
   extends Trainable,
-    Grounder<M, EncodedText, X> {}
+    Grounder<M, EncodedText, X> {
+  /** Figures that show whether each part works. They are logged beside the validation scores. */
+  health?(heldOut: HeldOut<M, X>): Promise<Figures>;
+}
 
 /** What the data decide about a model. */
 export interface ModelInputs {

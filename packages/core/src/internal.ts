@@ -14,6 +14,7 @@ export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/mig
 export { needsLanguageModel } from './model/needs.js';
 export { shareableCard } from './model/shareable.js';
 export { isLinear } from './nn/linear.js';
+export { startQuiet } from './nn/start-quiet.js';
 export {
   expectChoice,
   expectCounts,

@@ -169,3 +169,12 @@ test.each([
     rates,
   );
 });
+
+test('an epoch goes through the data again, in a new order, until it has minBatches', async () => {
+  using model = new Regression();
+  const seen = [];
+  model.prepare = async ({ x }) => void seen.push(`${await x.data()}`);
+  const { log } = await train({ model, data: dataOf(12), settings: { epochs: 2, minBatches: 5 } });
+  expect(log.map(({ step }) => step)).toEqual([6, 12]);
+  expect(new Set(seen).size).toBe(12);
+});

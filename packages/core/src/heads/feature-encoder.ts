@@ -5,6 +5,7 @@ import { Linear } from '../nn/linear.js';
 import { Module, type Seeded } from '../nn/module.js';
 import { MultiheadAttention } from '../nn/multihead-attention.js';
 import { POSITIONS, PositionalEncoding, type Positions } from '../nn/positional-encoding.js';
+import { startQuiet } from '../nn/start-quiet.js';
 import { relu } from '../ops/activations.js';
 import type { Context } from '../ops/context.js';
 import { addDropout, dropout } from '../ops/dropout.js';
@@ -76,6 +77,7 @@ export class FeatureEncoder extends Module {
     this.attention = new MultiheadAttention({ dim, heads, dropout, outputProjection: false, seed: rng.seed() });
     this.norm2 = norm();
     this.linear = linear();
+    startQuiet(this.attention, this.linear);
     this.dropout = dropout;
   }
 

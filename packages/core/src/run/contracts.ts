@@ -80,7 +80,7 @@ export interface TrainModelOptions<M extends Moment = Moment, X extends Extras =
   onEpoch?(epoch: RunEpoch, settings: TrainerSettings): void;
   /** Is told what the run does, in sentences. */
   onNotice?(message: string): void;
-  /** Is told what looks wrong in the data, but is no error. Default: `console.warn`. */
+  /** Is told what looks wrong in the data or in a trained part, but is no error. Default: `console.warn`. */
   onWarning?(message: string): void;
 }
 

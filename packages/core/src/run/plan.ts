@@ -3,6 +3,7 @@ import type { ModelDefinition, Preset } from '../contracts.js';
 import { type Checkpoint, decodeCheckpoint } from '../model/checkpoint.js';
 import { migrateCard, migrateCheckpoint, migrateTrainerState } from '../model/migrations.js';
 import type { TrainerState } from '../train/contracts.js';
+import { trainerSettings } from '../train/settings.js';
 import { naming } from '../validate.js';
 import type { NeededInputs, Reporter, TrainModelOptions } from './contracts.js';
 import type { RunRecord } from './record.js';
@@ -123,7 +124,9 @@ async function planResumption(
   const { record, stages, states, inFile } = found;
   if (asked && `${chooseStages(definition, asked)}` !== `${stages}`)
     throw mismatch(`${location} runs the stages ${stages}, not ${asked}. Start a new run with --init.`);
-  const began = await naming(location, () => resolveSettings(definition, [record.settings ?? inFile]));
+  // A trainer setting that is newer than the run had its general default then, whatever the model now prefers.
+  const general = { trainer: { ...trainerSettings() } };
+  const began = await naming(location, () => resolveSettings(definition, [general, record.settings ?? inFile]));
   const wanted = resolveSettings(definition, [began, inFile, ...layers]);
   const settings = laterSettings(location, began, wanted, { stages, states });
   const current = stages[states.length - 1];

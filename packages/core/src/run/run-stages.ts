@@ -42,14 +42,17 @@ export async function runStages(
       report.notice(`Going on from update ${resume.step}.`);
       await store(resume);
     }
-    ended.push(
-      await train({
-        ...run,
-        resume,
-        onProgress: (progress) => onProgress?.({ ...progress, stage: run.number }),
-        save: store,
-      }),
-    );
+    const state = await train({
+      ...run,
+      resume,
+      onProgress: (progress) => onProgress?.({ ...progress, stage: run.number }),
+      save: store,
+    });
+    ended.push(state);
+    const figures = state.best && state.log[state.best.epoch - 1].validation;
+    // Without a video, no part can work.
+    if (figures && !card.preprocessing.videoBlind)
+      for (const fault of run.model.faults?.(figures) ?? []) report.warn(fault);
   }
   return ended;
 }

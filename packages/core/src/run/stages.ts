@@ -5,12 +5,13 @@ import { type Sources, type VideoExample, videoExamples } from '../data/examples
 import type { Model } from '../model/model.js';
 import type { Module } from '../nn/module.js';
 import { Rng } from '../ops/rng.js';
+import { disposeAll } from '../ops/tidy.js';
 import type { TrainingData, Weights } from '../train/contracts.js';
 import type { TrainerSettings } from '../train/settings.js';
 import type { TrainOptions } from '../train/train.js';
 import type { Plan } from './plan.js';
 import { scoreModel } from './scores.js';
-import { type Settings, stageSettings } from './settings.js';
+import { resolveSettings, type Settings, stageSettings } from './settings.js';
 import type { Splits } from './splits.js';
 
 /** One stage of a run, ready for the trainer. A model without stages has one, with no number. */
@@ -37,13 +38,13 @@ interface Context {
 const holds = (module: Module, prefix: string): boolean =>
   Object.keys(module.parameters()).some((path) => `${path}.`.startsWith(`${prefix}.`));
 
-async function* loaded(data: TrainingData<VideoBatch>): AsyncGenerator<VideoBatch> {
+async function* loaded<B>(data: TrainingData<B>): AsyncGenerator<B> {
   for (const planned of data.epoch(new Rng(0))) {
     const batch = await planned.load();
     try {
       yield batch;
     } finally {
-      batch.video.values.dispose();
+      disposeAll(batch);
     }
   }
 }
@@ -81,6 +82,7 @@ function stageOnVideos(stage: Stage, number: number, context: Context): StageRun
 function stageOnQueries(number: number | undefined, { model, sources, splits, settings }: Context): StageRun {
   const { batchSize, crop, byVideo } = settings.data;
   const { preprocessing } = model.card;
+  const heldOut = groundingData({ ...sources, examples: splits.validation, preprocessing, batchSize, crop: 0 });
   return {
     number,
     isFinal: true,
@@ -88,15 +90,19 @@ function stageOnQueries(number: number | undefined, { model, sources, splits, se
     model: model.network,
     settings: stageSettings(settings, number),
     data: groundingData({ ...sources, examples: splits.training, preprocessing, batchSize, crop, byVideo }),
-    validate: () => scoreModel(model, splits.validation, sources.features),
+    validate: () => scoreModel(model, splits.validation, sources.features, loaded(heldOut)),
     networkWeights: (weights) => weights,
   };
 }
 
-/** A path in `freeze` or `groups` applies in the stages that have it. One that nothing has is refused before any trains. */
-function withOwnPaths(run: StageRun, modules: readonly Module[]): StageRun {
+/**
+ * A path in `freeze` or `groups` applies in the stages that have it. One that nothing has is refused before any trains,
+ * unless the definition itself names it: an option may have switched that part off.
+ */
+function withOwnPaths(run: StageRun, modules: readonly Module[], definition: ModelDefinition): StageRun {
+  const usual = stageSettings(resolveSettings(definition, []), run.number).groups.flatMap(({ paths }) => paths);
   const own = (setting: string, paths: readonly string[]): string[] => {
-    const stray = paths.find((path) => !modules.some((module) => holds(module, path)));
+    const stray = paths.find((path) => !usual.includes(path) && !modules.some((module) => holds(module, path)));
     if (stray !== undefined)
       throw new VtgError(
         'INVALID_ARGUMENT',
@@ -122,7 +128,7 @@ export function prepareStages(plan: Plan, given: Omit<Context, 'settings'>): { r
       runs.push(stage ? stageOnVideos(stage, number as number, context) : stageOnQueries(number, context));
     }
     const modules = [given.model.network, ...runs.map(({ model }) => model)];
-    return { runs: runs.map((run) => withOwnPaths(run, modules)), [Symbol.dispose]: dispose };
+    return { runs: runs.map((run) => withOwnPaths(run, modules, given.definition)), [Symbol.dispose]: dispose };
   } catch (error) {
     dispose();
     throw error;

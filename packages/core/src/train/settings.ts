@@ -20,6 +20,8 @@ export interface TrainerSettings {
    * can train its cheap parts alone in them. Default 0.
    */
   readonly leadIn: number;
+  /** An epoch goes through the data as often as it takes to have this many batches. Default 1: once. */
+  readonly minBatches: number;
   /** Decides the order of batches, the crops and the dropout. Default 0. */
   readonly seed: number;
   /** The peak learning rate. Default 1e-3. */
@@ -60,6 +62,7 @@ const group = z.strictObject({
 const schema = z.strictObject({
   epochs: z.int().min(1).default(15),
   leadIn: z.int().min(0).default(0),
+  minBatches: z.int().min(1).default(1),
   seed: z.int().default(0),
   rate: amount.default(1e-3),
   schedule: z.enum(['constant', 'linear', 'cosine']).default('linear'),

@@ -44,6 +44,15 @@ function trainedParameters<B>(model: Trainable<B>, freeze: readonly string[]): R
   return Object.fromEntries(trainable.filter(([path]) => !freeze.some((prefix) => isUnder(path, prefix))));
 }
 
+/** Data whose epoch has as many passes as it takes to reach `minBatches`. */
+function repeated<B>(data: TrainingData<B>, minBatches: number): TrainingData<B> {
+  const passes = Math.ceil(minBatches / data.batchesPerEpoch);
+  return {
+    batchesPerEpoch: passes * data.batchesPerEpoch,
+    epoch: (rng) => Array.from({ length: passes }, () => data.epoch(rng)).flat(),
+  };
+}
+
 /** Whether the latest epoch is the one to keep. Of equal scores, the earliest stays. */
 function isBest(log: readonly EpochRecord[], select: string): boolean {
   const { validation } = log[log.length - 1];
@@ -62,11 +71,12 @@ function isBest(log: readonly EpochRecord[], select: string): boolean {
  * A non-finite loss or gradient throws before it reaches the weights or a saved state.
  */
 export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> {
-  const { model, data, resume } = options;
+  const { model, resume } = options;
   const settings = trainerSettings(options.settings);
   const parameters = trainedParameters(model, settings.freeze);
+  if (!(options.data.batchesPerEpoch >= 1)) throw new VtgError('BAD_INPUT', 'train: there are no batches.');
+  const data = repeated(options.data, settings.minBatches);
   const stepsPerEpoch = Math.ceil(data.batchesPerEpoch / settings.accumulate);
-  if (!(stepsPerEpoch >= 1)) throw new VtgError('BAD_INPUT', 'train: there are no batches.');
   const epochs = settings.leadIn + settings.epochs;
   const [steps, leadSteps] = [epochs * stepsPerEpoch, settings.leadIn * stepsPerEpoch];
   const rateOf = (step: number): number =>

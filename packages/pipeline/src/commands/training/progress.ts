@@ -8,9 +8,10 @@ export function clock(seconds: number): string {
   return hours > 0 ? `${hours} h ${minutes} min` : `${minutes > 0 ? `${minutes} min ` : ''}${whole % 60} s`;
 }
 
-export const listScores = (scores: Readonly<Record<string, number>> = {}, digits = 1): string =>
+/** Without `digits`, a percentage gets one decimal, and a fraction such as a cosine two. */
+export const listScores = (scores: Readonly<Record<string, number>> = {}, digits?: number): string =>
   Object.entries(scores)
-    .map(([name, value]) => `${name} ${value.toFixed(digits)}`)
+    .map(([name, value]) => `${name} ${value.toFixed(digits ?? (value !== 0 && Math.abs(value) < 1 ? 2 : 1))}`)
     .join(', ');
 
 /** Shows training on stderr: a line for each epoch and, in a terminal, a bar between them. */
