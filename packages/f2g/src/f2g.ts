@@ -4,7 +4,9 @@ import {
   type Context,
   type EncodedText,
   type Features,
+  type Figures,
   type GroundingModel,
+  type HeldOut,
   type IndexOptions,
   isModule,
   type Losses,
@@ -33,6 +35,7 @@ import {
 import { SpanEvidenceEncoder } from './evidence/span-evidence-encoder.js';
 import { propose, toShares } from './evidence/warm-up.js';
 import { type F2GExtras, joinWindows } from './extras.js';
+import { answerFigures, centerFaults, citationFaults } from './health.js';
 import { LanguageReasoner } from './language/language-reasoner.js';
 import { F2G_DEFAULTS, type F2GOptions, type ReasonerFactory } from './options.js';
 import { TemporalModule } from './perception/temporal-module.js';
@@ -78,17 +81,19 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   readonly evidence?: SpanEvidenceEncoder;
   readonly reasoner: Reasoner;
   private readonly selection: Required<SelectionOptions>;
+  private readonly offsets: F2GOptions['offsets'];
   private readonly proposalWeight: number;
 
   constructor(given: F2GOptions & ModelInputs) {
     super();
     const options = withDefaults(F2G_DEFAULTS, given);
-    const { dim, heads, dropout, evidenceTokens, proposalWeight } = options;
+    const { dim, heads, dropout, reach, offsets, evidenceTokens, proposalWeight } = options;
     expectCounts('F2G', { evidenceTokens }, 0);
     expectWeights('F2G', { proposalWeight });
     if (typeof options.reasoner !== 'function')
       expectChoice('F2G', 'reasoner', options.reasoner, Object.keys(REASONERS));
     this.selection = selectionOptions(options);
+    this.offsets = offsets;
     this.proposalWeight = proposalWeight;
     const rng = new Rng(options.seed);
     const layer = (name: string) => ({ dim, heads, dropout, seed: rng.fork(name).seed() });
@@ -98,7 +103,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
         inputDim: options.videoDim,
         layers: options.temporalLayers,
       });
-      this.proposals = new ProposalHead({ ...layer('proposals'), layers: options.proposalLayers });
+      this.proposals = new ProposalHead({ ...layer('proposals'), layers: options.proposalLayers, reach, offsets });
       if (evidenceTokens > 0) {
         this.evidence = new SpanEvidenceEncoder({
           ...layer('evidence'),
@@ -186,6 +191,15 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
     return { pool, find, joinWindows, save, dispose, [Symbol.dispose]: dispose };
   }
 
+  /** Center-AP, and how often the citation is the pool's best unit, each beside its chance level. */
+  async health({ cases }: HeldOut<CitedMoment, F2GExtras>): Promise<Figures> {
+    return answerFigures(cases);
+  }
+
+  faults(figures: Figures): string[] {
+    return [...centerFaults(figures), ...citationFaults(figures)];
+  }
+
   /** A digest of all that decides a pool. */
   private async sourceOf({ values, step, duration }: Features): Promise<string> {
     const layers = [this.temporal, this.proposals, this.evidence];
@@ -193,6 +207,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
     const named = weights.flatMap((layer) =>
       Object.entries<{ values: Float32Array }>(layer).sort(([a], [b]) => (a < b ? -1 : 1)),
     );
-    return digestOf([step, duration, this.selection], [values, ...named.map(([, array]) => array.values)]);
+    // Pools that count in shares keep the digest that they were first stored with.
+    const settings = [step, duration, this.selection, ...(this.offsets === 'steps' ? [this.offsets] : [])];
+    return digestOf(settings, [values, ...named.map(([, array]) => array.values)]);
   }
 }

@@ -6,7 +6,12 @@
 
 export { f2g } from './definition.js';
 export { decodePool, type EvidencePool, type StoredPool } from './evidence/pool.js';
-export { ProposalHead, type ProposalHeadOptions, type StepProposals } from './evidence/proposal-head.js';
+export {
+  ProposalHead,
+  type ProposalHeadOptions,
+  type ProposalOptions,
+  type StepProposals,
+} from './evidence/proposal-head.js';
 export { type Match, matchProposals, objectnessLoss, regressionLoss } from './evidence/proposal-losses.js';
 export {
   type Diversity,
@@ -37,6 +42,7 @@ export {
 export type { F2GOptions, ReasonerFactory } from './options.js';
 export { effectiveRank } from './perception/effective-rank.js';
 export {
+  type Guesses,
   type LatentPredictorOptions,
   MultiViewLatentPredictor,
   type PredictionTerms,

@@ -1,4 +1,5 @@
 import type { ModelInputs } from '@vtg/core';
+import type { ProposalOptions } from './evidence/proposal-head.js';
 import { type SelectionOptions, selectionOptions } from './evidence/selection.js';
 import { WARM_UP_DEFAULTS, type WarmUpOptions } from './evidence/warm-up.js';
 import { LANGUAGE_DEFAULTS, type LanguageOptions } from './language/language-reasoner.js';
@@ -12,6 +13,7 @@ export type ReasonerFactory = (options: Required<F2GOptions> & ModelInputs) => R
 /** `dim`, `heads` and `dropout` hold for every layer. */
 export interface F2GOptions
   extends PerceptionOptions,
+    ProposalOptions,
     WarmUpOptions,
     SelectionOptions,
     CompactReasonerOptions,
@@ -38,6 +40,8 @@ export const F2G_DEFAULTS: Required<F2GOptions> = {
   ...selectionOptions(),
   temporalLayers: 2,
   proposalLayers: 1,
+  reach: 24,
+  offsets: 'steps',
   evidenceLayers: 2,
   evidenceTokens: 4,
   proposalWeight: 0.1,

@@ -30,6 +30,14 @@ describe('ProposalHead', () => {
     );
   });
 
+  test('offsets in steps give an event one length, however long its video is', async () => {
+    using head = new f2g.ProposalHead({ dim: 4, offsets: 'steps', seed: 0 });
+    head.load({ 'offsets.linear2.weight': tf.zeros([2, 4]) }, { strict: false });
+    const rows = await f2g.readProposals(head.forward(sequence([11, 23], 4)));
+    const lengths = rows.map((list) => (list[5].end - list[5].start) * list.length);
+    expectClose(lengths, [24 * softplus(-1), 24 * softplus(-1)]);
+  });
+
   test.each([1, 2, 7])('each step is told its cosine with %i neighbours on each side', async (reach) => {
     const latents = sequence([5, 3], 4);
     const rows = await latents.values.array();
@@ -97,13 +105,21 @@ describe('Eq. 12', () => {
     expectClose(await read(start), [0, 0, 1 + 1 / 0.8, 0, 0, 0]);
   });
 
-  test('objectness learns the IoU of a match, and 0 at a tenth of the weight elsewhere', async () => {
+  test.each([0, 4])('matched or not, a proposal learns its best IoU, less a centerness of %i', async (centerness) => {
     const pairs = await matches();
-    const entropy = (logit, target) => softplus(logit) - logit * target;
-    const matched = pairs.flat().map(({ proposal, truth }, at) => entropy([1, 0.5, 0][at], iou(proposal, truth)));
-    expectClose(await read(f2g.objectnessLoss(found(), pairs)), [
-      (3 * mean(matched) + 0.1 * (entropy(-2, 0) + entropy(3, 0))) / 3.2,
-    ]);
+    const logits = await found().objectness.array();
+    const entropies = (await f2g.readProposals(found())).flatMap((list, row) =>
+      list.map((proposal, step) => {
+        const claims = pairs[row].map(({ truth }) => {
+          const off =
+            ((step + 0.5) / list.length - (truth.start + truth.end) / 2) /
+            (Math.max(truth.end - truth.start, 1 / list.length) / 2);
+          return iou(proposal, truth) * Math.exp(-centerness * off ** 2);
+        });
+        return softplus(logits[row][step]) - logits[row][step] * Math.max(...claims);
+      }),
+    );
+    expectClose(await read(f2g.objectnessLoss(found(), pairs, centerness)), [mean(entropies)]);
   });
 
   test('Stage 2 weights the two, needs no query, and reaches every weight', async () => {
@@ -124,7 +140,7 @@ describe('Eq. 12', () => {
     ];
     const pairs = (await f2g.readProposals(seen)).map((list, row) => f2g.matchProposals(list, shares[row], 2));
     expectClose(await read(losses().regression), await read(tf.mul(f2g.regressionLoss(seen, pairs), 2)));
-    expectClose(await read(losses().objectness), await read(tf.mul(f2g.objectnessLoss(seen, pairs), 3)));
+    expectClose(await read(losses().objectness), await read(tf.mul(f2g.objectnessLoss(seen, pairs, 4), 3)));
     const learned = gradients(() => tf.addN(Object.values(losses())), stage.parameters()).gradients;
     expect(Object.keys(learned)).toEqual(Object.keys(stage.parameters()));
 

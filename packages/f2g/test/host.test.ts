@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { Rng } from '@vtg/core';
 import * as f2g from '@vtg/f2g';
-import { generalizedIou, iou } from '@vtg/metrics';
+import { iou } from '@vtg/metrics';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 
@@ -55,16 +55,18 @@ test.each([
 );
 
 describe('matching', () => {
-  const cost = (truth, one) =>
-    2 * (Math.abs(truth.start - one.start) + Math.abs(truth.end - one.end) + 1 - generalizedIou(truth, one)) -
-    one.score;
-  const cheapest = ([truth, ...rest], free) =>
+  const costIn = (list) => (truth, one) => {
+    const halfLength = Math.max(truth.end - truth.start, 1 / list.length) / 2;
+    return (((list.indexOf(one) + 0.5) / list.length - (truth.start + truth.end) / 2) / halfLength) ** 2;
+  };
+  const cheapest = (cost, [truth, ...rest], free) =>
     truth
       ? Math.min(
           ...free.map(
             (one) =>
               cost(truth, one) +
               cheapest(
+                cost,
                 rest,
                 free.filter((other) => other !== one),
               ),
@@ -75,12 +77,21 @@ describe('matching', () => {
   test('has the least cost of all assignments', () =>
     fc.assert(
       fc.property(proposals(3, 5), fc.array(span, { maxLength: 3 }), (list, truths) => {
+        const cost = costIn(list);
         const total = f2g
           .matchProposals(list, truths)
           .reduce((sum, { truth, proposal }) => sum + cost(truth, proposal), 0);
-        expect(total).toBeCloseTo(cheapest(truths, list), 9);
+        expect(total).toBeCloseTo(cheapest(cost, truths, list), 9);
       }),
     ));
+
+  test("goes by a step's place, however well another step's proposal fits", () => {
+    const truth = { start: 0.5, end: 1 };
+    const list = [0, 1, 2, 3, 4, 5].map((step) =>
+      step ? { step, start: 0, end: 0.1, score: 0 } : { step, ...truth, score: 1 },
+    );
+    expect(f2g.matchProposals(list, [truth]).map(({ proposal }) => proposal.step)).toEqual([4]);
+  });
 
   test('gives each span as many proposals as the others, and no proposal twice', () =>
     fc.assert(

@@ -19,6 +19,7 @@ test('the temporal module sees order through its gated convolutions, and through
     const backwards = temporal.forward({ ...video, values: tf.reverse(video.values, 1) }).values;
     return scalar(tf.max(tf.abs(tf.sub(tf.reverse(backwards, 1), temporal.forward(video).values))));
   };
+  for (const { gate } of temporal.layers) gate.assign(tf.ones([1]));
   expect(await reversalChanges()).toBeGreaterThan(0.01);
   for (const { gate } of temporal.layers) gate.assign(tf.zeros([1]));
   expect(await reversalChanges()).toBeLessThan(1e-4);
@@ -76,7 +77,7 @@ describe('SIGReg', () => {
   });
 });
 
-test('Eq. 6: each position of the video reads the view, whose latents keep their positions', async () => {
+test('Eq. 6: each position of the video corrects its nearest latent by reading the view, whose latents keep their positions', async () => {
   using predictor = new f2g.MultiViewLatentPredictor({ dim: 4, heads: 2, views: 2, seed: 0 });
   const local = { ...sequence([2], 4), positions: [[1, 4]] };
   const predicted = predictor.forward({ locals: [local, local], mask: Mask.full(1, 5) });
@@ -87,10 +88,11 @@ test('Eq. 6: each position of the video reads the view, whose latents keep their
       tf.add(rowsOf(local.values, 0, 0, 1), waves([1, 4])),
       tf.slice(predictor.views.weight, view, 1),
     );
-    const state = plain.crossAttention(predictor.layer, waves([0, 1, 2, 3, 4]), source, 2);
+    const nearest = tf.concat([0, 0, 0, 1, 1].map((at) => rowsOf(local.values, 0, at, at)));
+    const state = plain.crossAttention(predictor.layer, tf.add(nearest, waves([0, 1, 2, 3, 4])), source, 2);
     expectClose(
       await read(predicted[view].values),
-      await read(plain.linear(predictor.output, plain.norm(predictor.norm, state))),
+      await read(tf.add(nearest, plain.linear(predictor.output, plain.norm(predictor.norm, state)))),
     );
   }
   expect(() => predictor.forward({ locals: [local], mask: Mask.full(1, 5) })).toThrow('it has 2 views, but got 1');
@@ -107,7 +109,7 @@ describe('Stage 1', () => {
   };
   const real = ({ values, mask }) => tf.concat(mask.lengths.map((length, row) => rowsOf(values, row, 0, length - 1)));
 
-  test('Eq. 7-9: the losses are weighted means over real steps, and no gradient passes the global view', async () => {
+  test('Eq. 7-9: the error is a sum over views, real steps and channels, and no gradient passes the global view', async () => {
     const views = [f2g.strideView(2), (steps) => [steps - 1]];
     const { temporal, stage, video } = parts({ views, sigregWeight: 0.25 });
     const target = real(temporal.forward(video));
@@ -117,9 +119,10 @@ describe('Stage 1', () => {
         .map((local) => ({ ...local, ...temporal.forward(local) }));
       const errors = stage.predictor
         .forward({ locals, mask: video.mask })
-        .map((one) => tf.mean(tf.squaredDifference(real(one), target)));
+        .map((one) => tf.sum(tf.squaredDifference(real(one), target)));
       const regulariser = f2g.sigreg(tf.concat([target, ...locals.map(real)]), { rng: new Rng(5) });
-      return { prediction: tf.mul(tf.add(errors[0], errors[1]), 0.75 / 2), sigreg: tf.mul(regulariser, 0.25) };
+      const videos = 2;
+      return { prediction: tf.mul(tf.add(errors[0], errors[1]), 0.75 / videos), sigreg: tf.mul(regulariser, 0.25) };
     };
     for (const name of ['prediction', 'sigreg']) {
       const [ours, wanted] = [() => stage.loss({ video }, undefined, training(5)), byHand].map((losses) =>
@@ -168,6 +171,27 @@ describe('Stage 1', () => {
     const { rank, deviation } = await stage.validate([{ video }]);
     const wanted = f2g.effectiveRank({ values: await latents.data(), steps: 14, dim: 4 });
     expectClose([rank, deviation], [wanted, Math.sqrt(await scalar(tf.mean(tf.moments(latents, 0).variance)))]);
+  });
+
+  test('validation gives the variance that the predictions explain, and that copies of the nearest step do', async () => {
+    const { temporal, stage, video } = parts({ views: [() => [1]] });
+    const targets = real(temporal.forward(video));
+    const view = f2g.sampleView(video, () => [1], new Rng(0));
+    const local = { ...view, ...temporal.forward(view) };
+    const [predicted] = stage.predictor.forward({ locals: [local], mask: video.mask });
+    const copies = { values: tf.tile(local.values, [1, 9, 1]), mask: video.mask };
+    const variance = await scalar(tf.mean(tf.moments(targets, 0).variance));
+    const explainedBy = async (guesses) =>
+      100 - (100 * (await scalar(tf.mean(tf.squaredDifference(real(guesses), targets))))) / variance;
+    const { explained, copied } = await stage.validate([{ video }]);
+    expectClose([explained, copied], [await explainedBy(predicted), await explainedBy(copies)], 1e-3);
+  });
+
+  test('it has failed if it explains little, or less than copying does', () => {
+    const faults = (explained, copied) => parts().stage.faults({ explained, copied });
+    expect(faults(40, 30)).toEqual([]);
+    expect(faults(5, -60)).toEqual([expect.stringContaining("explains 5% of its targets' variance")]);
+    expect(faults(30, 40)).toEqual([expect.stringContaining('copying the nearest visible step 40%')]);
   });
 
   test.each([

@@ -11,7 +11,16 @@ import { generatedCase } from './generated-case.js';
 import { parseLines, readLines, toLines, vtg } from './run-vtg.js';
 import { serveHub } from './serve-hub.js';
 
-const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'poolSize=3', 'videoTokens=4', 'rank=4', 'stage3.leadIn=1'];
+const TINY = [
+  'dim=8',
+  'heads=2',
+  'temporalLayers=1',
+  'poolSize=3',
+  'videoTokens=4',
+  'rank=4',
+  'stage3.leadIn=1',
+  'minBatches=1',
+];
 const folderOf = (files) =>
   folderWith(Object.fromEntries(Object.entries(files).map(([name, contents]) => [name, toBytes(contents)])));
 

@@ -95,7 +95,7 @@ test('so does a model with a shared space, and it encodes the query once', async
 
 test("a long video's windows are saved and opened together", async () => {
   const { train, file } = await generatedCase();
-  await vtg(train({ model: 'f2g', set: ['dim=8', 'heads=2', 'temporalLayers=1', 'evidenceLayers=1'] }));
+  await vtg(train({ model: 'f2g', set: ['dim=8', 'heads=2', 'temporalLayers=1', 'evidenceLayers=1', 'minBatches=1'] }));
   const encoders = [await openText(file('glove.txt'))];
   using model = await loadModel(readFileSync(file('run/model.safetensors')), { models: [f2g], encoders });
   const short = await (await openFeatures(file('features'))).read('test-0');

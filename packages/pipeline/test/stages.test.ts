@@ -7,7 +7,7 @@ import { createFinder } from '../src/index.js';
 import { generatedCase, stopAfterSaves } from './generated-case.js';
 import { readLines, spawnVtg, vtg } from './run-vtg.js';
 
-const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'evidenceLayers=1'];
+const TINY = ['dim=8', 'heads=2', 'temporalLayers=1', 'evidenceLayers=1', 'minBatches=1'];
 const UNLABELLED = { train: null, val: null, text: null };
 
 async function f2gCase(sizes) {
@@ -188,7 +188,7 @@ describe('--resume', () => {
     expect(await train({ resume: true, epochs: 2 })).toMatch('Stage 3 now has 2 epochs');
     expect(epochs()).toEqual(['1.1', '2.1', '3.1', '3.2']);
     await expect(train({ resume: true, epochs: 2, stages: 3 })).rejects.toThrow('runs the stages 1,2,3, not 3');
-    await expect(train({ resume: true, epochs: 2, set: 'stage1.rate=1' })).rejects.toThrow('stage1.rate was 0.001');
+    await expect(train({ resume: true, epochs: 2, set: 'stage1.rate=1' })).rejects.toThrow('stage1.rate was 0.005');
     rmSync(file('run/state.safetensors'));
     await expect(train({ resume: true, epochs: 2 })).rejects.toThrow('state.safetensors is missing');
     await train({ overwrite: true, stages: 3 });

@@ -25,12 +25,14 @@ async function libraryCase() {
 
 test('with no folder, it runs every stage, gives the checkpoint that the command does, and leaks nothing', async () => {
   const { train, file, inputs } = await libraryCase();
-  await vtg(train({ model: 'f2g', val: null, set: Object.entries(F2G).map((pair) => pair.join('=')) }));
+  await vtg(
+    train({ model: 'f2g', val: null, set: Object.entries({ ...F2G, minBatches: 2 }).map((pair) => pair.join('=')) }),
+  );
   const before = tf.memory().numTensors;
   const { model, log, kept } = await trainModel({
     definition: f2g,
     inputs,
-    settings: { model: F2G, trainer: { epochs: 1 } },
+    settings: { model: F2G, trainer: { epochs: 1, minBatches: 2 } },
   });
   expect([log.map(({ stage }) => stage), kept.epoch, model.card.skippedStages]).toEqual([[1, 2, 3], 1, undefined]);
   expect(decodeCheckpoint(await model.save())).toEqual(decodeCheckpoint(readFileSync(file('run/model.safetensors'))));
@@ -118,3 +120,31 @@ test("the features' digest changes with the last value of any of 100 videos", as
   }
   expect(digests.size).toBe(100);
 });
+
+test.each([false, true])(
+  "a model's health is logged, and its faults are warned of unless it is blind: %s",
+  async (videoBlind) => {
+    const { inputs } = await libraryCase();
+    const create = (options) =>
+      Object.assign(vslnet.create(options), {
+        async health({ cases, batches }) {
+          let rows = 0;
+          for await (const { targets } of batches) rows += targets.length;
+          return { answered: cases.filter(({ found }) => found.moments.length > 0).length, rows };
+        },
+        faults: ({ rows }) => [`It saw ${rows}.`],
+      });
+    const warnings = [];
+    const before = tf.memory().numTensors;
+    const { model, kept } = await trainModel({
+      definition: { ...vslnet, create },
+      inputs: { ...inputs, val: inputs.train.slice(0, 3) },
+      settings: { model: { dim: 8 }, data: { videoBlind }, trainer: { epochs: 2 } },
+      onWarning: (message) => warnings.push(message),
+    });
+    model.dispose();
+    expect(kept.validation).toMatchObject({ answered: 3, rows: 3 });
+    expect(warnings.filter((message) => message.startsWith('It saw'))).toEqual(videoBlind ? [] : ['It saw 3.']);
+    expect(tf.memory().numTensors).toBe(before);
+  },
+);

@@ -46,7 +46,7 @@ export function commands() {
   const data = { train: 'train.jsonl', val: 'val.jsonl', features: 'features', text: 'glove.txt' };
   return {
     file,
-    train: (model, paths, ...rest) => vtg('train', '--model', model, flags({ ...data, ...paths }), common, rest),
+    train: (model, paths, ...rest) => vtg('train', '--model', model, flags({ ...data, ...paths }), common, rest.flat()),
     async predict(run, paths = {}) {
       const inputs = { queries: 'test.jsonl', features: 'features', out: 'predictions.jsonl', ...paths };
       await vtg('predict', file(run), flags(inputs), common, '--top', '2');

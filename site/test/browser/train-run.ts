@@ -8,6 +8,7 @@ import { folderWith } from '../../../test/scratch.js';
 const BIN = join(import.meta.dirname, '../../../packages/pipeline/bin/vtg.js');
 const COLOURS = ['red', 'blue', 'yellow', 'white'];
 const SMALL = ['dim=16', 'heads=2', 'dropout=0', 'temporalLayers=1', 'evidenceLayers=1', 'batchSize=4'];
+const SCHEDULE = ['stage1.minBatches=3', 'stage2.minBatches=20', 'stage3.epochs=15', 'stage3.weightDecay=0.01'];
 
 /** Goes from colour videos of 20 s through `vtg extract` and `vtg train` to an F2G in `out`. `cache` remembers its encoder. */
 export function trainRun(out, cache) {
@@ -32,5 +33,13 @@ export function trainRun(out, cache) {
     execFileSync(process.execPath, [BIN, ...args, '--cache', cache, '--threads', '1'], { cwd, stdio: 'pipe' });
   vtg('extract', 'videos', '--clip', TINY_CLIP, '--out', 'features');
   const data = ['--train', 'train.jsonl', '--val', 'train.jsonl', '--features', 'features', '--text', TINY_CLIP];
-  vtg('train', '--model', 'f2g', ...data, ...SMALL.flatMap((setting) => ['--set', setting]), '--out', out);
+  vtg(
+    'train',
+    '--model',
+    'f2g',
+    ...data,
+    ...[...SMALL, ...SCHEDULE].flatMap((setting) => ['--set', setting]),
+    '--out',
+    out,
+  );
 }

@@ -1,14 +1,13 @@
 import * as tf from '@tensorflow/tfjs';
-import { binaryCrossEntropy, embedding, tidy } from '@vtg/core';
+import { binaryCrossEntropy, embedding, type Mask, stopGradient, tidy } from '@vtg/core';
 import { expectCounts } from '@vtg/core/internal';
-import { generalizedIou, iou, matchSpans, type Span } from '@vtg/metrics';
+import { matchSpans, type Span } from '@vtg/metrics';
+import { realPositions } from '../steps.js';
 import type { StepProposals } from './proposal-head.js';
 import type { Proposal } from './selection.js';
 
-/** The factor of the L1 distance and of `1 - GIoU`, in the matching and in `L_reg`. */
+/** The factor of the L1 distance and of `1 - GIoU`, in `L_reg`. */
 export const REGRESSION_WEIGHT = 2;
-
-const UNMATCHED_WEIGHT = 0.1;
 
 /** A proposal that answers for a true span. Times are shares of the video's duration. */
 export interface Match {
@@ -16,13 +15,21 @@ export interface Match {
   readonly truth: Span;
 }
 
-const distance = (a: Span, b: Span): number => Math.abs(a.start - b.start) + Math.abs(a.end - b.end);
+/** How far the middle of one of `steps` steps is from a span's centre, where 1 is at the span's edge. */
+function offCentre(at: number, steps: number, { start, end }: Span): number {
+  return Math.abs((2 * at + 1) / steps - start - end) / Math.max(end - start, 1 / steps);
+}
 
-/** Gives each true span `matchesPerSpan` proposals of its own, at the least total of `2 L1 + 2 (1 - GIoU) - score`. */
+/**
+ * Gives each true span `matchesPerSpan` proposals of its own: those of the steps nearest to its centre.
+ *
+ * @param proposals - One for each step of a video, in order.
+ */
 export function matchProposals(proposals: readonly Proposal[], truths: readonly Span[], matchesPerSpan = 1): Match[] {
   expectCounts('matchProposals', { matchesPerSpan });
+  const places = new Map(proposals.map((proposal, at) => [proposal, at]));
   const cost = (truth: Span, proposal: Proposal): number =>
-    REGRESSION_WEIGHT * (distance(truth, proposal) + 1 - generalizedIou(truth, proposal)) - proposal.score;
+    offCentre(places.get(proposal) as number, proposals.length, truth) ** 2;
   // In a short video no span may take the proposals that another needs.
   const copies = Math.max(1, Math.min(matchesPerSpan, Math.floor(proposals.length / truths.length)));
   const wanted = truths.flatMap((truth) => new Array<Span>(copies).fill(truth));
@@ -46,23 +53,39 @@ export function regressionLoss({ start, end }: StepProposals, matches: readonly 
   });
 }
 
-/**
- * `L_score`: binary cross-entropy in which a matched proposal's target is its IoU with its true span. The other real
- * steps have the target 0, and a tenth of the weight. It is a weighted mean over the whole batch.
- */
-export function objectnessLoss({ objectness, mask }: StepProposals, matches: readonly (readonly Match[])[]): tf.Scalar {
+/** `[B, T, G]`: how much of its IoU with each of a row's true spans a step's proposal may claim. */
+function closeness(mask: Mask, truths: readonly (readonly Span[])[], G: number, centerness: number): tf.Tensor3D {
   const [B, T] = mask.shape;
-  const targets = new Float32Array(B * T);
-  const weights = mask.toFlags().map((flag) => flag * UNMATCHED_WEIGHT);
-  for (const [row, list] of matches.entries()) {
-    for (const { proposal, truth } of list) {
-      targets[row * T + proposal.step] = iou(proposal, truth);
-      weights[row * T + proposal.step] = 1;
-    }
-  }
-  const meanWeight = weights.reduce((sum, weight) => sum + weight, 0) / (B * T);
+  const values = new Float32Array(B * T * G);
+  for (const [row, steps] of realPositions(mask).entries())
+    for (const [at, step] of steps.entries())
+      for (const [g, truth] of truths[row].entries())
+        values[(row * T + step) * G + g] = Math.exp(-centerness * offCentre(at, steps.length, truth) ** 2);
+  return tf.tensor3d(values, [B, T, G]);
+}
+
+/**
+ * `L_score`: the mean binary cross-entropy of the real steps. Matched or not, a proposal's target is its best IoU with
+ * one of the true spans in `matches`, times `exp(-centerness · d²)`. `d` is how far its step is from that span's centre,
+ * where 1 is at the span's edge.
+ */
+export function objectnessLoss(
+  { start, end, objectness, mask }: StepProposals,
+  matches: readonly (readonly Match[])[],
+  centerness = 0,
+): tf.Scalar {
+  const truths = matches.map((row) => [...new Set(row.map(({ truth }) => truth))]);
+  const G = Math.max(1, ...truths.map(({ length }) => length));
+  const [trueFrom, trueTo] = (['start', 'end'] as const).map((side) =>
+    truths.map((row) => [Array.from({ length: G }, (_, g) => row[g]?.[side] ?? 0)]),
+  ); // [B, 1, G]
   return tidy(() => {
-    const [target, weight] = [targets, weights].map((values) => tf.tensor2d(values, [B, T]));
-    return tf.div(binaryCrossEntropy(objectness, target, undefined, weight), meanWeight || 1);
+    const targets = stopGradient(tf.stack([start, end], 2), (spans) => {
+      const [from, to] = tf.split(spans, 2, 2); // [B, T, 1]
+      const overlaps = tf.relu(tf.sub(tf.minimum(to, trueTo), tf.maximum(from, trueFrom)));
+      const hulls = tf.add(tf.sub(tf.maximum(to, trueTo), tf.minimum(from, trueFrom)), 1e-6);
+      return tf.max<tf.Tensor2D>(tf.mul(tf.div(overlaps, hulls), closeness(mask, truths, G, centerness)), 2);
+    });
+    return binaryCrossEntropy(objectness, targets, mask);
   });
 }

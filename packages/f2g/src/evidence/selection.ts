@@ -40,19 +40,27 @@ export async function readProposals({ start, end, objectness, mask }: StepPropos
 
 /** Greedy, for as long as a pick still gains something. */
 function cover<P extends Moment>(proposals: readonly P[], count: number): P[] {
-  const covered = proposals.map(() => 0);
+  const { length } = proposals;
+  const scores = Float64Array.from(proposals, ({ score }) => score);
+  const overlaps = proposals.map(() => new Float64Array(length));
+  for (let a = 0; a < length; a++)
+    for (let b = 0; b <= a; b++) overlaps[a][b] = overlaps[b][a] = iou(proposals[a], proposals[b]);
+  const covered = new Float64Array(length);
+  // A gain can only fall, so one that was already too small need not be summed again.
+  const gains = new Float64Array(length).fill(Infinity);
   const picks: P[] = [];
   while (picks.length < count) {
-    let [best, mostGain]: [P | undefined, number] = [undefined, 0];
-    for (const candidate of proposals) {
+    let [best, mostGain] = [-1, 0];
+    for (const [candidate, row] of overlaps.entries()) {
+      if (gains[candidate] <= mostGain) continue;
       let gain = 0;
-      for (let at = 0; at < proposals.length; at++)
-        gain += proposals[at].score * Math.max(iou(candidate, proposals[at]) - covered[at], 0);
+      for (let at = 0; at < length; at++) gain += scores[at] * Math.max(row[at] - covered[at], 0);
+      gains[candidate] = gain;
       if (gain > mostGain) [best, mostGain] = [candidate, gain];
     }
-    if (!best) break;
-    picks.push(best);
-    for (const [at, proposal] of proposals.entries()) covered[at] = Math.max(covered[at], iou(best, proposal));
+    if (best < 0) break;
+    picks.push(proposals[best]);
+    for (let at = 0; at < length; at++) covered[at] = Math.max(covered[at], overlaps[best][at]);
   }
   return picks;
 }

@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import {
   type Context,
+  type Figures,
   type Losses,
   Module,
   type Sequence,
@@ -10,7 +11,8 @@ import {
   type VideoBatch,
 } from '@vtg/core';
 import { expectCounts, expectWeights, withDefaults } from '@vtg/core/internal';
-import { iou, type Span } from '@vtg/metrics';
+import { iou, type Span, type VideoCenters } from '@vtg/metrics';
+import { centerFaults, centerFigures } from '../health.js';
 import type { TemporalModule } from '../perception/temporal-module.js';
 import type { ProposalHead } from './proposal-head.js';
 import { matchProposals, objectnessLoss, REGRESSION_WEIGHT, regressionLoss } from './proposal-losses.js';
@@ -24,13 +26,15 @@ export interface Perception {
 
 /** The options of F2G's second stage. */
 export interface WarmUpOptions {
-  /** The proposals that learn from each true span. Default 6. */
+  /** The proposals that learn from each true span. Default 3. */
   readonly matchesPerSpan?: number;
+  /** How fast the objectness should fall from an event's centre to its edge. With 0 it follows the IoU alone. Default 4. */
+  readonly centerness?: number;
   /** `η` of Eq. 12. Default 1. */
   readonly objectnessWeight?: number;
 }
 
-export const WARM_UP_DEFAULTS: Required<WarmUpOptions> = { matchesPerSpan: 6, objectnessWeight: 1 };
+export const WARM_UP_DEFAULTS: Required<WarmUpOptions> = { matchesPerSpan: 3, centerness: 4, objectnessWeight: 1 };
 
 /** Each row's proposals, on the host. */
 export async function propose(
@@ -70,12 +74,12 @@ export class ProposalWarmUp extends Module implements StageModel {
 
   constructor({ temporal, proposals, ...given }: Perception & WarmUpOptions & SelectionOptions) {
     super();
-    const { matchesPerSpan, objectnessWeight } = withDefaults(WARM_UP_DEFAULTS, given);
+    const { matchesPerSpan, centerness, objectnessWeight } = withDefaults(WARM_UP_DEFAULTS, given);
     expectCounts('ProposalWarmUp', { matchesPerSpan });
-    expectWeights('ProposalWarmUp', { objectnessWeight });
+    expectWeights('ProposalWarmUp', { centerness, objectnessWeight });
     this.temporal = temporal;
     this.proposals = proposals;
-    this.options = { ...selectionOptions(given), matchesPerSpan, objectnessWeight };
+    this.options = { ...selectionOptions(given), matchesPerSpan, centerness, objectnessWeight };
   }
 
   prepare({ video }: VideoBatch, ctx?: Context): Promise<Proposal[][]> {
@@ -84,7 +88,7 @@ export class ProposalWarmUp extends Module implements StageModel {
 
   /** `L_reg` and `η L_score`. */
   loss({ video, spans, times }: VideoBatch, prepared: readonly Proposal[][], ctx?: Context): Losses {
-    const { matchesPerSpan, objectnessWeight } = this.options;
+    const { matchesPerSpan, centerness, objectnessWeight } = this.options;
     const matches = prepared.map((proposals, row) =>
       matchProposals(proposals, toShares(spans[row], times[row]), matchesPerSpan),
     );
@@ -92,21 +96,28 @@ export class ProposalWarmUp extends Module implements StageModel {
       const found = this.proposals.forward(this.temporal.forward(video, ctx), ctx);
       return {
         regression: tf.mul(regressionLoss(found, matches), REGRESSION_WEIGHT),
-        objectness: tf.mul(objectnessLoss(found, matches), objectnessWeight),
+        objectness: tf.mul(objectnessLoss(found, matches, centerness), objectnessWeight),
       };
     });
   }
 
-  /** `coverage`: the mean, over true spans, of the best IoU in their video's pool, in percent. */
+  /** `coverage`: the mean, over true spans, of the best IoU in their video's pool. And Center-AP. All in percent. */
   async validate(batches: AsyncIterable<VideoBatch>): Promise<Record<string, number>> {
     const best: number[] = [];
+    const videos: VideoCenters[] = [];
     for await (const { video, spans, times } of batches) {
       for (const [row, proposals] of (await propose(this, video)).entries()) {
         const pool = selectProposals(proposals, this.options);
-        for (const truth of toShares(spans[row], times[row]))
-          best.push(Math.max(...pool.map((unit) => iou(unit, truth))));
+        const truth = toShares(spans[row], times[row]);
+        for (const span of truth) best.push(Math.max(...pool.map((unit) => iou(unit, span))));
+        videos.push({ truth, duration: 1, centerScores: proposals.map(({ score }) => score) });
       }
     }
-    return { coverage: (100 * best.reduce((sum, overlap) => sum + overlap, 0)) / Math.max(best.length, 1) };
+    const coverage = (100 * best.reduce((sum, overlap) => sum + overlap, 0)) / Math.max(best.length, 1);
+    return { coverage, ...centerFigures(videos) };
+  }
+
+  faults(figures: Figures): string[] {
+    return centerFaults(figures);
   }
 }

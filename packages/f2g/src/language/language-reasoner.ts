@@ -8,6 +8,7 @@ import {
   highlightLoss,
   type LanguageModel,
   type Losses,
+  Mask,
   type ModelInputs,
   Module,
   Rng,
@@ -28,6 +29,7 @@ import { CitationPointer } from './citation-pointer.js';
 import { Clock } from './clock.js';
 import { writeFreely, writeSpan } from './constrained.js';
 import { Continuation } from './continuation.js';
+import { IdOutputs } from './id-outputs.js';
 import { buildPrompt, type PromptOptions } from './prompt.js';
 import { PromptTokenizer } from './prompt-tokenizer.js';
 import { TokenSpace } from './token-space.js';
@@ -42,6 +44,8 @@ export interface LanguageOptions extends PromptOptions {
   readonly loraDropout?: number;
   /** A video is shown as the means of this many equal stretches. Default 16. */
   readonly videoTokens?: number;
+  /** Whether a unit's ID also gains by the steps in it that match the query. False is the paper's Eq. 16. Default true. */
+  readonly pointer?: boolean;
 }
 
 export const LANGUAGE_DEFAULTS: Required<LanguageOptions> = {
@@ -51,6 +55,7 @@ export const LANGUAGE_DEFAULTS: Required<LanguageOptions> = {
   cite: true,
   showPool: true,
   videoTokens: 16,
+  pointer: true,
 };
 
 /** `text` is the language model. It stays the caller's. The other options are F2G's, with its defaults. */
@@ -88,7 +93,7 @@ const PROJECTION = /^model\.layers\.(\d+)\.\w+\.(\w+_proj)$/;
 
 /**
  * A {@link Reasoner} on a pretrained language model: it writes one span ID, then the times, then any free text. Its
- * loss is F2G's Eq. 18, and a saliency loss whose weight `w` is `highlightWeight`.
+ * loss is F2G's Eq. 18, and with the `pointer` a saliency loss whose weight `w` is `highlightWeight`.
  *
  * ```math
  * L = L_\text{LM} + \alpha L_\text{id} + \beta L_\text{time} + w L_\text{highlight}
@@ -103,6 +108,7 @@ export class LanguageReasoner extends Module implements Reasoner {
   readonly adapter: Lora<Llama>;
   private readonly tokens: TokenSpace;
   private readonly pointer?: CitationPointer;
+  private readonly ids?: IdOutputs;
   /** A #private field keeps its weights out of this module's parameters. */
   readonly #model: LanguageModel<Llama>;
   private readonly tokenizer: PromptTokenizer;
@@ -140,12 +146,10 @@ export class LanguageReasoner extends Module implements Reasoner {
         dropout: options.loraDropout,
         seed: rng.seed(),
       });
-      if (options.cite && options.showPool)
-        this.pointer = new CitationPointer({
-          ...options,
-          stateDim: model.decoder.config.hidden_size,
-          seed: rng.seed(),
-        });
+      if (!options.cite || !options.showPool) return;
+      const stateDim = model.decoder.config.hidden_size;
+      if (options.pointer) this.pointer = new CitationPointer({ ...options, stateDim, seed: rng.seed() });
+      else this.ids = new IdOutputs(poolSize, stateDim);
     } catch (error) {
       this.dispose();
       throw error;
@@ -208,23 +212,17 @@ export class LanguageReasoner extends Module implements Reasoner {
   }
 
   private citationLosses(states: tf.Tensor2D, batch: ReasonerBatch, ctx?: Context): Losses {
-    const { pointer } = this;
-    if (!pointer) return {};
+    const { pointer, ids } = this;
     const { video, units, times, targets } = batch;
     const { citationSoftness, idWeight, highlightWeight } = this.options;
+    const mask = Mask.fromLengths(units.map(({ length }) => length));
+    const idLoss = (logits: tf.Tensor2D): tf.Scalar =>
+      tf.mul(crossEntropy(logits, tf.tensor2d(citationShares(batch, mask.shape[1], citationSoftness)), mask), idWeight);
+    if (!pointer) return ids ? { id: idLoss(ids.forward(states, mask.shape[1])) } : {};
     const runs = units.map((pool, row) => pool.map((unit) => toSteps(unit, times[row])));
     const words = this.meanWords((batch.texts ?? []).map(({ query }) => query));
-    const { identity, mask, saliency } = pointer.forward({
-      states,
-      words,
-      steps: pointer.encodeVideo(video, ctx),
-      runs,
-    });
-    const shares = tf.tensor2d(citationShares(batch, mask.shape[1], citationSoftness));
-    return {
-      id: tf.mul(crossEntropy(identity, shares, mask), idWeight),
-      highlight: tf.mul(highlightLoss(saliency, video.mask, targets), highlightWeight),
-    };
+    const { identity, saliency } = pointer.forward({ states, words, steps: pointer.encodeVideo(video, ctx), runs });
+    return { id: idLoss(identity), highlight: tf.mul(highlightLoss(saliency, video.mask, targets), highlightWeight) };
   }
 
   private async identify(
@@ -237,8 +235,8 @@ export class LanguageReasoner extends Module implements Reasoner {
     const asked = prefix.fork().append(this.tokenizer.question(buildPrompt(pool, text, this.options)));
     const dispose = (): void => asked.dispose();
     try {
-      const { pointer } = this;
-      if (!pointer || !steps) {
+      const { pointer, ids } = this;
+      if (!pointer && !ids) {
         // With no citation to make, the answer is put down to the unit that overlaps it most.
         const measured = await this.measure(asked, pool, options);
         const cited = citationTarget(pool.units, measured);
@@ -251,6 +249,7 @@ export class LanguageReasoner extends Module implements Reasoner {
       const runs = [pool.units.map((unit) => toSteps(unit, pool.time))];
       const states = asked.read();
       const tensors = tidy(() => {
+        if (!pointer || !steps) return [(ids as IdOutputs).forward(states, pool.units.length)];
         const { identity, saliency } = pointer.forward({ states, words: this.meanWords([text]), steps, runs });
         return [identity, sigmoid(saliency)];
       });
@@ -261,7 +260,7 @@ export class LanguageReasoner extends Module implements Reasoner {
       };
       return {
         probabilities: toProbabilities(Array.from(logits)),
-        saliency: { step: pool.time.step, scores: Array.from(scores) },
+        saliency: scores && { step: pool.time.step, scores: Array.from(scores) },
         measure,
         dispose,
       };

@@ -16,7 +16,7 @@ import {
   stopGradient,
   tidy,
 } from '@vtg/core';
-import { expectCounts, expectHeads } from '@vtg/core/internal';
+import { expectCounts, expectHeads, startQuiet } from '@vtg/core/internal';
 import { CrossAttentionLayer } from '../cross-attention-layer.js';
 import { defaultHeads } from '../heads.js';
 import { realSteps } from '../steps.js';
@@ -45,12 +45,33 @@ export interface PredictionTerms {
   readonly samples: tf.Tensor2D;
 }
 
+/** What a predictor should give, and two answers for each local view. All are `[N, Z]`. */
+export interface Guesses {
+  readonly targets: tf.Tensor2D;
+  readonly predictions: tf.Tensor2D[];
+  /** What the view shows nearest to each target: the answer of a predictor that has learned nothing. */
+  readonly copies: tf.Tensor2D[];
+}
+
+/** `[B, T, D]`: for each step of the whole video, the view's nearest step. Of two, it is the earlier. */
+function nearestSteps({ values, positions }: LocalView, T: number): tf.Tensor3D {
+  const [B, N, D] = values.shape;
+  const places = positions.map((kept, row) => {
+    let at = 0;
+    return Array.from({ length: T }, (_, step) => {
+      while (kept[at + 1] - step < step - kept[at]) at++;
+      return row * N + at;
+    });
+  });
+  return embedding(tf.reshape(values, [B * N, D]), places);
+}
+
 /**
- * `g_φ` of F2G (Eq. 6). A query for each position of the whole video attends to the latents `U` of a local view, with
- * that view's embedding `e`. Both carry the sinusoids `P` of their positions in the whole video.
+ * `g_φ` of F2G (Eq. 6). For each position of the whole video, it corrects the nearest of a local view's latents `U` by
+ * attending to all of them, with that view's embedding `e`. Both sides carry the sinusoids `P` of their positions.
  *
  * ```math
- * \hat U_g = \mathrm{Linear}(\mathrm{LN}(\mathrm{CrossAttention}(P, U_l + P_l + e_v)))
+ * \hat U_g = U_\text{nearest} + \mathrm{Linear}(\mathrm{LN}(\mathrm{CrossAttention}(U_\text{nearest} + P, U_l + P_l + e_v)))
  * ```
  *
  * @example
@@ -74,6 +95,7 @@ export class MultiViewLatentPredictor extends Module {
     this.layer = new CrossAttentionLayer({ dim, heads, seed: rng.seed() });
     this.norm = new LayerNorm({ dim });
     this.output = new Linear({ inputDim: dim, outputDim: dim, seed: rng.seed() });
+    startQuiet(this.output);
     this.positions = new PositionalEncoding({ dim });
   }
 
@@ -88,28 +110,41 @@ export class MultiViewLatentPredictor extends Module {
     expectViews('MultiViewLatentPredictor', locals, { V, B, D });
     return tidy(() => {
       const blank = { values: tf.zeros<tf.Rank.R3>([B, T, D]), mask };
-      const queries = this.positions.forward(blank).values; // [B, T, D]
-      const waves = tf.reshape(queries, [B * T, D]);
+      const waves = this.positions.forward(blank).values; // [B, T, D]
+      const table = tf.reshape(waves, [B * T, D]);
       return locals.map((local, view) => {
         const places = local.mask.toArray().map((flags, row) => flags.map((_, at) => local.positions[row][at] ?? 0));
-        const values = tf.add<tf.Tensor3D>(tf.add(local.values, embedding(waves, places)), this.views.forward([view]));
+        const values = tf.add<tf.Tensor3D>(tf.add(local.values, embedding(table, places)), this.views.forward([view]));
+        const nearest = nearestSteps(local, T);
+        const queries = tf.add<tf.Tensor3D>(nearest, waves);
         const read = this.layer.forward(queries, { values, mask: local.mask }, ctx);
-        return { values: this.output.forward(this.norm.forward(read)), mask };
+        return { values: tf.add<tf.Tensor3D>(nearest, this.output.forward(this.norm.forward(read))), mask };
       });
     });
   }
 
-  /** Eq. 7 as a mean over views, real steps and channels; and every real step of `sg(U_g)` and of the views. */
+  /** Eq. 7, summed over views, real steps and channels, for the mean video; and the real steps of `sg(U_g)` and the views. */
   terms({ global, locals }: ViewLatents, ctx?: Context): PredictionTerms {
     return tidy(() => {
       const { mask } = global;
       const target = stopGradient(global.values);
       const errors = this.forward({ locals, mask }, ctx).map(({ values }) => meanSquaredError(values, target, mask));
+      const meanSteps = mask.lengths.reduce((sum, length) => sum + length) / mask.shape[0];
       return {
-        error: tf.mean(tf.stack(errors)),
+        error: tf.mul(tf.addN(errors), meanSteps * target.shape[2]),
         samples: tf.concat([{ values: target, mask }, ...locals].map(realSteps)),
       };
     });
+  }
+
+  /** One row for each real step of the whole videos. */
+  guesses({ global, locals }: ViewLatents): Guesses {
+    const { mask } = global;
+    return tidy(() => ({
+      targets: realSteps(global),
+      predictions: this.forward({ locals, mask }).map(realSteps),
+      copies: locals.map((local) => realSteps({ values: nearestSteps(local, mask.shape[1]), mask })),
+    }));
   }
 }
 

@@ -17,7 +17,7 @@ import {
 import { expectCounts, expectHeads } from '@vtg/core/internal';
 import { defaultHeads } from '../heads.js';
 import { repeated } from '../steps.js';
-import { expectViews, type LatentPredictorOptions, type PredictionTerms } from './latent-predictor.js';
+import { expectViews, type Guesses, type LatentPredictorOptions, type PredictionTerms } from './latent-predictor.js';
 
 /** Options of {@link PooledLatentPredictor}. */
 export interface PooledLatentPredictorOptions extends LatentPredictorOptions {
@@ -101,5 +101,11 @@ export class PooledLatentPredictor extends Module {
       const errors = predictions.map((prediction) => meanSquaredError(prediction, target));
       return { error: tf.mean(tf.stack(errors)), samples: tf.concat(summaries) };
     });
+  }
+
+  /** One row for each video. A view's copy is its own summary. */
+  guesses(latents: Latents): Guesses {
+    const { summaries, predictions } = this.forward(latents);
+    return { targets: summaries[0], predictions, copies: summaries.slice(1) };
   }
 }

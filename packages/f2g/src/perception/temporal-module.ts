@@ -14,8 +14,11 @@ import {
   TransformerEncoderLayer,
   tidy,
 } from '@vtg/core';
-import { expectCounts, expectDropout, expectHeads } from '@vtg/core/internal';
+import { expectCounts, expectDropout, expectHeads, startQuiet } from '@vtg/core/internal';
 import { defaultHeads } from '../heads.js';
+
+/** Small, since a random convolution blurs the very boundaries that the latents should show. */
+const INITIAL_GATE = 0.02;
 
 /** Options of {@link TemporalModule}. */
 export interface TemporalModuleOptions extends Seeded {
@@ -65,9 +68,10 @@ export class TemporalModule extends Module {
     this.input = new Mlp({ inputDim, hiddenDim: 2 * dim, outputDim: dim, activation: 'gelu', seed: rng.seed() });
     this.layers = Array.from({ length: layers }, () => ({
       convolution: new DepthwiseConv1d({ dim, kernelSize, seed: rng.seed() }),
-      gate: parameter([1], 0.5),
+      gate: parameter([1], INITIAL_GATE),
       encoder: new TransformerEncoderLayer({ dim, heads, dropout, attentionDropout: 0, seed: rng.seed() }),
     }));
+    for (const { encoder } of this.layers) startQuiet(encoder.self_attn, encoder.linear2);
     this.dropout = dropout;
   }
 

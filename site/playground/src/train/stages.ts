@@ -8,8 +8,9 @@ const [TRAINING_VIDEOS, VALIDATION_VIDEOS, HELD_OUT_VIDEOS] = [240, 4, 50];
 const SETTINGS = {
   model: { dim: 32, heads: 2, dropout: 0, temporalLayers: 1, evidenceLayers: 1, evidenceTokens: 2, poolSize: 6 },
   data: { normalize: 'channel', crop: 0, batchSize: 8 },
+  trainer: { minBatches: 1, weightDecay: 0.01 },
   stage1: { epochs: 1, rate: 2e-3 },
-  stage2: { epochs: 3, rate: 1e-2, groups: [] },
+  stage2: { epochs: 3, rate: 1e-2, freeze: [] },
   stage3: { epochs: 1, rate: 1e-2 },
 };
 

@@ -17,15 +17,13 @@ import {
 import { expectCounts } from '@vtg/core/internal';
 import { DISTANCE_DIM, edgeDistances, logLengths, REGIONS, type Runs, regionWeights } from './geometry.js';
 
-/** Evidence tokens start quiet beside the steps, or a small training set is memorised through them. */
-const EVIDENCE_SCALE = 0.2;
-
 export interface CitationHeadOptions extends Seeded {
   readonly dim: number;
   readonly heads: number;
   readonly dropout: number;
   readonly layers: number;
   readonly cite: boolean;
+  readonly evidenceScale: number;
 }
 
 export interface CitationInputs {
@@ -58,8 +56,9 @@ export class CitationHead extends Module {
   readonly distances: Linear;
   readonly boundaries: Mlp;
   private readonly cite: boolean;
+  private readonly evidenceScale: number;
 
-  constructor({ dim, heads, dropout, layers, cite, seed }: CitationHeadOptions) {
+  constructor({ dim, heads, dropout, layers, cite, evidenceScale, seed }: CitationHeadOptions) {
     super();
     expectCounts('CompactReasoner', { reasonerLayers: layers });
     const rng = new Rng(seed);
@@ -71,6 +70,7 @@ export class CitationHead extends Module {
     this.distances = new Linear({ inputDim: dim, outputDim: 2 * DISTANCE_DIM, seed: rng.seed() });
     this.boundaries = new Mlp({ inputDim: dim, hiddenDim: dim, outputDim: 2, seed: rng.seed() });
     this.cite = cite;
+    this.evidenceScale = evidenceScale;
   }
 
   forward(inputs: CitationInputs, ctx?: Context): CitationLogits {
@@ -101,8 +101,8 @@ export class CitationHead extends Module {
     const units = this.units.forward(tf.concat([regions, logLengths(runs, K, steps.mask)], 2));
     let tokens = [units];
     if (evidence) {
-      const quiet = tf.mul(evidence, EVIDENCE_SCALE);
-      tokens = [tf.add(units, tf.mean(quiet, 2)), tf.reshape(tf.add(quiet, tf.expandDims(units, 2)), [B, K * M, -1])];
+      const shown = tf.mul(evidence, this.evidenceScale);
+      tokens = [tf.add(units, tf.mean(shown, 2)), tf.reshape(tf.add(shown, tf.expandDims(units, 2)), [B, K * M, -1])];
     }
     const wordFlags = words.mask.toArray();
     const flags = mask

@@ -41,6 +41,8 @@ export interface CompactReasonerOptions extends ContentOptions {
   readonly reasonerLayers?: number;
   /** False is the paper's "w/o Identify": no ID loss, and one measurement from the whole pool. Default true. */
   readonly cite?: boolean;
+  /** Multiplies the evidence tokens. Default 1; models from vtg 0.1.0 have 0.2. */
+  readonly evidenceScale?: number;
   /** The citation's target is `softmax(IoU / softness)` over the pool. 0 gives the paper's `z*` alone. Default 0.25. */
   readonly citationSoftness?: number;
   /** `α` and `β` of Eq. 18. Default 1. */
@@ -58,6 +60,7 @@ export const COMPACT_DEFAULTS: Required<CompactReasonerOptions> = {
   dropout: 0.2,
   reasonerLayers: 1,
   cite: true,
+  evidenceScale: 1,
   citationSoftness: 0.25,
   idWeight: 1,
   timeWeight: 1,
@@ -108,7 +111,13 @@ export class CompactReasoner extends Module implements Reasoner {
     const { dim, heads, dropout, citationSoftness, idWeight, timeWeight, highlightWeight, gapPenalty } = options;
     expectHeads('CompactReasoner', dim, heads);
     expectDropout('CompactReasoner', dropout);
-    expectWeights('CompactReasoner', { citationSoftness, idWeight, timeWeight, highlightWeight });
+    expectWeights('CompactReasoner', {
+      evidenceScale: options.evidenceScale,
+      citationSoftness,
+      idWeight,
+      timeWeight,
+      highlightWeight,
+    });
     expectShares('CompactReasoner', { gapPenalty });
     this.options = options;
     const rng = new Rng(options.seed);
