@@ -1,12 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
 import { Linear, Module, parameter, Rng, relu, type Seeded, softmax, tidy } from '@vtg/core';
-import { expectCounts } from '@vtg/core/internal';
+import { expectChoice, expectCounts } from '@vtg/core/internal';
 import { mapTensors } from './rows.js';
 
 /** Options of {@link LevelAggregation}. */
 export interface LevelAggregationOptions extends Seeded {
   readonly dim: number;
   readonly levels: number;
+  /** The `Wᵢ` are a `'softmax'` over the levels, or `'free'` numbers, as in Eq. 16. Default `'softmax'`. */
+  readonly levelWeights?: 'softmax' | 'free';
 }
 
 /** Small, so that the levels start with nearly equal weights. */
@@ -19,6 +21,8 @@ const INITIAL_DEVIATION = 0.1;
  * O = \sum_i W_i O_i, \qquad W_i = \mathrm{softmax}_i(\mathrm{MLP}(T_i))
  * ```
  *
+ * With `levelWeights: 'free'` there is no softmax.
+ *
  * @example
  * const logits = { start: tf.zeros([4 * 2, 9]) };
  * new LevelAggregation({ dim: 16, levels: 4 }).forward(logits).start.shape; // [2, 9]
@@ -27,21 +31,29 @@ export class LevelAggregation extends Module {
   /** The `Tᵢ`, `[levels, dim]`. */
   readonly tokens: tf.Variable;
   readonly hidden: Linear;
-  /** It has no bias, which the softmax would cancel. */
+  /** Under the softmax it has no bias, which would cancel. */
   readonly score: Linear;
+  private readonly isFree: boolean;
 
-  constructor({ dim, levels, seed }: LevelAggregationOptions) {
+  constructor({ dim, levels, levelWeights = 'softmax', seed }: LevelAggregationOptions) {
     super();
     expectCounts('LevelAggregation', { dim, levels });
+    expectChoice('LevelAggregation', 'levelWeights', levelWeights, ['softmax', 'free']);
+    this.isFree = levelWeights === 'free';
     const rng = new Rng(seed);
     this.tokens = parameter([levels, dim], () => INITIAL_DEVIATION * rng.normal());
     this.hidden = new Linear({ inputDim: dim, outputDim: dim, seed: rng.seed() });
-    this.score = new Linear({ inputDim: dim, outputDim: 1, bias: false, seed: rng.seed() });
+    this.score = new Linear({ inputDim: dim, outputDim: 1, bias: this.isFree, seed: rng.seed() });
+    const { bias } = this.score;
+    if (bias) tidy(() => bias.assign(tf.fill([1], 1 / levels)));
   }
 
-  /** The `Wᵢ`, `[levels]`. They sum to 1, and do not depend on the input. */
+  /** The `Wᵢ`, `[levels]`. They do not depend on the input. */
   levelWeights(): tf.Tensor1D {
-    return tidy(() => softmax(tf.reshape(this.score.forward(relu(this.hidden.forward(this.tokens))), [-1])));
+    return tidy(() => {
+      const scores = tf.reshape<tf.Rank.R1>(this.score.forward(relu(this.hidden.forward(this.tokens))), [-1]);
+      return this.isFree ? scores : softmax(scores);
+    });
   }
 
   /**

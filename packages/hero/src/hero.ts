@@ -3,8 +3,10 @@ import {
   type Batch,
   type Context,
   expectShapes,
+  type Figures,
   type Fuser,
   type FuserLogits,
+  type HeldOut,
   isModule,
   type Losses,
   Mlp,
@@ -21,16 +23,17 @@ import {
   VslNetFuser,
   VslNetPredictor,
 } from '@vtg/core';
-import { expectWeights, withDefaults } from '@vtg/core/internal';
-import { LevelAggregation } from './aggregation.js';
-import { EMB_DEFAULTS, EMB_PAPER, EMB_SETTINGS, type EmbOptions } from './emb/emb.js';
+import { expectChoice, expectWeights, withDefaults } from '@vtg/core/internal';
+import { LevelAggregation, type LevelAggregationOptions } from './aggregation.js';
+import { EMB_DEFAULTS, EMB_MIGRATIONS, EMB_PAPER, EMB_SETTINGS, type EmbOptions } from './emb/emb.js';
 import { EmbFuser } from './emb/fuser.js';
 import { EmbPredictor } from './emb/predictor.js';
 import { HierarchicalEmbedding, type HierarchicalEmbeddingOptions } from './hierarchical-embedding.js';
 import { Inputs } from './inputs.js';
-import { consistencyLoss, type Relevance, relevanceLoss } from './losses.js';
+import { consistencyLoss, type Reduction, type Relevance, relevanceLoss } from './losses.js';
 import { PackedPasses } from './packed-passes.js';
 import { FilteringAndRefinementEngine, type FilteringAndRefinementEngineOptions } from './refinement-engine.js';
+import { wordCosines } from './word-cosines.js';
 
 /** Makes the two halves of the model that HERO wraps, at HERO's width. HERO owns them, and has added the positions. */
 export type BaseModel = (options: Required<EmbOptions> & { readonly seed: number }) => {
@@ -49,18 +52,28 @@ const BASES: Record<'emb' | 'vslnet', BaseModel> = {
   }),
 };
 
+/** The figures of `health` are named by this and a level. They come from the first batches that hold so many queries. */
+const COSINE = 'cosine at level ';
+const CHECKED_QUERIES = 256;
+
+/** A level whose words have this mean cosine no longer tells them apart. */
+const COLLAPSED = 0.9;
+
 /** Options of {@link Hero}. */
 export interface HeroOptions
   extends EmbOptions,
     FilteringAndRefinementEngineOptions,
-    Pick<HierarchicalEmbeddingOptions, 'levels' | 'layersPerLevel'> {
+    Pick<HierarchicalEmbeddingOptions, 'levels' | 'layersPerLevel'>,
+    Pick<LevelAggregationOptions, 'levelWeights'> {
   /** Default `'emb'`. */
   readonly base?: 'emb' | 'vslnet' | BaseModel;
   /** Whether the query has levels. Without HEM there is one. Default true. */
   readonly hem?: boolean;
-  /** `λ₁`. Default 0.1. */
+  /** `λ₁`. Default 1. */
   readonly relevanceWeight?: number;
-  /** `λ₂`. Default 0.1. */
+  /** Whether `L_RS` is the `'mean'` over a video's steps, or their `'sum'`, as in Eq. 20. Default `'mean'`. */
+  readonly relevanceOver?: Reduction;
+  /** `λ₂`. Default 2. */
   readonly consistencyWeight?: number;
 }
 
@@ -72,9 +85,13 @@ const DEFAULTS: Required<HeroOptions> = {
   levels: 4,
   layersPerLevel: 2,
   maskRate: 0.15,
-  relevanceWeight: 0.1,
-  consistencyWeight: 0.1,
+  relevanceWeight: 1,
+  relevanceOver: 'mean',
+  consistencyWeight: 2,
+  levelWeights: 'softmax',
   ...EMB_DEFAULTS,
+  // The sum over the levels averages much of the dropout away.
+  dropout: 0.35,
 };
 
 /**
@@ -102,16 +119,19 @@ export class Hero extends SpanModel {
   readonly relevance: Mlp;
   readonly aggregation?: LevelAggregation;
   private readonly lossWeights: Required<Pick<HeroOptions, 'relevanceWeight' | 'consistencyWeight'>>;
+  private readonly relevanceOver: Reduction;
 
   constructor(given: HeroOptions & ModelInputs) {
     const options = withDefaults(DEFAULTS, given);
     super(options);
-    const { base, dim, relevanceWeight, consistencyWeight } = options;
+    const { base, dim, levelWeights, relevanceWeight, consistencyWeight } = options;
     if (typeof base !== 'function' && !Object.hasOwn(BASES, base)) {
       throw new RangeError(`Hero: base must be emb, vslnet or a function, but is ${JSON.stringify(base)}.`);
     }
     this.lossWeights = { relevanceWeight, consistencyWeight };
     expectWeights('Hero', this.lossWeights);
+    expectChoice('Hero', 'relevanceOver', options.relevanceOver, ['mean', 'sum']);
+    this.relevanceOver = options.relevanceOver;
     const levels = options.hem ? options.levels : 1;
     const rng = new Rng(options.seed);
     try {
@@ -124,7 +144,7 @@ export class Hero extends SpanModel {
       if (![this.fuser, this.predictor].every(isModule))
         throw new TypeError('Hero: base must give { fuser, predictor }, each a Module.');
       this.relevance = new Mlp({ inputDim: dim, hiddenDim: dim, outputDim: 1, seed: rng.seed() });
-      if (levels > 1) this.aggregation = new LevelAggregation({ dim, levels, seed: rng.seed() });
+      if (levels > 1) this.aggregation = new LevelAggregation({ dim, levels, levelWeights, seed: rng.seed() });
     } catch (error) {
       this.dispose();
       throw error;
@@ -152,10 +172,37 @@ export class Hero extends SpanModel {
       return {
         ...this.predictor.loss(logits, mask, targets, ctx),
         ...this.fuser.loss?.(logits, mask, targets, ctx),
-        relevance: tf.mul(relevanceLoss(relevance, mask, targets), relevanceWeight),
+        relevance: tf.mul(relevanceLoss(relevance, mask, targets, this.relevanceOver), relevanceWeight),
         ...(masked && { consistency: tf.mul(consistencyLoss({ clean, masked }, mask), consistencyWeight) }),
       };
     });
+  }
+
+  /** The mean cosine between the words of one query, at each of HEM's levels. At 1, a level has lost the words. */
+  async health({ batches }: HeldOut): Promise<Figures> {
+    if (!this.aggregation) return {};
+    const queries: number[][] = [];
+    for await (const { video, query } of batches) {
+      const cosines = tidy(() => {
+        const pair = this.inputs.forward({ video: this.encodeVideo(video), query });
+        return tf.stack(this.hierarchy.forward(pair.query).map(wordCosines), 1) as tf.Tensor2D; // [B, levels]
+      });
+      const rows = await cosines.array().finally(() => cosines.dispose());
+      queries.push(...rows.filter((_, row) => query.mask.lengths[row] > 1));
+      if (queries.length >= CHECKED_QUERIES) break;
+    }
+    const meanAt = (level: number): number => queries.reduce((sum, row) => sum + row[level], 0) / queries.length;
+    return Object.fromEntries((queries[0] ?? []).map((_, level) => [`${COSINE}${level}`, meanAt(level)]));
+  }
+
+  /** Level 0 is the input, which HEM does not make. */
+  faults(figures: Figures): string[] {
+    return Object.entries(figures)
+      .filter(([name, cosine]) => name.startsWith(COSINE) && name !== `${COSINE}0` && cosine >= COLLAPSED)
+      .map(
+        ([name, cosine]) =>
+          `HEM has collapsed at level ${name.slice(COSINE.length)}: the words of a query have a mean cosine of ${cosine.toFixed(2)}. Lower the rate of the group "hierarchy".`,
+      );
   }
 
   /** Eq. 3-15. All levels and both passes are the `R` rows of one batch; see {@link PackedPasses}. */
@@ -184,9 +231,25 @@ export class Hero extends SpanModel {
 /** The definition of {@link Hero}, for the trainer and for `loadModel`. */
 export const hero: ModelDefinition<HeroOptions> = {
   kind: 'hero',
-  version: 1,
+  version: 2,
+  migrations: EMB_MIGRATIONS,
   defaults: DEFAULTS,
-  settings: EMB_SETTINGS,
-  presets: { paper: { ...EMB_PAPER, trainer: { ...EMB_PAPER.trainer, epochs: 20, weightDecay: 0, epsilon: 1e-8 } } },
+  settings: {
+    ...EMB_SETTINGS,
+    trainer: { ...EMB_SETTINGS.trainer, rate: 2e-3, groups: [{ paths: ['hierarchy'], rateScale: 0.03 }] },
+  },
+  presets: {
+    paper: {
+      ...EMB_PAPER,
+      model: {
+        ...EMB_PAPER.model,
+        relevanceWeight: 0.1,
+        relevanceOver: 'sum',
+        consistencyWeight: 0.1,
+        levelWeights: 'free',
+      },
+      trainer: { ...EMB_PAPER.trainer, epochs: 20, weightDecay: 0, epsilon: 1e-8, groups: [] },
+    },
+  },
   create: (options) => new Hero(options),
 };

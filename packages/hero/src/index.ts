@@ -5,7 +5,7 @@
  */
 
 export { LevelAggregation, type LevelAggregationOptions } from './aggregation.js';
-export { elasticThreshold } from './emb/elastic-labels.js';
+export { type ElasticOptions, elasticThreshold } from './emb/elastic-labels.js';
 export { Emb, type EmbOptions, emb } from './emb/emb.js';
 export { EmbFuser, type EmbFuserOptions } from './emb/fuser.js';
 export { GuidedLayer, type GuidedLayerInputs, type GuidedLayerOptions, type Guides } from './emb/guided-layer.js';

@@ -1,3 +1,4 @@
+import * as tf from '@tensorflow/tfjs';
 import {
   type ContentOptions,
   type Context,
@@ -20,6 +21,11 @@ export interface InputOptions extends ContentOptions {
   readonly dropout?: number;
   /** Of the video. The query's are always sinusoidal. */
   readonly positions?: Positions;
+  /**
+   * Whether `contentScale` turns down the query's positions with its words, which they would otherwise drown. Default
+   * true; models from vtg 0.1.0 have false.
+   */
+  readonly scalePositions?: boolean;
 }
 
 /** Brings a video and a query to a model's width, with their positions and, if there is one, their similarity. */
@@ -29,17 +35,21 @@ export class Inputs extends Module {
   readonly similarity?: SimilarityInput;
   readonly videoPositions: PositionalEncoding;
   readonly queryPositions: PositionalEncoding;
+  private readonly positionScale: number;
 
   constructor(options: InputOptions & ModelInputs) {
     super();
     const { videoDim, textDim, dim, dropout, positions } = options;
+    const { similarity, scalePositions, contentScale = 1 } = options;
+    // A query of zeros alone would pass through a chain of norms, whose gradients overflow.
+    this.positionScale = (similarity && scalePositions && contentScale) || 1;
     const rng = new Rng(options.seed);
     try {
       this.video = new InputProjection({ inputDim: videoDim, dim, dropout, seed: rng.seed() });
       this.query = new InputProjection({ inputDim: textDim, dim, dropout, learnUnknown: true, seed: rng.seed() });
       this.videoPositions = new PositionalEncoding({ dim, kind: positions, seed: rng.seed() });
       this.queryPositions = new PositionalEncoding({ dim });
-      if (options.similarity) this.similarity = new SimilarityInput({ ...options, seed: rng.seed() });
+      if (similarity) this.similarity = new SimilarityInput({ ...options, seed: rng.seed() });
     } catch (error) {
       this.dispose();
       throw error;
@@ -55,7 +65,9 @@ export class Inputs extends Module {
     return tidy(() => {
       const projected = { video, query: this.query.forward(query, ctx) };
       const pair = this.similarity?.forward({ ...projected, similarity: query.similarity }, ctx) ?? projected;
-      return { video: this.videoPositions.forward(pair.video), query: this.queryPositions.forward(pair.query) };
+      const waves = this.queryPositions.forward({ values: tf.zeros(pair.query.values.shape), mask: query.mask }).values;
+      const values = tf.add<tf.Tensor3D>(pair.query.values, tf.mul(waves, this.positionScale));
+      return { video: this.videoPositions.forward(pair.video), query: { values, mask: query.mask } };
     });
   }
 }

@@ -9,13 +9,30 @@ export interface Relevance {
   readonly masked?: tf.Tensor2D;
 }
 
-/** `L_RS` (HERO, Eq. 19-20): binary cross-entropy against the true spans, averaged over the real steps and the passes. */
-export function relevanceLoss({ clean, masked }: Relevance, mask: Mask, targets: Targets): tf.Scalar {
+/**
+ * How a loss over the steps of a video becomes one number.
+ *
+ * @inline
+ */
+export type Reduction = 'mean' | 'sum';
+
+/**
+ * `L_RS` (HERO, Eq. 19-20): binary cross-entropy against the true spans, averaged over the passes.
+ *
+ * @param over - The `'mean'` over all real steps, or the `'sum'` over those of the mean video, as in Eq. 20.
+ */
+export function relevanceLoss(
+  { clean, masked }: Relevance,
+  mask: Mask,
+  targets: Targets,
+  over: Reduction = 'mean',
+): tf.Scalar {
   expectTargets('relevanceLoss', targets, mask);
+  const steps = over === 'sum' ? mask.lengths.reduce((sum, length) => sum + length) / targets.length : 1;
   return tidy(() => {
     const inside = spanFlags(targets, mask.shape[1]);
-    const loss = binaryCrossEntropy(clean, inside, mask);
-    return masked ? tf.div(tf.add(loss, binaryCrossEntropy(masked, inside, mask)), 2) : loss;
+    const losses = (masked ? [clean, masked] : [clean]).map((logits) => binaryCrossEntropy(logits, inside, mask));
+    return tf.mul(tf.addN(losses), steps / losses.length);
   });
 }
 

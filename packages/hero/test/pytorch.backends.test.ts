@@ -8,7 +8,7 @@ import fixtures from './fixtures/models.safetensors';
 
 // fixtures/make-models.py makes the file, and holds the same masks and labels.
 const { arrays } = decodeSafetensors(fixtures);
-const small = { videoDim: 5, textDim: 3, dim: 6, heads: 2, dropout: 0, kernelSize: 3, blockSize: 2 };
+const small = { videoDim: 5, textDim: 3, dim: 6, heads: 2, dropout: 0, kernelSize: 3, blockSize: 2, elasticity: 0.5 };
 const sequence = ({ values, shape }, lengths) => ({
   values: tf.tensor(values, shape),
   mask: Mask.fromLengths(lengths),
@@ -16,7 +16,7 @@ const sequence = ({ values, shape }, lengths) => ({
 
 test.each([
   ['Emb', () => new Emb(small)],
-  ['Hero', () => new Hero({ ...small, levels: 3 })],
+  ['Hero', () => new Hero({ ...small, levels: 3, relevanceWeight: 0.1, consistencyWeight: 0.1 })],
 ])("%s's loss and its gradients are within 1e-4 of PyTorch", async (name, create) => {
   using model = create().load(arraysUnder(arrays, `${name}/weight/`));
   const unknown = Mask.from([1, 4, 9].map((place) => [0, 1, 2, 3, 4].map((token) => token === place)));

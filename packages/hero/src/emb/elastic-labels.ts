@@ -4,9 +4,15 @@ import { expectShapes, type Mask, type Proposals, type StepSpan, stopGradient, t
 /** Keeps an entry out of an argmax or a sum of exponentials. */
 export const BARRED = -1e30;
 
-/** The IoU with a label that a proposal needs to stretch it. It falls from 1 to 0.5 as `progress` goes from 0 to 1. */
-export function elasticThreshold(progress: number): number {
-  return 1 - 0.5 / (1 + Math.exp(-20 * (progress - 0.5)));
+/** The IoU with a label that a proposal needs to stretch it. It falls from 1 by `elasticity` as `progress` goes from 0 to 1. */
+export function elasticThreshold(progress: number, elasticity = 0.5): number {
+  return 1 - elasticity / (1 + Math.exp(-20 * (progress - 0.5)));
+}
+
+/** How far EMB's labels may stretch. */
+export interface ElasticOptions {
+  /** From 0 to 1; see {@link elasticThreshold}. A whole model's default is 0.1, and a lone layer's the published 0.5. */
+  readonly elasticity?: number;
 }
 
 export function stepIou(a: StepSpan, b: StepSpan): number {
@@ -40,11 +46,10 @@ export class ElasticLabels {
     proposals: Proposals | undefined,
     private readonly mask: Mask,
     targets: Targets,
-    progress: number,
+    threshold: number,
   ) {
     this.rows = targets.flatMap((spans, row) => spans.map(() => row));
     this.labels = targets.flat();
-    const threshold = elasticThreshold(progress);
     const spans = proposals ? candidates(proposals, mask) : targets.map(() => []);
     const near = this.labels.map((label, at) =>
       spans[this.rows[at]].flatMap((span, cell) => (span && stepIou(span, label) >= threshold ? [{ span, cell }] : [])),

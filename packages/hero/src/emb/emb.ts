@@ -27,30 +27,40 @@ export const EMB_DEFAULTS: Required<EmbOptions> = {
   heads: 4,
   kernelSize: 7,
   blockSize: 8,
+  elasticity: 0.1,
   positions: 'none',
+  scalePositions: true,
   dropout: 0.2,
   highlightWeight: 5,
   rankingWeight: 1,
   decoding: 'expected-iou',
-  gapPenalty: 0.2,
+  gapPenalty: 0.7,
   contentScale: 0.1,
   contentDropout: 0.5,
 };
 
-export const EMB_SETTINGS: ModelDefinition['settings'] = { trainer: { epochs: 10 } };
+export const EMB_SETTINGS: Preset = {
+  data: { crop: 0.3 },
+  trainer: { epochs: 4, rate: 4e-3, weightDecay: 1 },
+};
+
+export const EMB_MIGRATIONS: ModelDefinition['migrations'] = {
+  1: { options: (options) => ({ ...options, elasticity: 0.5, scalePositions: false }) },
+};
 
 export const EMB_PAPER: Required<Pick<Preset, 'model' | 'data' | 'trainer'>> = {
   model: {
     dim: 128,
     heads: 8,
     blockSize: 8,
+    elasticity: 0.5,
     dropout: 0.2,
     positions: 'sinusoidal',
     decoding: 'probable',
     gapPenalty: 0,
   },
   data: { normalize: 'none', crop: 0, batchSize: 16, similarity: false },
-  trainer: { epochs: 100, rate: 5e-4, schedule: 'linear', warmup: 0, epsilon: 1e-6 },
+  trainer: { epochs: 100, rate: 5e-4, schedule: 'linear', warmup: 0, weightDecay: 0.01, epsilon: 1e-6 },
 };
 
 /**
@@ -115,7 +125,8 @@ export class Emb extends SpanModel {
 /** The definition of {@link Emb}, for the trainer and for `loadModel`. */
 export const emb: ModelDefinition<EmbOptions> = {
   kind: 'emb',
-  version: 1,
+  version: 2,
+  migrations: EMB_MIGRATIONS,
   defaults: EMB_DEFAULTS,
   settings: EMB_SETTINGS,
   presets: { paper: EMB_PAPER },

@@ -19,8 +19,9 @@ import {
   type Targets,
   tidy,
 } from '@vtg/core';
-import { expectCounts, expectWeights } from '@vtg/core/internal';
+import { expectCounts, expectShares, expectWeights } from '@vtg/core/internal';
 import { firstRows } from '../rows.js';
+import type { ElasticOptions } from './elastic-labels.js';
 import { GuidedLayer } from './guided-layer.js';
 import { EmbLayer, type EmbLayerOptions } from './layer.js';
 import { elasticHighlightLoss, rankingLoss } from './losses.js';
@@ -28,7 +29,7 @@ import { boundaryGuides, proposalMap, proposalSpans } from './proposal-map.js';
 import { ProposalRanker } from './proposal-ranker.js';
 
 /** Options of {@link EmbFuser}. */
-export interface EmbFuserOptions extends EmbLayerOptions {
+export interface EmbFuserOptions extends EmbLayerOptions, ElasticOptions {
   /** The steps in one block of the proposal map. Default 8. */
   readonly blockSize?: number;
   /** Of the frames' guided layers. Default 7. */
@@ -82,12 +83,22 @@ export class EmbFuser extends Module implements Fuser {
   private readonly proposals: Branch;
   readonly highlight: Linear;
   readonly ranker: ProposalRanker;
-  private readonly settings: Required<Pick<EmbFuserOptions, 'blockSize' | 'highlightWeight' | 'rankingWeight'>>;
+  private readonly settings: Required<
+    Pick<EmbFuserOptions, 'blockSize' | 'elasticity' | 'highlightWeight' | 'rankingWeight'>
+  >;
 
-  constructor({ blockSize = 8, kernelSize = 7, highlightWeight = 5, rankingWeight = 1, ...options }: EmbFuserOptions) {
+  constructor({
+    blockSize = 8,
+    kernelSize = 7,
+    elasticity = 0.5,
+    highlightWeight = 5,
+    rankingWeight = 1,
+    ...options
+  }: EmbFuserOptions) {
     super();
     expectCounts('EmbFuser', { blockSize, kernelSize });
     expectWeights('EmbFuser', { highlightWeight, rankingWeight });
+    expectShares('EmbFuser', { elasticity });
     const rng = new Rng(options.seed);
     const seeded = (): EmbLayerOptions => ({ ...options, seed: rng.seed() });
     const branch = (kernelSize: number): Branch => ({
@@ -100,7 +111,7 @@ export class EmbFuser extends Module implements Fuser {
     this.proposals = branch(1);
     this.highlight = new Linear({ inputDim: options.dim, outputDim: 1, seed: rng.seed() });
     this.ranker = new ProposalRanker(seeded());
-    this.settings = { blockSize, highlightWeight, rankingWeight };
+    this.settings = { blockSize, elasticity, highlightWeight, rankingWeight };
   }
 
   /** Nothing: the proposal map needs the video as it comes. */
@@ -137,9 +148,12 @@ export class EmbFuser extends Module implements Fuser {
   loss({ highlight, proposals }: FuserLogits, mask: Mask, targets: Targets, ctx?: Context): Losses {
     if (!highlight || !proposals)
       throw new TypeError('EmbFuser: the loss needs the highlight and the proposals that forward gave.');
-    const { highlightWeight, rankingWeight } = this.settings;
+    const { elasticity, highlightWeight, rankingWeight } = this.settings;
     return tidy(() => ({
-      highlight: tf.mul(elasticHighlightLoss(highlight, proposals, mask, targets, ctx?.progress ?? 0), highlightWeight),
+      highlight: tf.mul(
+        elasticHighlightLoss(highlight, proposals, mask, targets, ctx?.progress ?? 0, elasticity),
+        highlightWeight,
+      ),
       ranking: tf.mul(rankingLoss(proposals, mask, targets), rankingWeight),
     }));
   }

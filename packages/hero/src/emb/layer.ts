@@ -10,6 +10,7 @@ import {
   type Sequence,
   tidy,
 } from '@vtg/core';
+import { startQuiet } from '@vtg/core/internal';
 
 /** The epsilon of EMB's layer norms. */
 export const NORM_EPSILON = 1e-6;
@@ -34,7 +35,8 @@ export interface EmbLayerInputs {
 }
 
 /**
- * EMB's Transformer layer. Its attention has no output projection.
+ * EMB's Transformer layer. Its attention has no output projection. A new layer passes `x` on almost unchanged, but for
+ * its norms: a stack of random ones would average the whole sequence into one vector.
  *
  * ```math
  * \begin{aligned}
@@ -60,6 +62,7 @@ export class EmbLayer extends Module {
     this.norm1 = new LayerNorm({ dim, epsilon: NORM_EPSILON });
     this.mlp = new Mlp({ inputDim: dim, hiddenDim: dim, outputDim: dim, seed: rng.seed() });
     this.norm2 = new LayerNorm({ dim, epsilon: NORM_EPSILON });
+    startQuiet(this.attention, this.mlp.linear2);
     this.dropout = dropout;
   }
 

@@ -13,7 +13,7 @@ import {
   tidy,
 } from '@vtg/core';
 import { expectTargets, extendSpan } from '@vtg/core/internal';
-import { BARRED, candidates, ElasticLabels, stepIou } from './elastic-labels.js';
+import { BARRED, candidates, ElasticLabels, elasticThreshold, stepIou } from './elastic-labels.js';
 
 /** The mean binary cross-entropy of the proposals, whose targets rise from 0 to 1 as their best IoU goes from 0.3 to 0.7. */
 export function rankingLoss(proposals: Proposals, mask: Mask, targets: Targets): tf.Scalar {
@@ -32,7 +32,7 @@ const between = (a: number, b: number): StepSpan => ({ first: Math.min(a, b), la
 
 /**
  * EMB's boundary loss, `-log Σ p(start) - log Σ p(end)`. Each sum runs from the label's boundary to that of the
- * best-ranked proposal that reaches `elasticThreshold(progress)`. With no such proposal it is the cross-entropy.
+ * best-ranked proposal that reaches the {@link elasticThreshold}. With no such proposal it is the cross-entropy.
  * A row's labels share its weight.
  */
 export function elasticBoundaryLoss(
@@ -40,10 +40,11 @@ export function elasticBoundaryLoss(
   mask: Mask,
   targets: Targets,
   progress: number,
+  elasticity?: number,
 ): tf.Scalar {
   expectTargets('elasticBoundaryLoss', targets, mask);
   return tidy(() => {
-    const labels = new ElasticLabels(proposals, mask, targets, progress);
+    const labels = new ElasticLabels(proposals, mask, targets, elasticThreshold(progress, elasticity));
     const logMass = (logits: tf.Tensor2D, side: keyof StepSpan): tf.Tensor => {
       const allowed = labels.flags((label, proposal) => between(label[side], proposal[side]));
       return tf.logSumExp(
@@ -63,10 +64,11 @@ export function elasticHighlightLoss(
   mask: Mask,
   targets: Targets,
   progress: number,
+  elasticity?: number,
 ): tf.Scalar {
   expectTargets('elasticHighlightLoss', targets, mask);
   return tidy(() => {
-    const labels = new ElasticLabels(proposals, mask, targets, progress);
+    const labels = new ElasticLabels(proposals, mask, targets, elasticThreshold(progress, elasticity));
     const hulls = labels.flags((label, proposal) =>
       extendSpan({ first: Math.min(label.first, proposal.first), last: Math.max(label.last, proposal.last) }),
     );

@@ -16,11 +16,12 @@ import {
   type Targets,
   tidy,
 } from '@vtg/core';
-import { expectCounts } from '@vtg/core/internal';
+import { expectCounts, expectShares } from '@vtg/core/internal';
+import type { ElasticOptions } from './elastic-labels.js';
 import { elasticBoundaryLoss } from './losses.js';
 
 /** Options of {@link EmbPredictor}. */
-export interface EmbPredictorOptions extends Seeded {
+export interface EmbPredictorOptions extends ElasticOptions, Seeded {
   readonly dim: number;
 }
 
@@ -46,10 +47,13 @@ interface BoundaryHead {
 export class EmbPredictor extends Module implements SpanPredictor {
   private readonly start: BoundaryHead;
   private readonly end: BoundaryHead;
+  private readonly elasticity: number;
 
-  constructor({ dim, seed }: EmbPredictorOptions) {
+  constructor({ dim, elasticity = 0.5, seed }: EmbPredictorOptions) {
     super();
     expectCounts('EmbPredictor', { dim });
+    expectShares('EmbPredictor', { elasticity });
+    this.elasticity = elasticity;
     const rng = new Rng(seed);
     const head = (): BoundaryHead => ({
       lstm: new Lstm({ inputDim: dim, hiddenDim: dim, bidirectional: true, seed: rng.seed() }),
@@ -74,6 +78,6 @@ export class EmbPredictor extends Module implements SpanPredictor {
 
   /** The bounds are elastic if the fuser gave proposals. */
   loss(logits: SpanLogits & FuserLogits, mask: Mask, targets: Targets, ctx?: Context): Losses {
-    return { boundary: elasticBoundaryLoss(logits, mask, targets, ctx?.progress ?? 0) };
+    return { boundary: elasticBoundaryLoss(logits, mask, targets, ctx?.progress ?? 0, this.elasticity) };
   }
 }
