@@ -13,13 +13,16 @@ function peakMb(pid) {
   return Math.round((kibibytes * 1024) / 1e6);
 }
 
-/** Runs `vtg` with flags given as an object. It gives the output, the time, and the peak memory after each epoch. */
-export async function vtg(words, flags) {
-  const args = Object.entries(flags).flatMap(([name, value]) =>
+/** An array repeats its flag, `true` gives the flag alone, and `false` leaves it out. */
+export const toArguments = (flags) =>
+  Object.entries(flags).flatMap(([name, value]) =>
     [value].flat().flatMap((each) => (each === true ? [`--${name}`] : each === false ? [] : [`--${name}`, `${each}`])),
   );
+
+/** Runs `vtg` with flags given as an object. It gives the output, the time, and the peak memory after each epoch. */
+export async function vtg(words, flags) {
   const began = performance.now();
-  const child = spawn(process.execPath, [BIN, ...words, ...args], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const child = spawn(process.execPath, [BIN, ...words, ...toArguments(flags)], { stdio: ['ignore', 'pipe', 'pipe'] });
   const peaks = [];
   createInterface({ input: child.stderr }).on('line', (line) => {
     console.error(line);

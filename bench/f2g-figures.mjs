@@ -1,4 +1,5 @@
-// Draws the pictures of docs/f2g.md from the runs of seed 0 that `pnpm bench:f2g` made on both data sets.
+// Draws the pictures of docs/f2g.md from the runs of seed 0 that `pnpm bench:reels`, `bench:qvhighlights` and
+// `bench:charades` made.
 //   VTG_DATA=... pnpm bench:f2g-figures
 import { mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -6,16 +7,23 @@ import { decodeCheckpoint, decodeTrainerState, padSequences, preprocess } from '
 import { openFeatures } from '@vtg/core/node';
 import { TemporalModule } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
-import { citationScores, parsePredictions } from '@vtg/metrics';
+import { citationScores, parseAnnotations, parsePredictions, repairAnnotations } from '@vtg/metrics';
 import { Matrix, SingularValueDecomposition } from 'ml-matrix';
-import { charades, qvhighlights } from './accuracy/data-sets.mjs';
+import { tuned } from './accuracy/contest.mjs';
+import { charades, qvhighlights, reels } from './accuracy/data-sets.mjs';
 import { runOf } from './accuracy/runs.mjs';
 import { draw, gapChart, latentChart, poolChart, stageChart } from './f2g/charts.mjs';
-import { readAnnotations } from './f2g/fixed-pool.mjs';
 
 const BINS = 10;
 const PICTURES = join(import.meta.dirname, '../docs/images');
-const runFile = (dataSet, name) => join(runOf(dataSet, { folder: 'f2g' }, 0), name);
+const runFile = ({ run }, name) => join(run, name);
+const readAnnotations = (file) =>
+  repairAnnotations(parseAnnotations(readFileSync(file, 'utf8')).annotations).annotations;
+
+const withRun = async (dataSet) => ({
+  ...dataSet,
+  run: runOf(dataSet, await tuned(dataSet, 'F2G', { seeds: ['0'] }), 0),
+});
 
 function answered(dataSet, splits) {
   return splits.flatMap((split) => {
@@ -67,17 +75,17 @@ async function latentPoints(dataSet, { video, duration, truth }) {
 
 await useFastBackend();
 mkdirSync(PICTURES, { recursive: true });
-const highlights = await qvhighlights();
+const joined = await withRun(await reels());
 const sets = {
-  'Charades-small': answered(charades(), ['test-iid', 'test-ood']),
-  QVHighlights: answered(highlights, ['val']),
+  Reels: answered(joined, ['test']),
+  QVHighlights: answered(await withRun(await qvhighlights()), ['val']),
+  'Charades-small': answered(await withRun(charades()), ['test-iid', 'test-ood']),
 };
 
-// Not a chosen success: of the queries with one true span, the one whose answer has the median IoU.
-const single = sets.QVHighlights.filter(({ truth }) => truth.length === 1);
-const byIou = single
-  .map((one) => ({ ...one, overlap: citationScores([one]).refined }))
-  .sort((a, b) => a.overlap - b.overlap);
+// Not a chosen success: the query whose answer has the median IoU.
+const byIou = sets.Reels.map((one) => ({ ...one, overlap: citationScores([one]).refined })).sort(
+  (a, b) => a.overlap - b.overlap,
+);
 const shown = byIou[byIou.length >> 1];
 console.log(
   `The pool and the latents are those of query ${shown.id}, whose answer has an IoU of ${shown.overlap.toFixed(2)}.`,
@@ -88,11 +96,11 @@ const bars = [
   { ...shown.truth[0], label: 'Truth', kind: 'True' },
 ];
 await draw(poolChart(bars, shown.duration), join(PICTURES, 'f2g-pool.svg'));
-await draw(latentChart(await latentPoints(highlights, shown)), join(PICTURES, 'f2g-latents.svg'));
+await draw(latentChart(await latentPoints(joined, shown)), join(PICTURES, 'f2g-latents.svg'));
 
 const stages = Object.entries(sets).flatMap(([dataSet, cases]) => {
   const { retrieve, cited, refined } = citationScores(cases);
-  return Object.entries({ 'Retrieve@8': retrieve, Cited: cited, Refined: refined }).map(([stage, mean]) => ({
+  return Object.entries({ 'Retrieve@K': retrieve, Cited: cited, Refined: refined }).map(([stage, mean]) => ({
     dataSet,
     stage,
     mIoU: 100 * mean,

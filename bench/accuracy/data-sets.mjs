@@ -1,16 +1,14 @@
-import { mkdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { Rng } from '@vtg/core';
-import { sourceOfClip } from '@vtg/metrics';
-import { vtg } from '../command.mjs';
+import { extractFeatures, openTextModel } from '@vtg/pipeline/node';
 import { readRecords, writeRecords } from '../json-lines.mjs';
 import { writeQuerySets } from '../open-vocabulary/sets.mjs';
+import { RUNS } from './runs.mjs';
 
 const { VTG_DATA } = process.env;
 if (!VTG_DATA) throw new Error('Set VTG_DATA to the folder of data sets; see docs/data.md.');
 
-export const RUNS = join(import.meta.dirname, '../../runs');
-export const MINILM = 'Xenova/all-MiniLM-L6-v2';
+export const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
+const SIGLIP = 'google/siglip-base-patch16-224';
 
 /** The files that `writeQuerySets` makes for one data set, by their names within it. */
 function writtenSets(dataSet, wording) {
@@ -20,15 +18,25 @@ function writtenSets(dataSet, wording) {
   return Object.fromEntries(names.map((name) => [name, join(folder, `${dataSet}-${name}.jsonl`)]));
 }
 
+/** Makes the features that are not there yet, one for each 2 s. */
+async function extract(inputs, options) {
+  console.error(`Extracting to ${options.out}.`);
+  const { failed } = await extractFeatures(inputs, { step: 2, ...options });
+  if (failed.length > 0) throw failed[0];
+}
+
 // A data set has the flags of `vtg train` and `vtg predict`, and the query files that a run may be asked.
+// Its epochs make 500 to 650 updates, and each model is tried at each of its rates.
 
 export function charades() {
   const file = (name) => join(VTG_DATA, 'charades', name);
   const features = file('features');
   return {
     name: 'charades',
+    epochs: 4,
+    rates: '0.002,0.004,0.008',
     train: { train: file('train.jsonl'), val: file('val.jsonl'), features, text: file('glove.txt') },
-    predict: { features },
+    predict: { features, top: 1 },
     queries: {
       'test-iid': file('test-iid.jsonl'),
       'test-ood': file('test-ood.jsonl'),
@@ -37,39 +45,55 @@ export function charades() {
   };
 }
 
-/** It first turns the captions into features, unless that is done. */
 export async function qvhighlights() {
   const file = (name) => join(VTG_DATA, 'qvhighlights', name);
   const features = join(RUNS, 'qvhighlights/features');
   const captions = [file('captions-test.jsonl.gz'), file('captions-val.jsonl.gz')];
-  await vtg(['extract', ...captions], { text: MINILM, step: 2, out: features });
+  // A few captions are longer than the model's usual 256 tokens.
+  await extract(captions, { text: MINILM, textSettings: { maxTokens: 512 }, out: features });
   return {
     name: 'qvhighlights',
+    epochs: 6,
+    rates: '0.002,0.004',
     train: { train: file('highlight_test_with_gt.jsonl'), features, text: MINILM },
     predict: { features, format: 'qvhighlights' },
     queries: { val: file('highlight_val_release.jsonl'), ...writtenSets('qvhighlights', 'paraphrased') },
   };
 }
 
-/** A data set that trains on four fifths of another's source videos, and is asked about the rest. */
-export function withHeldOut({ name, train, predict }) {
-  const records = readRecords(train.train);
-  const sourceOf = ({ vid }) => sourceOfClip(vid) ?? vid;
-  const sources = new Rng(0).shuffled([...new Set(records.map(sourceOf))]);
-  const heldOut = new Set(sources.slice(0, Math.round(sources.length / 5)));
-  const folder = join(RUNS, `${name}-held-out`);
-  mkdirSync(folder, { recursive: true });
-  const write = (file, held) => {
-    const path = join(folder, file);
-    const chosen = records.filter((record) => heldOut.has(sourceOf(record)) === held);
-    writeRecords(path, chosen);
-    return path;
-  };
-  const val = write('held-out.jsonl', true);
+/** `actions` are the spans of the nine Charades videos, in the same features. */
+export async function reels() {
+  const file = (name) => join(VTG_DATA, 'reels', `${name}.jsonl`);
+  const queries = Object.fromEntries(['val', 'test', 'test-unseen'].map((name) => [name, file(name)]));
+  const [features, actions] = [join(RUNS, 'reels/features'), join(VTG_DATA, 'videos/queries.jsonl')];
+  const videosOf = (folder, files) => [
+    ...new Set(files.flatMap((path) => readRecords(path)).map(({ vid }) => join(VTG_DATA, folder, `${vid}.mp4`))),
+  ];
+  const videos = [
+    ...videosOf('reels/videos', [file('train'), queries.val, queries.test]),
+    ...videosOf('videos', [actions]),
+  ];
+  await extract(videos, { clip: SIGLIP, out: features });
+
+  // One training query is longer than SigLIP's 64 tokens, and is cut.
+  const encoder = await openTextModel(SIGLIP);
+  const training = readRecords(file('train'));
+  for (const record of training) record.query = await encoder.truncate(record.query, 'query');
+  const train = join(RUNS, 'reels/train.jsonl');
+  writeRecords(train, training);
+  // The runs then find every query in the cache.
+  for (const path of [train, ...Object.values(queries)])
+    await encoder.encode(readRecords(path).map(({ query }) => query));
+  await encoder.unload();
   return {
-    name: `${name}-held-out`,
-    train: { ...train, train: write('train.jsonl', false), val },
-    predict,
-    queries: { 'held-out': val },
+    name: 'reels',
+    epochs: 1,
+    rates: '0.002,0.004',
+    // A reel has ten events.
+    poolSizes: [8, 16],
+    train: { train, val: queries.val, features, text: SIGLIP },
+    predict: { features, top: 1 },
+    queries,
+    actions,
   };
 }

@@ -1,5 +1,6 @@
 import { vtg } from '../command.mjs';
 import { answersOf } from './runs.mjs';
+import { printTable, withInterval } from './tables.mjs';
 
 const METRICS = ['MR-full-R1@0.5', 'MR-full-mIoU'];
 
@@ -12,15 +13,13 @@ async function againstControl(dataSet, system, split, control) {
 }
 
 function cells({ shuffled, asked }, metric) {
-  const { value, interval } = asked[metric].difference;
-  const bounds = interval.map((bound) => bound.toFixed(1)).join(', ');
-  return [asked[metric].value.toFixed(1), shuffled[metric].value.toFixed(1), `${value.toFixed(1)} [${bounds}]`];
+  return [asked[metric].value.toFixed(1), shuffled[metric].value.toFixed(1), withInterval(asked[metric].difference)];
 }
 
 /** Prints how much of its lead over the shuffled-query control each system keeps when the queries are reworded. */
 export async function printRewording(dataSet, systems, original, wording) {
   const head = ['System', 'Figure', original, 'shuffled', 'lead', wording, 'shuffled', 'lead', 'Lead kept'];
-  const rows = [head, head.map(() => '---')];
+  const rows = [];
   for (const system of systems) {
     const before = await againstControl(dataSet, system, original, 'shuffled');
     const after = await againstControl(dataSet, system, wording, `${wording}-shuffled`);
@@ -31,9 +30,9 @@ export async function printRewording(dataSet, systems, original, wording) {
         metric,
         ...cells(before, metric),
         ...cells(after, metric),
-        `${(100 * kept).toFixed(0)}%`,
+        Number.isFinite(kept) ? `${(100 * kept).toFixed(0)}%` : '',
       ]);
     }
   }
-  console.log(`## ${wording}, against shuffled queries\n\n${rows.map((row) => `| ${row.join(' | ')} |\n`).join('')}`);
+  printTable(`${wording}, against shuffled queries`, head, rows);
 }

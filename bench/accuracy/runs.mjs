@@ -4,49 +4,43 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
+import pLimit from 'p-limit';
 import { vtg } from '../command.mjs';
-import { RUNS } from './data-sets.mjs';
+import { readRecords } from '../json-lines.mjs';
 
-/** A command's flags. All take `--seeds`, `--twin-seeds` for the video-blind twin, and `--jobs`, the runs at a time. */
+export const RUNS = process.env.VTG_RUNS ?? join(import.meta.dirname, '../../runs');
+
+/** Each job has one thread, since one run a core is the fastest way through many. */
+const inTurn = pLimit(1);
+
+/** A command's flags. All take `--seeds`, `--twin-seeds` for the video-blind twins, and `--jobs`, the runs at a time. */
 export function readFlags(own = {}) {
   const defaults = { seeds: '0,1,2', 'twin-seeds': '0', jobs: `${availableParallelism()}`, ...own };
   const options = Object.entries(defaults).map(([name, value]) => [name, { type: 'string', default: value }]);
   const { values } = parseArgs({ options: Object.fromEntries(options) });
   if (!/^[1-9]\d*$/.test(values.jobs)) throw new Error('--jobs must be a whole number of at least 1.');
+  inTurn.concurrency = Number(values.jobs);
+  return { ...values, seeds: values.seeds.split(','), twinSeeds: values['twin-seeds'].split(',') };
+}
+
+/** A system with more flags, in a folder of its own. Its `set` adds to the system's. */
+export function variant(system, label, { set = [], ...flags }, seeds = system.seeds) {
+  const folder = `${system.folder}-${label.toLowerCase().replace(/[^a-z\d.]+/g, '-')}`;
   return {
-    ...values,
-    seeds: values.seeds.split(','),
-    twinSeeds: values['twin-seeds'].split(','),
-    jobs: Number(values.jobs),
+    ...system,
+    label,
+    folder,
+    seeds,
+    flags: { ...system.flags, ...flags, set: [system.flags.set ?? [], set].flat() },
   };
 }
 
-export const withDefaults = (model, seeds) => ({ label: model, folder: model, seeds, flags: { model } });
-
-export function blindTwin({ folder, flags }, seeds) {
-  return { label: 'video-blind', folder: `${folder}-blind`, seeds, flags: { ...flags, 'video-blind': true } };
-}
+export const blindTwin = (system, seeds) => ({
+  ...variant(system, 'blind', { 'video-blind': true }, seeds),
+  label: `${system.label} video-blind`,
+});
 
 export const runOf = (dataSet, { folder }, seed) => join(RUNS, dataSet.name, `${folder}-${seed}`);
-
-/** Runs on one thread, since one run a core is the fastest way through many. */
-async function finishRun(dataSet, system, seed, splits) {
-  const out = runOf(dataSet, system, seed);
-  const costFile = join(out, 'cost.json');
-  if (!existsSync(costFile)) {
-    const resume = existsSync(join(out, 'run.json'));
-    const { seconds, peaks } = await vtg(['train'], {
-      ...dataSet.train,
-      ...system.flags,
-      out,
-      seed,
-      resume,
-      threads: 1,
-    });
-    writeFileSync(costFile, JSON.stringify({ seconds, peakMbByEpoch: peaks, resumed: resume }));
-  }
-  for (const split of splits) await answer(dataSet, out, split);
-}
 
 /** Has a run answer a split, unless it has, and gives the file. */
 export async function answer(dataSet, run, split, { name = split, ...flags } = {}) {
@@ -56,35 +50,43 @@ export async function answer(dataSet, run, split, { name = split, ...flags } = {
   return out;
 }
 
-/** Trains each system with each of its seeds, and has it answer the splits. */
-export async function finishRuns(dataSet, systems, splits, jobs) {
-  const queue = systems.flatMap((system) => system.seeds.map((seed) => [system, seed])).values();
-  const work = async () => {
-    for (const [system, seed] of queue) await finishRun(dataSet, system, seed, splits);
-  };
-  await Promise.all(Array.from({ length: jobs }, work));
+async function finishRun(dataSet, system, seed, splits) {
+  const out = runOf(dataSet, system, seed);
+  const costFile = join(out, 'cost.json');
+  if (!existsSync(costFile)) {
+    const resume = existsSync(join(out, 'run.json'));
+    console.error(`Training ${out}.`);
+    const { seconds, peaks } = await vtg(['train'], {
+      ...dataSet.train,
+      ...system.flags,
+      out,
+      seed,
+      resume,
+      threads: 1,
+    });
+    writeFileSync(costFile, JSON.stringify({ seconds, peakMb: Math.max(0, ...peaks), resumed: resume }));
+  }
+  for (const split of splits) await answer(dataSet, out, split);
 }
+
+/** Trains each system with each of its seeds, and has it answer the splits. Calls at one time must not share a run. */
+export async function finishRuns(dataSet, systems, splits) {
+  await Promise.all(
+    systems.flatMap((system) => system.seeds.map((seed) => inTurn(() => finishRun(dataSet, system, seed, splits)))),
+  );
+}
+
+/** What a run last logged of its validation data: in the given stage, or at its end. */
+export function validationOf(dataSet, system, seed, stage) {
+  const log = readRecords(join(runOf(dataSet, system, seed), 'log.jsonl'));
+  return log.findLast((epoch) => stage === undefined || epoch.stage === stage).validation;
+}
+
+export const costOf = (dataSet, system, seed) =>
+  JSON.parse(readFileSync(join(runOf(dataSet, system, seed), 'cost.json'), 'utf8'));
 
 /** A system's answers to the pooled splits, as `vtg compare --pred` takes them. */
 export function answersOf(dataSet, system, splits, label = system.label) {
   const pooled = (seed) => splits.map((split) => join(runOf(dataSet, system, seed), `${split}.jsonl`)).join('+');
-  return `${label}=${system.seeds.map(pooled).join(',')}`;
-}
-
-/** Prints the systems' scores on the pooled splits, each tested against the first. */
-export async function printComparison(dataSet, systems, splits, flags = {}) {
-  const truth = splits.map((split) => dataSet.queries[split]);
-  const pred = systems.map((system) => answersOf(dataSet, system, splits));
-  const { output } = await vtg(['compare'], { truth, pred, ...flags });
-  console.log(`## ${splits.join(' and ')}\n\n${output}`);
-}
-
-/** Prints the time and the peak memory of each training run. */
-export function printCosts(dataSet, systems) {
-  for (const system of systems) {
-    for (const seed of system.seeds) {
-      const cost = JSON.parse(readFileSync(join(runOf(dataSet, system, seed), 'cost.json'), 'utf8'));
-      console.log(JSON.stringify({ run: `${system.folder}-${seed}`, ...cost }));
-    }
-  }
+  return `${label.replaceAll('=', 'of')}=${system.seeds.map(pooled).join(',')}`;
 }

@@ -2,7 +2,7 @@
 import { appendFileSync, existsSync, mkdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { openTextModel } from '@vtg/pipeline/node';
-import { RUNS } from '../accuracy/data-sets.mjs';
+import { RUNS } from '../accuracy/runs.mjs';
 
 const FOLDER = join(RUNS, 'find/vectors');
 

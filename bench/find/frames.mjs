@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { encodeSafetensors } from '@vtg/core';
 import { openFeatures } from '@vtg/core/node';
 import { extractFeatures } from '@vtg/pipeline/node';
-import { RUNS } from '../accuracy/data-sets.mjs';
+import { RUNS } from '../accuracy/runs.mjs';
 import { byVideo, dataFile, SIGLIP, STEP } from './data.mjs';
 
 /** The features of the queries' videos, which lie in `folder` of the data sets. */

@@ -1,14 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
 import { Rng } from '@vtg/core';
-import { PredictivePerception, prefixView, sampleView, suffixView, TemporalModule } from '@vtg/f2g';
+import { PredictivePerception, sampleView, subsampleView, TemporalModule } from '@vtg/f2g';
 import { DIMS, trainingStep } from './charades-batches.mjs';
 
 /** What the loss draws without a context, in its order, so that the twin can give the same loss. */
 function draws({ video }, dim) {
   const rng = new Rng(0);
-  const [prefix, suffix] = [prefixView(), suffixView()].map((view) => sampleView(video, view, rng).positions);
+  const { positions } = sampleView(video, subsampleView(), rng);
   return {
-    cuts: tf.tensor([prefix.map((steps) => steps.at(-1)), suffix.map((steps) => steps[0])]),
+    drawn: tf.tensor(video.mask.toArray().map((row, at) => row.map((_, step) => Number(positions[at].includes(step))))),
     directions: tf.tensor(
       Array.from({ length: 256 * dim }, () => rng.normal()),
       [256, dim],

@@ -1,5 +1,14 @@
-const HERO = { dim: 64, heads: 4, dropout: 0.2, kernelSize: 7, blockSize: 8 };
-const F2G = { dim: 64, heads: 4, dropout: 0.2, sigregWeight: 0.3 };
+const HERO = {
+  dim: 64,
+  heads: 4,
+  dropout: 0.35,
+  kernelSize: 7,
+  blockSize: 8,
+  elasticity: 0.1,
+  relevanceWeight: 1,
+  consistencyWeight: 2,
+};
+const F2G = { dim: 64, heads: 4, dropout: 0.2, sigregWeight: 0.95 };
 const LANGUAGE = { model: 'HuggingFaceTB/SmolLM2-135M-Instruct', rank: 16, alpha: 32, answer: 8, written: 32 };
 const SIGLIP = { model: 'google/siglip-base-patch16-224' };
 const MINILM = { model: 'sentence-transformers/all-MiniLM-L6-v2' };

@@ -69,14 +69,16 @@ class CrossAttentionLayer(nn.Module):
 class Predictor(nn.Module):
     def __init__(self, dim, heads):
         super().__init__()
-        self.views, self.layer = nn.Embedding(3, dim), CrossAttentionLayer(dim, heads)
+        self.views, self.layer = nn.Embedding(2, dim), CrossAttentionLayer(dim, heads)
         self.norm, self.output = nn.LayerNorm(dim), nn.Linear(dim, dim)
         angles = torch.arange(128)[:, None] * 10_000 ** (-torch.arange(0, dim, 2) / dim)
         self.waves = torch.stack([angles.sin(), angles.cos()], 2).flatten(1)
 
     def forward(self, view, latents, positions, mask, steps):
         source = latents + self.waves[positions] + self.views.weight[view]
-        return self.output(self.norm(self.layer(self.waves[:steps].expand(len(latents), -1, -1), source, mask)))
+        distances = (torch.arange(steps)[:, None] - positions.masked_fill(~mask, -steps)[:, None]).abs()
+        nearest = latents[torch.arange(len(latents))[:, None], distances.argmin(2)]
+        return nearest + self.output(self.norm(self.layer(nearest + self.waves[:steps], source, mask)))
 
 
 def sigreg(samples, directions):
@@ -88,10 +90,10 @@ def sigreg(samples, directions):
     return (errors @ weights).mean() * len(samples)
 
 
-def draw_cuts(lengths):
-    """For each video, the last step of its prefix and the first of its suffix."""
-    low, high = ((lengths * torch.tensor(shares)[:, None]).long() for shares in ([0.2, 0.7], [0.3, 0.8]))
-    return low + (torch.rand(low.shape) * (high - low)).long()
+def draw_quarter(video_mask):
+    """For each video, flags at a quarter of its steps."""
+    ranks = torch.rand(video_mask.shape).masked_fill(~video_mask, 2).argsort(1).argsort(1)
+    return ranks < (video_mask.sum(1, keepdim=True) / 4 + 0.5).long().clamp(min=1)
 
 
 class PredictivePerception(nn.Module):
@@ -100,22 +102,19 @@ class PredictivePerception(nn.Module):
         self.temporal, self.predictor = TemporalModule(input_dim, dim, heads, dropout), Predictor(dim, heads)
         self.weight = sigregWeight
 
-    def loss(self, video, video_mask, cuts, directions):
-        """`cuts` and `directions` are our draws. In training it makes its own."""
-        lengths = video_mask.sum(1)
+    def loss(self, video, video_mask, drawn, directions):
+        """`drawn` and `directions` are our draws. In training it makes its own."""
         if self.training:
-            cuts, directions = draw_cuts(lengths), torch.randn_like(directions)
+            drawn, directions = draw_quarter(video_mask), torch.randn_like(directions)
         with torch.no_grad():
             target = self.temporal.eval()(video, video_mask)
         self.temporal.train(self.training)
-        last, first = cuts.long()
-        errors, samples = [], [target[video_mask]]
-        for view, (start, end, stride) in enumerate([(0 * last, last + 1, 1), (first, lengths, 1), (0 * last, lengths, 4)]):
-            positions = start[:, None] + torch.arange(0, (end - start).max(), stride)
-            mask = positions < end[:, None]
-            positions = positions * mask
+        error, samples = 0, [target[video_mask]]
+        for view, kept in enumerate([video_mask & (torch.arange(video.shape[1]) % 4 == 0), drawn.bool()]):
+            positions = (~kept).argsort(dim=1, stable=True)[:, : kept.sum(1).max()]
+            mask = kept.gather(1, positions)
             latents = self.temporal(video[torch.arange(len(video))[:, None], positions], mask)
             predicted = self.predictor(view, latents, positions, mask, video.shape[1])
-            errors.append(F.mse_loss(predicted[video_mask], samples[0]))
+            error = error + F.mse_loss(predicted[video_mask], samples[0], reduction="sum") / len(video)
             samples.append(latents[mask])
-        return (1 - self.weight) * torch.stack(errors).mean() + self.weight * sigreg(torch.cat(samples), directions)
+        return (1 - self.weight) * error + self.weight * sigreg(torch.cat(samples), directions)

@@ -143,8 +143,9 @@ def masked_bce(logits, target, mask, weights=1):
 class Emb(nn.Module):
     """A row's labels are `first` and `last`, both [B, G]."""
 
-    def __init__(self, videoDim, textDim, dim, heads, dropout, kernelSize, blockSize):
+    def __init__(self, videoDim, textDim, dim, heads, dropout, kernelSize, blockSize, elasticity=0.5):
         super().__init__()
+        self.elasticity = elasticity
         video, query = InputProjection(videoDim, dim, dropout), InputProjection(textDim, dim, dropout, learnUnknown=True)
         self.inputs = nn.ModuleDict(dict(video=video, query=query))
         self.fuser = Fuser(dim, heads, dropout, kernelSize, blockSize)
@@ -166,7 +167,7 @@ class Emb(nn.Module):
         iou = (torch.minimum(e, pe) - torch.maximum(s, ps) + 1).clamp(min=0) / (torch.maximum(e, pe) - torch.minimum(s, ps) + 1)
         ranking = masked_bce(ranks, ((iou.amax(1) - 0.3) / 0.4).clamp(0, 1), real)
 
-        near = (iou >= 1 - 0.5 / (1 + math.exp(-20 * (progress - 0.5)))) & real[:, None]
+        near = (iou >= 1 - self.elasticity / (1 + math.exp(-20 * (progress - 0.5)))) & real[:, None]
         best = hide(ranks.detach()[:, None].expand_as(iou), near).argmax(2)
         other_first, other_last = starts.gather(1, best).where(near.any(2), first), ends.gather(1, best).where(near.any(2), last)
         steps = torch.arange(mask.shape[1])
@@ -190,8 +191,9 @@ class Emb(nn.Module):
 
 
 class Hero(Emb):
-    def __init__(self, levels=4, layersPerLevel=2, **options):
+    def __init__(self, levels=4, layersPerLevel=2, relevanceWeight=0.1, consistencyWeight=0.1, **options):
         super().__init__(**options)
+        self.relevance_weight, self.consistency_weight = relevanceWeight, consistencyWeight
         dim, heads, dropout = options["dim"], options["heads"], options["dropout"]
         encoders = (nn.ModuleList(Layer(dim, heads, dropout) for _ in range(layersPerLevel)) for _ in range(levels - 1))
         self.hierarchy = nn.ModuleDict(dict(encoders=nn.ModuleList(encoders)))
@@ -222,8 +224,8 @@ class Hero(Emb):
         steps = torch.arange(video_mask.shape[1])
         inside = ((steps >= first[..., None]) & (steps <= last[..., None])).any(1)
         total = self.elastic_losses(start, end, highlight, ranks, video_mask, first, last, progress)
-        total = total + 0.1 * sum(masked_bce(x, inside, video_mask) for x in relevance) / len(relevance)
+        total = total + self.relevance_weight * sum(masked_bce(x, inside, video_mask) for x in relevance) / len(relevance)
         if kept is None:
             return total
         clean, masked = (hide(x, video_mask).log_softmax(1) for x in relevance)
-        return total + 0.1 * (clean.exp() * (clean - masked)).sum(1).mean()
+        return total + self.consistency_weight * (clean.exp() * (clean - masked)).sum(1).mean()
