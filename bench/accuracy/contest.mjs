@@ -1,5 +1,5 @@
 // The fair experiment: every model gets the same width, updates on queries, weight decay, crops and search over the rate.
-// Its dropout and its decoding are its own defaults.
+// Its dropout and its gap penalty are its own.
 import { blindTwin, finishRuns, validationOf, variant } from './runs.mjs';
 import { printTable } from './tables.mjs';
 
@@ -13,6 +13,8 @@ export function contestant(dataSet, label, seeds) {
   const model = MODELS[label];
   const trainer = [`epochs=${dataSet.epochs}`, 'weightDecay=1', 'select=last'];
   const set = ['dim=64', 'heads=4', 'crop=0.3', ...trainer.map((one) => `${lastStage({ flags: { model } })}.${one}`)];
+  // By default VSLNet has no gap penalty, which the others have, and which helps it as much.
+  if (model === 'vslnet') set.push('gapPenalty=0.5');
   return { label, folder: model, seeds, flags: { model, set: [...set, ...(dataSet.set ?? [])] } };
 }
 

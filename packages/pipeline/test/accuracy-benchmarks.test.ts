@@ -117,7 +117,7 @@ test('reworded queries stand beside shuffled ones', async () => {
 
 test('a language model is compared with its twin and with plain fine-tuning', async () => {
   const files = Object.entries(tinyFiles('qwen2')).map(([name, contents]) => [name, toBytes(contents)]);
-  const set = ['dim=8', 'heads=2', 'epochs=1', 'minBatches=1', 'poolSize=3', 'videoTokens=2', 'stage3.leadIn=0'];
+  const set = ['dim=8', 'heads=2', 'epochs=1', 'minBatches=1', 'videoTokens=2', 'stage3.leadIn=0'];
   const flags = { ...FLAGS, reasoner: folderWith(Object.fromEntries(files)) };
   const text = await printedBy(() => languageExperiment(dataSet('language', ['test-iid', 'test-ood'], { set }), flags));
   expect(text).toMatch(rowOf('\\+FT'));

@@ -42,8 +42,8 @@ async function extracted(...extracting) {
 
 test.each([
   ['vslnet', 15],
-  ['emb', 10],
-  ['hero', 10],
+  ['emb', 4],
+  ['hero', 4],
 ])('%s learns from captions in its %i epochs, and writes a leaderboard file', async (model, epochs) => {
   const { file, train, predict, takesSimilarity } = await extracted();
   await train(model, 'run');

@@ -71,7 +71,7 @@ test('a run goes on to the same bits, and learns the answers in words that its d
   const { train, answers, file } = await languageCase(teachableFiles());
   writeFileSync(
     file('train.jsonl'),
-    toLines(readLines(file('train.jsonl')).map((record) => ({ ...record, answer: 'Yes' }))),
+    toLines(readLines(file('train.jsonl')).map((record) => ({ ...record, relevant_windows: [[1, 3]], answer: 'Yes' }))),
   );
   const flags = { stages: 3, set: [...TINY, 'rate=0.02', 'schedule=constant', 'warmup=0', 'batchSize=3'] };
   await train({ ...flags, epochs: 8, out: file('whole') });

@@ -23,7 +23,7 @@ const DEFAULTS: Required<VslNetOptions> = {
   dropout: 0.2,
   highlightWeight: 5,
   decoding: 'expected-iou',
-  gapPenalty: 0.5,
+  gapPenalty: 0,
   ...CONTENT_DEFAULTS,
 };
 
@@ -101,7 +101,7 @@ export const vslnet: ModelDefinition<VslNetOptions> = {
   defaults: DEFAULTS,
   presets: {
     paper: {
-      model: { positions: 'learned', decoding: 'probable', gapPenalty: 0 },
+      model: { positions: 'learned', decoding: 'probable' },
       data: { normalize: 'none', crop: 0, batchSize: 16 },
       trainer: { epochs: 100, rate: 1e-4, schedule: 'linear', warmup: 0, epsilon: 1e-6, select: 'R1@0.7' },
     },
