@@ -6,13 +6,13 @@ import { printTable } from './tables.mjs';
 const MODELS = { HERO: 'hero', F2G: 'f2g', EMB: 'emb', VSLNet: 'vslnet' };
 
 /** The section of a model's settings that trains on queries. */
-const lastStage = ({ flags }) => (flags.model === 'f2g' ? 'stage3' : 'trainer');
+const lastStage = (model) => (model === 'f2g' ? 'stage3' : 'trainer');
 
 /** One of the four models, by its label, with the settings that all share. */
 export function contestant(dataSet, label, seeds) {
   const model = MODELS[label];
   const trainer = [`epochs=${dataSet.epochs}`, 'weightDecay=1', 'select=last'];
-  const set = ['dim=64', 'heads=4', 'crop=0.3', ...trainer.map((one) => `${lastStage({ flags: { model } })}.${one}`)];
+  const set = ['dim=64', 'heads=4', 'crop=0.3', ...trainer.map((one) => `${lastStage(model)}.${one}`)];
   // By default VSLNet has no gap penalty, which the others have, and which helps it as much.
   if (model === 'vslnet') set.push('gapPenalty=0.5');
   return { label, folder: model, seeds, flags: { model, set: [...set, ...(dataSet.set ?? [])] } };
@@ -37,7 +37,7 @@ export async function bestOf(dataSet, candidates) {
 /** A model at its best rate. Where the data set lists `poolSizes`, F2G's is chosen first, at the middle rate. */
 export async function tuned(dataSet, label, { seeds, rates = '' }) {
   const atEachRate = (system) =>
-    (rates || dataSet.rates).split(',').map((rate) => withSetting(system, `${lastStage(system)}.rate`, rate));
+    (rates || dataSet.rates).split(',').map((rate) => withSetting(system, `${lastStage(MODELS[label])}.rate`, rate));
   const system = contestant(dataSet, label, seeds);
   let candidates = atEachRate(system);
   if (label === 'F2G' && dataSet.poolSizes) {
