@@ -122,6 +122,7 @@ export { linear } from './ops/linear.js';
 export { binaryCrossEntropy, crossEntropy, klDivergence, meanSquaredError } from './ops/losses.js';
 export { type LstmWeights, lstm } from './ops/lstm.js';
 export { Mask } from './ops/mask.js';
+export type { WeightType } from './ops/packing.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
 export { Rng } from './ops/rng.js';
 export { rope, ropeTable } from './ops/rope.js';
@@ -129,6 +130,7 @@ export { padSequences, type Sequence, type Vectors, zeroPadding } from './ops/se
 export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
+export { StoredWeight } from './ops/stored-weight.js';
 export { tidy } from './ops/tidy.js';
 export type {
   NeededInputs,

@@ -3,6 +3,7 @@ import type { StepSpan } from '../spans/time-base.js';
 import type { Activation } from './activations.js';
 import type { DropoutDraw } from './dropout.js';
 import type { Mask } from './mask.js';
+import type { StoredWeight } from './stored-weight.js';
 import { tidy } from './tidy.js';
 
 /** The numbers of one AdamW update; see `adamwUpdate`. */
@@ -57,6 +58,8 @@ export interface FusedKernels {
   VtgSoftmax: { inputs: 'x'; optional: never; attrs: { mask?: Mask; log: boolean } };
   /** Gives a list, as `VtgAttention` does. */
   VtgSpanMax: { inputs: 'x'; optional: never; attrs: { mask: Mask; spans: readonly StepSpan[] } };
+  VtgStoredLinear: { inputs: 'x'; optional: 'bias'; attrs: { weight: StoredWeight } };
+  VtgStoredRows: { inputs: never; optional: never; attrs: { weight: StoredWeight; ids: readonly number[] } };
   VtgSumOfSquares: { inputs: `${number}`; optional: never; attrs: None };
   /** Changes `buffer`, and gives an empty list. It has no gradient. */
   VtgWriteRows: { inputs: 'buffer' | 'rows'; optional: never; attrs: { start: number } };
