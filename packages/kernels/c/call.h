@@ -7,7 +7,7 @@
 #include <stddef.h>
 #include <stdint.h>
 
-#define MAX_BUFFERS 12
+#define MAX_BUFFERS 16
 
 typedef struct {
   void *const *buffers; // NULL stands for an absent input.
@@ -17,6 +17,7 @@ typedef struct {
 } Call;
 
 // The start of the array of doubles that describes a call. (offset, bytes) pairs follow, then the numbers.
+// An offset counts from the start of the heap. 0 is an absent input, and -(i + 1) is buffer i of those outside the heap.
 enum { HEAD_KERNEL, HEAD_PARTS, HEAD_BUFFERS, HEAD_NUMBERS, HEAD_LENGTH };
 
 // From the host: 64-byte aligned memory for this thread, valid until it asks again, or NULL.

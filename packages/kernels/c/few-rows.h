@@ -4,7 +4,7 @@
 #include "call.h"
 #include "vector.h"
 
-enum { DOT_COLUMNS = 4, DOT_ROWS = LANES == 16 ? 4 : 2, MOST_FEW_ROWS = 12, LEAST_LARGE_MATRIX = 100000 };
+enum { DOT_COLUMNS = 4, DOT_ROWS = REGISTERS == 32 ? 4 : 2, MOST_FEW_ROWS = 12, LEAST_LARGE_MATRIX = 100000 };
 
 // `height` is a constant. Columns past `width` repeat the last one, and are not stored.
 INLINE void dot_tile(float *out, Size out_stride, const float *a, const float *b, const float *bias, int height,
@@ -17,7 +17,7 @@ INLINE void dot_tile(float *out, Size out_stride, const float *a, const float *b
   }
   for (Size k = 0, left = depth; left > 0; k += LANES, left -= LANES) {
     UNROLL for (int j = 0; j < DOT_COLUMNS; j++) {
-      if (LANES > 4) __builtin_prefetch((const void *)((uintptr_t)(lines[j] + k) + 4 * DOT_COLUMNS * depth), 0, 2);
+      if (HAS_PREFETCH) __builtin_prefetch((const void *)((uintptr_t)(lines[j] + k) + 4 * DOT_COLUMNS * depth), 0, 2);
       const Vec weights = load(lines[j] + k, left);
       UNROLL for (int i = 0; i < height; i++) sums[i][j] += load(a + i * depth + k, left) * weights;
     }

@@ -4,14 +4,15 @@
 #include "few-rows.h"
 
 enum {
-  TILE_ROWS = LANES == 16 ? 12 : LANES == 8 ? 6 : 4, // With two vectors a row, this fills the registers.
-  SHORT_ROWS = LANES == 16 ? 4 : 2,
+  // With two vectors a row, this fills the registers. Without a fused multiply-add, the products need some too.
+  TILE_ROWS = REGISTERS == 32 ? 12 : HAS_FMA ? 6 : 4,
+  SHORT_ROWS = REGISTERS == 32 ? 4 : 2,
   PANEL = 2 * LANES,
   BLOCK_DEPTH = 256,
   BLOCK_COLUMNS = 256,
   // The copy of A keeps A's orientation, at strides that the compiler knows and that do not collide in the cache.
   ROW_STRIDE = BLOCK_DEPTH + 16,
-  COLUMN_STRIDE = LANES,
+  COLUMN_STRIDE = (TILE_ROWS + LANES - 1) / LANES * LANES,
 };
 
 // Element (i, j) is values[i * stride + j], or values[j * stride + i] if transposed.
@@ -55,7 +56,11 @@ static void pack_panels(float *panels, Matrix b, Size depth, Size columns) {
 
 static void copy_rows(float *to, Matrix a, Size rows, Size depth) {
   if (a.transposed) {
-    for (Size k = 0; k < depth; k++) store_all(to + k * COLUMN_STRIDE, load(a.values + k * a.stride, rows));
+    for (Size k = 0; k < depth; k++) {
+      UNROLL for (int i = 0; i < COLUMN_STRIDE; i += LANES) {
+        store_all(to + k * COLUMN_STRIDE + i, i == 0 || i < rows ? load(a.values + k * a.stride + i, rows - i) : splat(0));
+      }
+    }
     return;
   }
   for (Size i = 0; i < rows; i++) copy_run(to + i * ROW_STRIDE, a.values + i * a.stride, depth);
@@ -73,13 +78,13 @@ INLINE void sum_tile(const Tile *tile, Size first_row, int height, int vectors, 
     UNROLL for (int v = 0; v < vectors; v++) sums[i][v] = splat(0);
   }
   // Each step asks for one line of the next rows of A, so that their copy does not wait for memory. wasm cannot ask.
-  const Size depth = tile->depth, group_size = LANES == 4 ? BLOCK_DEPTH : 16;
+  const Size depth = tile->depth, group_size = HAS_PREFETCH ? 16 : BLOCK_DEPTH;
   const uintptr_t line_step = tile->line_step;
   uintptr_t group = tile->ahead;
   for (Size k = 0; k < depth; k += group_size, group += tile->group_step) {
     uintptr_t line = group;
     for (const float *end = b + least(depth - k, group_size) * PANEL; b < end; a += depth_step, b += PANEL) {
-      if (LANES > 4) __builtin_prefetch((const void *)line, 0, 2), line += line_step;
+      if (HAS_PREFETCH) __builtin_prefetch((const void *)line, 0, 2), line += line_step;
       UNROLL for (int i = 0; i < height; i++) {
         UNROLL for (int v = 0; v < vectors; v++) sums[i][v] += a[i * row_step] * load_all(b + v * LANES);
       }
@@ -140,7 +145,7 @@ KERNEL(matmul) {
   const int32_t *pairs = next_buffer(call);
   const Size count = next_size(call), rows = next_size(call), columns = next_size(call), depth = next_size(call);
   const int a_transposed = (int)next_size(call), b_transposed = (int)next_size(call);
-  float *memory = scratch(call, BLOCK_DEPTH * BLOCK_COLUMNS + LANES * ROW_STRIDE);
+  float *memory = scratch(call, BLOCK_DEPTH * BLOCK_COLUMNS + COLUMN_STRIDE * ROW_STRIDE);
   if (!memory) return;
 
   const int few_rows = rows <= MOST_FEW_ROWS && !a_transposed && b_transposed && columns * depth >= LEAST_LARGE_MATRIX;

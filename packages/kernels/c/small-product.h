@@ -3,7 +3,7 @@
 #include "vector.h"
 
 enum {
-  SMALL_ROWS = LANES == 16 ? 8 : 4,
+  SMALL_ROWS = REGISTERS == 32 ? 8 : 4,
   SMALL_UNIT = LANES < SMALL_ROWS ? SMALL_ROWS : LANES, // A length that may serve as rows or as width.
 };
 

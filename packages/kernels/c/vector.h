@@ -1,19 +1,40 @@
-// One SIMD vector type for wasm, AVX2 and AVX-512. Nothing else in the kernels names an instruction set.
+// One SIMD vector type for wasm, NEON, AVX2 and AVX-512. A kernel asks for a property below, and never infers one from LANES.
 #pragma once
 #include <stddef.h>
 #include <stdint.h>
 
+// LANES: the floats in a vector. REGISTERS: the vectors that a loop can keep out of memory.
+// HAS_FMA: a * b + c is one instruction. HAS_PREFETCH: a line of memory can be asked for before it is needed.
 #if defined(__wasm_simd128__)
 #include <wasm_simd128.h>
+#define ISA_WASM 1
 #define LANES 4
+#define REGISTERS 16 // The engine decides. This is what it has on x64.
+#define HAS_FMA 0
+#define HAS_PREFETCH 0
+#elif defined(__aarch64__)
+#include <arm_neon.h>
+#define ISA_NEON 1
+#define LANES 4
+#define REGISTERS 32
+#define HAS_FMA 1
+#define HAS_PREFETCH 1
 #elif defined(__AVX512F__)
 #include <immintrin.h>
+#define ISA_AVX512 1
 #define LANES 16
+#define REGISTERS 32
+#define HAS_FMA 1
+#define HAS_PREFETCH 1
 #elif defined(__AVX2__)
 #include <immintrin.h>
+#define ISA_AVX2 1
 #define LANES 8
+#define REGISTERS 16
+#define HAS_FMA 1
+#define HAS_PREFETCH 1
 #else
-#error "The kernels need wasm SIMD, AVX2 or AVX-512."
+#error "The kernels need wasm SIMD, NEON, AVX2 or AVX-512."
 #endif
 
 #define INLINE static inline __attribute__((always_inline))
@@ -51,7 +72,7 @@ INLINE Vec load_all(const float *from) { return *(const UnalignedVec *)from; }
 INLINE void store_all(float *to, Vec x) { *(UnalignedVec *)to = x; }
 
 // Sanitizers do not see masked instructions, so their build takes the lane-by-lane form too.
-#if LANES == 4 || defined(VTG_SANITIZE)
+#if ISA_WASM || ISA_NEON || defined(VTG_SANITIZE)
 INLINE Vec load_first(const float *from, Size count) {
   Vec x = {0};
   UNROLL for (int lane = 0; lane < LANES; lane++) if (lane < count) x[lane] = from[lane];
@@ -60,7 +81,7 @@ INLINE Vec load_first(const float *from, Size count) {
 INLINE void store_first(float *to, Size count, Vec x) {
   UNROLL for (int lane = 0; lane < LANES; lane++) if (lane < count) to[lane] = x[lane];
 }
-#elif LANES == 8
+#elif ISA_AVX2
 INLINE Vec load_first(const float *from, Size count) { return _mm256_maskload_ps(from, (__m256i)first_lanes(count)); }
 INLINE void store_first(float *to, Size count, Vec x) { _mm256_maskstore_ps(to, (__m256i)first_lanes(count), x); }
 #else
@@ -77,11 +98,15 @@ INLINE void store(float *to, Size left, Vec x) {
   else store_first(to, left, x);
 }
 
-#if LANES == 4
+#if ISA_WASM
 INLINE Vec larger(Vec a, Vec b) { return (Vec)wasm_f32x4_pmax((v128_t)a, (v128_t)b); }
 INLINE Vec square_root(Vec x) { return (Vec)wasm_f32x4_sqrt((v128_t)x); }
 INLINE float sum_lanes(Vec x) { return (x[0] + x[2]) + (x[1] + x[3]); }
-#elif LANES == 8
+#elif ISA_NEON
+INLINE Vec larger(Vec a, Vec b) { return vmaxq_f32(a, b); }
+INLINE Vec square_root(Vec x) { return vsqrtq_f32(x); }
+INLINE float sum_lanes(Vec x) { return vaddvq_f32(x); }
+#elif ISA_AVX2
 INLINE Vec larger(Vec a, Vec b) { return _mm256_max_ps(a, b); }
 INLINE Vec square_root(Vec x) { return _mm256_sqrt_ps(x); }
 INLINE float sum_lanes(Vec x) {
@@ -96,11 +121,15 @@ INLINE float sum_lanes(Vec x) { return _mm512_reduce_add_ps(x); }
 
 // For transposing. `load_quads` fills each of the first `quads` groups of four lanes from its own row. Within each group,
 // the weaves give a0 b0 a1 b1 and a2 b2 a3 b3.
-#if LANES == 4
+#if ISA_WASM
 INLINE Vec weave_low(Vec a, Vec b) { return __builtin_shufflevector(a, b, 0, 4, 1, 5); }
 INLINE Vec weave_high(Vec a, Vec b) { return __builtin_shufflevector(a, b, 2, 6, 3, 7); }
 INLINE Vec load_quads(const float *from, Size stride, int quads) { return (void)stride, (void)quads, load_all(from); }
-#elif LANES == 8
+#elif ISA_NEON
+INLINE Vec weave_low(Vec a, Vec b) { return vzip1q_f32(a, b); }
+INLINE Vec weave_high(Vec a, Vec b) { return vzip2q_f32(a, b); }
+INLINE Vec load_quads(const float *from, Size stride, int quads) { return (void)stride, (void)quads, load_all(from); }
+#elif ISA_AVX2
 INLINE Vec weave_low(Vec a, Vec b) { return _mm256_unpacklo_ps(a, b); }
 INLINE Vec weave_high(Vec a, Vec b) { return _mm256_unpackhi_ps(a, b); }
 INLINE Vec load_quads(const float *from, Size stride, int quads) {

@@ -8,6 +8,7 @@ import { dirname, join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs, promisify } from 'node:util';
 import headers from 'node-api-headers';
+import { BUILDS, defineBuilds } from './native-builds.mjs';
 
 const { sanitize } = parseArgs({ options: { sanitize: { type: 'string' } } }).values;
 const script = fileURLToPath(import.meta.url);
@@ -21,7 +22,6 @@ const flags = [
     ? ['-O1', '-g', '-DVTG_SANITIZE', '-fsanitize=address,undefined', '-fno-sanitize-recover=all']
     : ['-O2']),
 ];
-const instructionSets = { avx2: ['-mavx2', '-mfma'], avx512: ['-mavx512f', '-mavx512dq', '-mfma'] };
 
 const compile = (...args) => promisify(execFile)(compiler, [...flags, ...args], { cwd: sources });
 const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
@@ -32,10 +32,10 @@ function isUpToDate() {
 }
 
 /** Whether the compiler can build a program that needs what ours does. It may be old, or lack the C library's headers. */
-function canCompile() {
+function canCompile(options = []) {
   const input = ['immintrin', 'pthread', 'stdatomic', 'stdlib'].map((name) => `#include <${name}.h>\n`).join('');
   const folder = mkdtempSync(join(tmpdir(), 'vtg-'));
-  const args = [...flags, ...instructionSets.avx512, '-shared', '-x', 'c', '-', '-o', join(folder, 'probe')];
+  const args = [...flags, ...options, '-shared', '-x', 'c', '-', '-o', join(folder, 'probe')];
   const { status } = spawnSync(compiler, args, { input });
   rmSync(folder, { recursive: true });
   return status === 0;
@@ -45,14 +45,26 @@ async function build() {
   mkdirSync(dirname(target), { recursive: true });
   const folder = mkdtempSync(`${target}-`);
   try {
-    const objects = Object.entries(instructionSets).map(async ([name, options]) => {
+    const builds = BUILDS.x64.filter((build) => !build.optional || canCompile(build.flags));
+    const objects = builds.map(async ({ name, flags: options }) => {
       const object = join(folder, `${name}.o`);
       await compile(...options, `-DRUN_KERNEL=run_kernel_${name}`, '-c', 'kernels.c', '-o', object);
       return object;
     });
-    const inputs = ['hosts/addon.c', 'hosts/pool.c', ...(await Promise.all(objects))];
-    // `nodelete`: the pool's threads outlive a worker thread that loaded the addon.
-    await compile('-shared', '-Wl,-z,nodelete', '-I', headers.include_dir, ...inputs, '-o', join(folder, 'addon'));
+    const inputs = [
+      ...['addon', 'job', 'pool', 'processor', 'platform-posix'].map((name) => `hosts/${name}.c`),
+      ...(await Promise.all(objects)),
+    ];
+    await compile(
+      '-shared',
+      defineBuilds(builds),
+      '-I',
+      headers.include_dir,
+      ...inputs,
+      '-ldl',
+      '-o',
+      join(folder, 'addon'),
+    );
     renameSync(join(folder, 'addon'), target);
   } finally {
     rmSync(folder, { recursive: true });

@@ -2,6 +2,7 @@
 import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
+import './kernel-names.mjs';
 
 const cwd = fileURLToPath(new URL('..', import.meta.url));
 const target = new URL('../src/runtime/kernels.wasm', import.meta.url);

@@ -17,7 +17,7 @@ import { crossEntropy, softmax } from './fused/softmax.js';
 import { spanMax } from './fused/span-max.js';
 import { writeRows } from './fused/write-rows.js';
 import { guardHeap } from './runtime/heap.js';
-import type { Host, KernelSet } from './runtime/host.js';
+import { type Host, KERNEL_SETS, type KernelSet } from './runtime/host.js';
 import { Launcher } from './runtime/launch.js';
 import { loadWasmHost } from './runtime/wasm-host.js';
 import { arithmetic } from './stock/arithmetic.js';
@@ -93,10 +93,10 @@ async function installOnce(wasmPath: string | undefined, locate?: LocateWasm): N
 }
 
 export function checkOptions({ kernels, threads }: FastBackendOptions): void {
-  if (kernels !== undefined && !['wasm', 'avx2', 'avx512'].includes(kernels)) {
+  if (kernels !== undefined && !Object.hasOwn(KERNEL_SETS, kernels)) {
     throw new VtgError(
       'INVALID_ARGUMENT',
-      `useFastBackend: kernels must be wasm, avx2 or avx512, but is ${JSON.stringify(kernels)}.`,
+      `useFastBackend: kernels must be wasm, avx2, avx512 or neon, but is ${JSON.stringify(kernels)}.`,
     );
   }
   if (threads !== undefined && !(Number.isInteger(threads) && threads >= 1 && threads <= 64)) {
@@ -127,6 +127,6 @@ export async function install(
   const description =
     typeof native === 'string'
       ? `wasm SIMD kernels on 1 thread, because ${native}`
-      : `native ${kernels === 'avx2' ? 'AVX2' : 'AVX-512'} kernels on ${threads} thread${threads > 1 ? 's' : ''}`;
+      : `native ${native.label} kernels on ${threads} thread${threads > 1 ? 's' : ''}`;
   return { kernels, threads, description };
 }

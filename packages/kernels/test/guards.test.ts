@@ -5,7 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { install } from '../src/install.js';
 import { nativeHosts } from './harness.js';
 
-const hosts = ['wasm', ...nativeHosts].map((host) => [host.kernels ?? host, host]);
+const hosts = ['wasm', ...nativeHosts].map((host) => [host.label ?? host, host]);
 
 describe.each(hosts)('the %s kernels', (_, host) => {
   const run = (name, shapes, attrs = {}) =>
@@ -71,7 +71,7 @@ describe.each(hosts)('the %s kernels', (_, host) => {
   });
 });
 
-test.each(nativeHosts)('the addon refuses a buffer outside the heap ($kernels)', (host) => {
+test.each(nativeHosts)('the addon refuses a buffer outside the heap ($label)', (host) => {
   const copyOf = (offset, bytes) => Float64Array.of(2, 1, 2, 1, 4, 4, offset, bytes, 0);
   const heap = new Uint8Array(64);
   expect(host.run(heap, copyOf(60, 4))).toBe(true);

@@ -6,7 +6,7 @@ import { expect } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { isNativeExpected } from '../../../test/native-expected.js';
 import { install } from '../src/install.js';
-import { loadNativeHost } from '../src/node/native-host.js';
+import { loadNativeHosts } from '../src/node/native-host.js';
 import { watchLaunches, withLaunches } from './launches.js';
 
 tf.env().set('IS_TEST', true);
@@ -14,15 +14,17 @@ tf.env().set('IS_TEST', true);
 export const addonPath =
   process.env.VTG_TEST_ADDON ?? fileURLToPath(new URL('../native/linux-x64.node', import.meta.url));
 
+const loaded = loadNativeHosts(addonPath, 1);
+if (isNativeExpected() && typeof loaded === 'string') throw new Error(`No native kernels: ${loaded}.`);
+
 /** Every native build that runs here. There must be one where one is expected. */
-export const nativeHosts = ['avx2', 'avx512']
-  .map((kernels) => loadNativeHost(addonPath, { kernels, threads: 1 }))
-  .filter((host) => typeof host !== 'string');
-if (isNativeExpected() && nativeHosts.length === 0)
-  throw new Error(`No native kernels: ${loadNativeHost(addonPath, {})}.`);
+export const nativeHosts = typeof loaded === 'string' ? [] : loaded;
 
 /** Splits even the smallest call. */
-const inParts = (host, parts) => ({ ...host, run: (heap, call) => host.run(heap, call.fill(parts, 1, 2)) });
+export const inParts = (host, parts) => ({
+  ...host,
+  run: (heap, call, outside) => host.run(heap, call.fill(parts, 1, 2), outside),
+});
 
 await install({}, 'of the test');
 watchLaunches();
@@ -78,15 +80,16 @@ export async function expectAgreement(example) {
   const expected = observe({ ...example, op: example.oracle ?? example.op });
   for (const host of ['of the test', ...nativeHosts]) {
     const { kernels } = await install({}, host);
+    const label = host.label ?? kernels;
     const { result: actual, launched } = withLaunches(() => observe(example));
-    for (const name of launchesOf(example)) expect(launched, `what ran on ${kernels}`).toContain(name);
+    for (const name of launchesOf(example)) expect(launched, `what ran on ${label}`).toContain(name);
     expect(actual.map(({ shape }) => shape)).toEqual(expected.map(({ shape }) => shape));
     actual.forEach(({ values }, at) => {
-      expectClose(values, expected[at].values, example.tolerance, `${kernels} result ${at}`);
+      expectClose(values, expected[at].values, example.tolerance, `${label} result ${at}`);
     });
     if (kernels === 'wasm') continue;
     await install({}, inParts(host, 2 + (example.seed % 4)));
-    expect(JSON.stringify(observe(example)) === JSON.stringify(actual), `${kernels} in parts`).toBe(true);
+    expect(JSON.stringify(observe(example)) === JSON.stringify(actual), `${label} in parts`).toBe(true);
   }
 }
 

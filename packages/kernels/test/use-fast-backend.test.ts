@@ -21,11 +21,11 @@ test('it says why the native kernels are not in use, and throws if they were ask
     'wasm SIMD kernels on 1 thread, because the native kernels need Node',
   );
   await expect(useInBrowser({ kernels: 'avx2' })).rejects.toThrow('the avx2 kernels cannot run, because');
-  expect(loadNativeHost('missing.node', {})).toMatch(/without a C compiler|Linux x64 only/);
-  expect(loadNativeHost(import.meta.filename, {})).toMatch(/did not load|Linux x64 only/);
+  expect(loadNativeHost('missing.node', {})).toMatch(/without a C compiler/);
+  expect(loadNativeHost(import.meta.filename, {})).toMatch(/did not load/);
 });
 
-test.each([{ threads: 0 }, { threads: 1.5 }, { threads: 65 }, { kernels: 'neon' }])('it refuses %o', (options) =>
+test.each([{ threads: 0 }, { threads: 1.5 }, { threads: 65 }, { kernels: 'sse2' }])('it refuses %o', (options) =>
   expect(useFastBackend(options)).rejects.toThrow(/useFastBackend: (threads|kernels) must be/),
 );
 

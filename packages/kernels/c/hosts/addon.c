@@ -1,127 +1,109 @@
-// The kernels as a Node-API addon. It works in place on the heap of tfjs's wasm backend.
+// The kernels as a Node-API addon. src/node/addon.ts describes its exports.
 #define NAPI_VERSION 8
-#include "../call.h"
-#include "pool.h"
+#include "job.h"
+#include "platform.h"
 #include <node_api.h>
-#include <pthread.h>
-#include <stdatomic.h>
 #include <stdlib.h>
-#include <string.h>
-#include <xmmintrin.h>
-
-typedef void Kernels(int kernel, Call *call);
-Kernels run_kernel_avx2, run_kernel_avx512;
-
-enum { NO_VECTORS, AVX2, AVX512 };
-
-// The sanitizer build gives each buffer an allocation of its exact size, so that any step outside is seen.
-#ifdef VTG_SANITIZE
-enum { ISOLATE = 1 };
-#else
-enum { ISOLATE = 0 };
-#endif
-
-static pthread_key_t scratch_owner;
-static pthread_once_t scratch_once = PTHREAD_ONCE_INIT;
-
-static void create_scratch_owner(void) { pthread_key_create(&scratch_owner, free); }
-
-float *host_scratch(size_t floats) {
-  static _Thread_local void *memory;
-  static _Thread_local size_t capacity;
-  if (ISOLATE || floats > capacity) {
-    free(memory);
-    if (posix_memalign(&memory, 64, floats * sizeof(float)) != 0) memory = NULL;
-    capacity = memory ? floats : 0;
-    pthread_once(&scratch_once, create_scratch_owner);
-    pthread_setspecific(scratch_owner, memory);
-  }
-  return memory;
-}
-
-static int best_level(void) {
-  if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma")) return NO_VECTORS;
-  return __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512dq") ? AVX512 : AVX2;
-}
-
-typedef struct {
-  Kernels *kernels;
-  int kernel;
-  void *buffers[MAX_BUFFERS];
-  const double *numbers;
-  atomic_int out_of_memory;
-} Job;
-
-static void run_part(void *argument, int part, int parts) {
-  Job *job = argument;
-  Call call = {job->buffers, job->numbers, part, parts, 0};
-  // Subnormal results are slow on many processors, and mean nothing in training.
-  const unsigned control = _mm_getcsr();
-  _mm_setcsr(control | _MM_FLUSH_ZERO_ON);
-  job->kernels(job->kernel, &call);
-  _mm_setcsr(control);
-  if (call.out_of_memory) job->out_of_memory = 1;
-}
-
-static int within(double value, double low, double high) { return value >= low && value <= high; }
-
-static int is_sound(const double *description, size_t length, size_t heap_bytes) {
-  if (length < HEAD_LENGTH || !within(description[HEAD_KERNEL], 0, 255)) return 0;
-  const double count = description[HEAD_BUFFERS];
-  if (!within(description[HEAD_PARTS], 1, MAX_THREADS) || !within(count, 0, MAX_BUFFERS)) return 0;
-  if (!within(description[HEAD_NUMBERS], 0, (double)length - HEAD_LENGTH - 2 * count)) return 0;
-  for (int i = 0; i < (int)count; i++) {
-    const double offset = description[HEAD_LENGTH + 2 * i], bytes = description[HEAD_LENGTH + 2 * i + 1];
-    if (!within(offset, 0, heap_bytes) || !within(bytes, 0, heap_bytes - offset) || (size_t)offset % 4 != 0) return 0;
-  }
-  return 1;
-}
 
 static int read_array(napi_env env, napi_value array, napi_typedarray_type wanted, void **data, size_t *length) {
   napi_typedarray_type type;
   return napi_get_typedarray_info(env, array, &type, length, data, NULL, NULL) == napi_ok && type == wanted;
 }
 
-// run(heap: Uint8Array, description: Float64Array, level: number) returns whether there was enough memory.
+static int read_memory(napi_env env, napi_value array, Memory *memory) {
+  return read_array(env, array, napi_uint8_array, (void **)&memory->data, &memory->bytes);
+}
+
+// `list` may be undefined. Reading an element can run JavaScript, so no address is taken until all have been read.
+static int read_outside(napi_env env, napi_value list, Request *request) {
+  napi_valuetype type;
+  napi_value elements[MAX_BUFFERS];
+  uint32_t count = 0;
+  if (napi_typeof(env, list, &type) != napi_ok) return 0;
+  if (type != napi_undefined && (napi_get_array_length(env, list, &count) != napi_ok || count > MAX_BUFFERS)) return 0;
+  for (uint32_t i = 0; i < count; i++) if (napi_get_element(env, list, i, &elements[i]) != napi_ok) return 0;
+  for (uint32_t i = 0; i < count; i++) if (!read_memory(env, elements[i], &request->outside[i])) return 0;
+  request->outside_count = count;
+  return 1;
+}
+
 static napi_value run(napi_env env, napi_callback_info info) {
   napi_value arguments[3], result = NULL;
-  size_t given = 3, heap_bytes, length;
-  void *heap, *doubles;
-  int32_t level;
-  if (napi_get_cb_info(env, info, &given, arguments, NULL, NULL) != napi_ok ||
-      !read_array(env, arguments[0], napi_uint8_array, &heap, &heap_bytes) ||
-      !read_array(env, arguments[1], napi_float64_array, &doubles, &length) ||
-      napi_get_value_int32(env, arguments[2], &level) != napi_ok || !within(level, AVX2, best_level()) ||
-      !is_sound(doubles, length, heap_bytes)) {
+  size_t given = 3;
+  void *build;
+  Request request;
+  const int is_read = napi_get_cb_info(env, info, &given, arguments, NULL, &build) == napi_ok &&
+                      read_outside(env, arguments[2], &request) && read_memory(env, arguments[0], &request.heap) &&
+                      read_array(env, arguments[1], napi_float64_array, (void **)&request.description, &request.length);
+  const Outcome outcome = is_read ? run_request(build, &request) : MALFORMED;
+  if (outcome == MALFORMED) {
     napi_throw_range_error(env, NULL, "The native kernels refused a call that is malformed or leaves the heap.");
-    return NULL;
-  }
-
-  const double *description = doubles, *extents = description + HEAD_LENGTH;
-  const int count = (int)description[HEAD_BUFFERS];
-  Job job = {.kernels = level == AVX512 ? run_kernel_avx512 : run_kernel_avx2,
-             .kernel = (int)description[HEAD_KERNEL],
-             .numbers = extents + 2 * count};
-  for (int i = 0; i < count; i++) {
-    const size_t offset = (size_t)extents[2 * i], bytes = (size_t)extents[2 * i + 1];
-    if (offset) job.buffers[i] = ISOLATE ? memcpy(malloc(bytes), (char *)heap + offset, bytes) : (char *)heap + offset;
-  }
-  run_parts(run_part, &job, (int)description[HEAD_PARTS]);
-  for (int i = 0; ISOLATE && i < count; i++) {
-    if (job.buffers[i]) memcpy((char *)heap + (size_t)extents[2 * i], job.buffers[i], (size_t)extents[2 * i + 1]);
-    free(job.buffers[i]);
-  }
-  napi_get_boolean(env, !job.out_of_memory, &result);
+  } else napi_get_boolean(env, outcome == DONE, &result);
   return result;
 }
 
-NAPI_MODULE_INIT() {
-  napi_value function, level;
-  if (napi_create_function(env, "run", NAPI_AUTO_LENGTH, run, NULL, &function) != napi_ok ||
-      napi_create_int32(env, best_level(), &level) != napi_ok ||
-      napi_set_named_property(env, exports, "run", function) != napi_ok ||
-      napi_set_named_property(env, exports, "level", level) != napi_ok) {
+static napi_value misalignment(napi_env env, napi_callback_info info) {
+  napi_value array, result = NULL;
+  size_t given = 1;
+  Memory memory;
+  if (napi_get_cb_info(env, info, &given, &array, NULL, NULL) == napi_ok && read_memory(env, array, &memory)) {
+    napi_create_uint32(env, (uintptr_t)memory.data % 64, &result);
+  }
+  return result;
+}
+
+static void unmap(napi_env env, void *memory, void *bytes) { unmap_file(memory, (size_t)bytes); }
+
+static napi_value map(napi_env env, napi_callback_info info) {
+  napi_value arguments[2], buffer;
+  size_t given = 2;
+  Memory path;
+  int64_t bytes;
+  if (napi_get_cb_info(env, info, &given, arguments, NULL, NULL) != napi_ok || !read_memory(env, arguments[0], &path) ||
+      path.bytes == 0 || path.data[path.bytes - 1] != 0 || napi_get_value_int64(env, arguments[1], &bytes) != napi_ok) {
     return NULL;
   }
-  return exports;
+  void *memory = bytes > 0 ? map_file(path.data, bytes) : NULL;
+  if (!memory) return NULL;
+  const napi_status status = napi_create_external_arraybuffer(env, memory, bytes, unmap, (void *)(size_t)bytes, &buffer);
+  // After any other failure Node may have called `unmap` already.
+  if (status == napi_no_external_buffers_allowed) unmap_file(memory, bytes);
+  return status == napi_ok ? buffer : NULL;
+}
+
+static int set_text(napi_env env, napi_value object, const char *name, const char *text) {
+  napi_value value;
+  return napi_create_string_utf8(env, text, NAPI_AUTO_LENGTH, &value) == napi_ok &&
+         napi_set_named_property(env, object, name, value) == napi_ok;
+}
+
+static int set_function(napi_env env, napi_value object, const char *name, napi_callback function, void *data) {
+  napi_value value;
+  return napi_create_function(env, name, NAPI_AUTO_LENGTH, function, data, &value) == napi_ok &&
+         napi_set_named_property(env, object, name, value) == napi_ok;
+}
+
+static void free_builds(napi_env env, void *builds, void *unused) { free(builds); }
+
+// Only a build that this processor can run gets a function, so no call can reach an instruction that it lacks.
+static int set_builds(napi_env env, napi_value exports) {
+  napi_value list, entry;
+  Build *builds = calloc(MAX_BUILDS, sizeof(Build));
+  if (!builds || napi_set_instance_data(env, builds, free_builds, NULL) != napi_ok) return 0;
+  if (napi_create_array(env, &list) != napi_ok) return 0;
+  for (int i = 0, count = find_builds(builds); i < count; i++) {
+    if (napi_create_object(env, &entry) != napi_ok || !set_text(env, entry, "kernels", builds[i].family) ||
+        !set_text(env, entry, "label", builds[i].label) || !set_function(env, entry, "run", run, &builds[i]) ||
+        napi_set_element(env, list, i, entry) != napi_ok) {
+      return 0;
+    }
+  }
+  return napi_set_named_property(env, exports, "builds", list) == napi_ok;
+}
+
+NAPI_MODULE_INIT() {
+  const int is_set = set_builds(env, exports) && set_text(env, exports, "kernelNames", KERNEL_NAMES) &&
+                     set_function(env, exports, "misalignment", misalignment, NULL) &&
+                     set_function(env, exports, "map", map, NULL);
+  return is_set ? exports : NULL;
 }

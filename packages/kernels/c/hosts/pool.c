@@ -1,31 +1,21 @@
 // A thread pool for kernels that last microseconds: an idle worker spins for a moment before it sleeps, and parts go
 // to whichever thread asks first, so the caller never waits for a worker to wake.
 #include "pool.h"
-#include <immintrin.h>
-#include <pthread.h>
-#include <sched.h>
-#include <signal.h>
+#include "platform.h"
+#include "processor.h"
 #include <stdatomic.h>
-#include <stdint.h>
-#include <time.h>
 
 #define SPIN_NANOSECONDS 300000
 
 static struct {
-  pthread_mutex_t owner, sleep; // `owner` is held by the JavaScript thread that is using the pool.
-  pthread_cond_t wake;
+  Lock owner, sleep; // `owner` is held by the JavaScript thread that is using the pool.
+  Condition wake;
   int workers;
   Task *task;
   void *argument;
   int parts;
   atomic_int unclaimed, unfinished, sleepers;
-} pool = {.owner = PTHREAD_MUTEX_INITIALIZER, .sleep = PTHREAD_MUTEX_INITIALIZER, .wake = PTHREAD_COND_INITIALIZER};
-
-static int64_t nanoseconds(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (int64_t)now.tv_sec * 1000000000 + now.tv_nsec;
-}
+} pool = {.owner = NEW_LOCK, .sleep = NEW_LOCK, .wake = NEW_CONDITION};
 
 // The task cannot change while a claimed part is unfinished, so it is read only after the claim.
 static void work_off_parts(void) {
@@ -38,41 +28,35 @@ static void work_off_parts(void) {
 }
 
 static void wait_for_work(void) {
-  for (const int64_t until = nanoseconds() + SPIN_NANOSECONDS; nanoseconds() < until; sched_yield()) {
-    for (int spin = 0; spin < 64; spin++, _mm_pause()) if (pool.unclaimed > 0) return;
+  for (const int64_t until = nanoseconds() + SPIN_NANOSECONDS; nanoseconds() < until; yield_thread()) {
+    for (int spin = 0; spin < 64; spin++, spin_once()) if (pool.unclaimed > 0) return;
   }
-  pthread_mutex_lock(&pool.sleep);
+  lock(&pool.sleep);
   pool.sleepers++;
-  if (pool.unclaimed == 0) pthread_cond_wait(&pool.wake, &pool.sleep);
+  if (pool.unclaimed == 0) sleep_until(&pool.wake, &pool.sleep);
   pool.sleepers--;
-  pthread_mutex_unlock(&pool.sleep);
+  unlock(&pool.sleep);
 }
 
-static void *worker(void *unused) {
-  sigset_t signals;
-  sigfillset(&signals);
-  pthread_sigmask(SIG_BLOCK, &signals, NULL);
+static void worker(void) {
   for (;; work_off_parts()) wait_for_work();
-  return unused;
 }
 
 void run_parts(Task *task, void *argument, int parts) {
-  if (parts == 1 || pthread_mutex_trylock(&pool.owner) != 0) {
+  if (parts == 1 || !try_lock(&pool.owner)) {
     task(argument, 0, 1);
     return;
   }
-  for (pthread_t thread; pool.workers < parts - 1 && pthread_create(&thread, NULL, worker, NULL) == 0; pool.workers++) {
-    pthread_detach(thread);
-  }
+  while (pool.workers < parts - 1 && start_thread(worker)) pool.workers++;
   pool.task = task, pool.argument = argument, pool.parts = parts;
   pool.unfinished = parts;
   pool.unclaimed = parts;
   if (pool.sleepers > 0) {
-    pthread_mutex_lock(&pool.sleep);
-    for (int i = 1; i < parts; i++) pthread_cond_signal(&pool.wake);
-    pthread_mutex_unlock(&pool.sleep);
+    lock(&pool.sleep);
+    for (int i = 1; i < parts; i++) wake_one(&pool.wake);
+    unlock(&pool.sleep);
   }
   work_off_parts();
-  for (unsigned spin = 1; pool.unfinished > 0; spin++) spin % 256 ? _mm_pause() : (void)sched_yield();
-  pthread_mutex_unlock(&pool.owner);
+  for (unsigned spin = 1; pool.unfinished > 0; spin++) spin % 256 ? spin_once() : yield_thread();
+  unlock(&pool.owner);
 }

@@ -3,38 +3,7 @@ import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { VtgError } from '@vtg/metrics';
 import type { Heap } from './heap.js';
 import { DESCRIPTION_LENGTH, type Host } from './host.js';
-
-/** In the order of the switch in `c/kernels.c`. */
-const KERNELS = [
-  'activation',
-  'adamw',
-  'add_squares',
-  'arithmetic',
-  'attention',
-  'attention_gradient',
-  'characteristic',
-  'characteristic_gradient',
-  'copy',
-  'cross_entropy',
-  'depthwise',
-  'depthwise_weight_gradient',
-  'dropout',
-  'embedding',
-  'embedding_gradient',
-  'gated_silu',
-  'gated_silu_gradient',
-  'layer_norm',
-  'layer_norm_gradient',
-  'lstm',
-  'lstm_gradient',
-  'matmul',
-  'rotary',
-  'softmax',
-  'softmax_gradient',
-  'span_max',
-  'span_max_gradient',
-  'sum',
-] as const;
+import { KERNELS } from './kernel-names.js';
 
 type KernelName = (typeof KERNELS)[number];
 

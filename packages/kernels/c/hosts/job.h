@@ -1,0 +1,32 @@
+// One call of a native kernel: checking its description, and running it on the pool. Nothing here knows of Node.
+#pragma once
+#include "../call.h"
+
+typedef struct {
+  char *data;
+  size_t bytes;
+} Memory;
+
+// The kernels as compiled for one set of instructions.
+typedef struct {
+  const char *family, *label;
+  void (*run_kernel)(int kernel, Call *call);
+} Build;
+
+// The builds that this processor can run, slowest first. Returns how many there are.
+enum { MAX_BUILDS = 8 };
+int find_builds(Build builds[MAX_BUILDS]);
+
+// The names in kernel-list.h, each followed by a space.
+extern const char KERNEL_NAMES[];
+
+typedef struct {
+  const double *description; // See call.h.
+  size_t length;
+  Memory heap, outside[MAX_BUFFERS];
+  size_t outside_count;
+} Request;
+
+typedef enum { DONE, OUT_OF_MEMORY, MALFORMED } Outcome;
+
+Outcome run_request(const Build *build, const Request *request);
