@@ -40,3 +40,25 @@ INLINE Activated tanh_of(Vec x) {
   const Vec value = choose(absolute(x) < 0.15f, series, choose(x < 0.0f, -size, size));
   return (Activated){value, 1.0f - value * value};
 }
+
+enum { RELU, GELU, SIGMOID, SILU, TANH, GELU_TANH };
+
+#define APPLY(function)                                                                                                \
+  if (dy) {                                                                                                            \
+    for (Size i = 0, left; (left = count - i) > 0; i += LANES)                                                         \
+      store(out + i, left, load(dy + i, left) * function(load(x + i, left)).slope);                                    \
+  } else {                                                                                                             \
+    for (Size i = 0, left; (left = count - i) > 0; i += LANES) store(out + i, left, function(load(x + i, left)).value); \
+  }
+
+// out = f(x), or dy * f'(x) if there is a dy. `out` may be `x`.
+__attribute__((noinline)) static void activate_run(float *out, const float *x, const float *dy, Size count, Size kind) {
+  switch (kind) {
+  case RELU: APPLY(relu_of) break;
+  case GELU: APPLY(gelu_of) break;
+  case SIGMOID: APPLY(sigmoid_of) break;
+  case SILU: APPLY(silu_of) break;
+  case TANH: APPLY(tanh_of) break;
+  case GELU_TANH: APPLY(gelu_tanh_of) break;
+  }
+}

@@ -12,6 +12,7 @@
 #include "rotary.c"
 #include "softmax.c"
 #include "span-max.c"
+#include "stored.c"
 #include "strided.c"
 #include "sum.c"
 

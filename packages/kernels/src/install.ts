@@ -15,6 +15,7 @@ import { registerBackward, registerFused } from './fused/register.js';
 import { rotary } from './fused/rotary.js';
 import { crossEntropy, softmax } from './fused/softmax.js';
 import { spanMax } from './fused/span-max.js';
+import { storedLinear, storedRows } from './fused/stored.js';
 import { writeRows } from './fused/write-rows.js';
 import { guardHeap } from './runtime/heap.js';
 import { type Host, KERNEL_SETS, type KernelSet } from './runtime/host.js';
@@ -52,6 +53,7 @@ export type NativeChoice = Host | string;
 const FUSED = [
   ...[activation, adamw, attention, characteristic, crossEntropy, depthwiseConv1d, dropout],
   ...[embedding, gatedSilu, layerNorm, linear, lstm, rmsNorm, rotary, softmax, spanMax, sumOfSquares, writeRows],
+  ...[storedLinear, storedRows],
 ];
 
 let installed: Promise<{ launcher: Launcher; wasmHost: Host }> | undefined;
@@ -123,6 +125,7 @@ export async function install(
   const { launcher, wasmHost } = await installed;
   await tf.setBackend('wasm');
   launcher.host = typeof native === 'string' ? wasmHost : native;
+  Object.assign(tf.backend(), { weightMemory: launcher.weightMemory() });
   const { kernels, threads } = launcher.host;
   const description =
     typeof native === 'string'

@@ -58,7 +58,12 @@ export interface FusedKernels {
   VtgSoftmax: { inputs: 'x'; optional: never; attrs: { mask?: Mask; log: boolean } };
   /** Gives a list, as `VtgAttention` does. */
   VtgSpanMax: { inputs: 'x'; optional: never; attrs: { mask: Mask; spans: readonly StepSpan[] } };
-  VtgStoredLinear: { inputs: 'x'; optional: 'bias'; attrs: { weight: StoredWeight } };
+  /** With an `activation`, it has no gradient. */
+  VtgStoredLinear: {
+    inputs: 'x';
+    optional: 'bias' | 'residual';
+    attrs: { weight: StoredWeight; activation?: Activation };
+  };
   VtgStoredRows: { inputs: never; optional: never; attrs: { weight: StoredWeight; ids: readonly number[] } };
   VtgSumOfSquares: { inputs: `${number}`; optional: never; attrs: None };
   /** Changes `buffer`, and gives an empty list. It has no gradient. */

@@ -3,8 +3,11 @@ import type { FusedKernels } from '@vtg/core/internal';
 import { type Launcher, sizeOf, type Tensor, wholeNumber } from '../runtime/launch.js';
 import { drawNumbers, type Fused } from './definition.js';
 
-/** In the order of the enum in `c/activation.c`. */
+/** In the order of the enum in `c/activation.h`. */
 const ACTIVATIONS: readonly Activation[] = ['relu', 'gelu', 'sigmoid', 'silu', 'tanh', 'geluTanh'];
+
+export const activationNumber = (kind: Activation): number =>
+  wholeNumber('The activation', ACTIVATIONS.indexOf(kind), 0);
 
 function elementwise(
   launcher: Launcher,
@@ -22,7 +25,7 @@ function elementwise(
 
 /** `f(x)`, or `dy · f'(x)`. */
 export function activate(launcher: Launcher, kind: Activation, x: Tensor, dy?: Tensor): Tensor {
-  return elementwise(launcher, 'activation', x, dy, [wholeNumber('The activation', ACTIVATIONS.indexOf(kind), 0)]);
+  return elementwise(launcher, 'activation', x, dy, [activationNumber(kind)]);
 }
 
 export const activation: Fused<'VtgActivation'> = {

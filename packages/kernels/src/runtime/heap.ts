@@ -15,7 +15,7 @@ export interface Heap {
 const ALIGNMENT = 64;
 
 /** The heap ends near 4 GiB. The last part is left to tfjs's own kernels, which abort if they cannot allocate. */
-const LIMIT = 2 ** 32 - 2 ** 27;
+export const HEAP_LIMIT = 2 ** 32 - 2 ** 27;
 
 function heapIsFull(bytes: number): VtgError {
   const megabytes = Math.ceil(bytes / 2 ** 20);
@@ -34,8 +34,8 @@ export function guardHeap(backend: BackendWasm): Heap {
   const blocks = new Map<number, number>();
 
   heap._malloc = (bytes: number): number => {
-    const block = bytes < LIMIT ? malloc(bytes + ALIGNMENT) >>> 0 : 0;
-    if (block === 0 || block + bytes > LIMIT) {
+    const block = bytes < HEAP_LIMIT ? malloc(bytes + ALIGNMENT) >>> 0 : 0;
+    if (block === 0 || block + bytes > HEAP_LIMIT) {
       free(block);
       throw heapIsFull(bytes);
     }

@@ -27,5 +27,8 @@ export const KERNELS = [
   'softmax_gradient',
   'span_max',
   'span_max_gradient',
+  'stored_linear',
+  'stored_linear_gradient',
+  'stored_rows',
   'sum',
 ] as const;

@@ -1,9 +1,11 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
+import type { WeightMemory } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { Heap } from './heap.js';
 import { DESCRIPTION_LENGTH, type Host } from './host.js';
 import { KERNELS } from './kernel-names.js';
+import { type Held, weightMemoryOf } from './weight-memory.js';
 
 type KernelName = (typeof KERNELS)[number];
 
@@ -14,8 +16,11 @@ const WORK_PER_THREAD = 24_000;
 
 export type Tensor = tf.TensorInfo;
 
-/** A tensor or host array, with the number of 4-byte elements that the kernel will touch. `undefined` is absent. */
-export type Operand = readonly [Tensor | Float32Array | Int32Array | undefined, number];
+/**
+ * A tensor or host array, with the number of 4-byte elements that the kernel will touch, or a stored weight with its
+ * number of bytes. `undefined` is absent.
+ */
+export type Operand = readonly [Tensor | Float32Array | Int32Array | Held | undefined, number];
 
 export const sizeOf = (shape: readonly number[]): number => shape.reduce((size, length) => size * length, 1);
 
@@ -29,6 +34,11 @@ export class Launcher {
     private readonly heap: Heap,
     public host: Host,
   ) {}
+
+  /** Where the present host keeps stored weights. */
+  weightMemory(): WeightMemory {
+    return weightMemoryOf(this.host, this.heap);
+  }
 
   /** Runs one tfjs kernel, and then frees what it allocated but did not return, also after a throw. */
   scope(compute: () => Tensor | Tensor[]): Tensor | Tensor[] {
@@ -78,29 +88,39 @@ export class Launcher {
     const length = 4 + 2 * operands.length + numbers.length;
     if (length > DESCRIPTION_LENGTH) throw new RangeError(`The ${kernel} kernel got too many arguments.`);
     let at = 4;
+    const outside: Uint8Array[] = [];
     for (const [data, count] of operands) {
-      description[at++] = data ? this.address(kernel, data, count) : 0;
-      description[at++] = data ? 4 * count : 0;
+      const isHeld = data && 'free' in data;
+      description[at++] = isHeld ? this.heldAddress(data, outside) : data ? this.address(kernel, data, count) : 0;
+      description[at++] = isHeld ? count : data ? 4 * count : 0;
     }
     for (const number of numbers) description[at++] = number;
     description[0] = KERNEL_NUMBERS.get(kernel) as number;
     description[1] = Math.max(1, Math.min(host.threads, Math.floor(work / WORK_PER_THREAD)));
     description[2] = operands.length;
     description[3] = numbers.length;
-    if (!host.run(this.heap.HEAPU8, description)) {
+    if (!host.run(this.heap.HEAPU8, description, outside)) {
       throw new VtgError('TOO_LARGE', `There is no memory left for the ${kernel} kernel's work. Use a smaller input.`);
     }
   }
 
-  private address(kernel: string, data: NonNullable<Operand[0]>, count: number): number {
+  private address(kernel: string, data: Tensor | Float32Array | Int32Array, count: number): number {
     const isTensor = 'dataId' in data;
     const size = isTensor ? sizeOf(data.shape) : data.length;
     if (size !== count || (isTensor && data.dtype !== 'float32')) {
       const found = isTensor ? `${data.dtype} [${data.shape.join(', ')}]` : size;
       throw new RangeError(`The ${kernel} kernel needs ${count} float32 values, but got ${found}.`);
     }
-    if (isTensor) return this.backend.getMemoryOffset(data.dataId);
-    const address = this.backend.getMemoryOffset(this.allocate([count]).dataId);
+    return isTensor ? this.backend.getMemoryOffset(data.dataId) : this.copyToHeap(data);
+  }
+
+  /** A weight that was stored for the native kernels lies outside the heap, so the wasm ones need a copy. */
+  private heldAddress(held: Held, outside: Uint8Array[]): number {
+    return held.address ?? (this.host.allocate ? -outside.push(held.view()) : this.copyToHeap(held.view()));
+  }
+
+  private copyToHeap(data: ArrayBufferView): number {
+    const address = this.backend.getMemoryOffset(this.allocate([Math.ceil(data.byteLength / 4)]).dataId);
     this.heap.HEAPU8.set(new Uint8Array(data.buffer, data.byteOffset, data.byteLength), address);
     return address;
   }
