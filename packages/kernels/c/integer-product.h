@@ -68,13 +68,14 @@ INLINE const Word *strip_vector(const Stored *weight, Size column, int v) {
   return packed_row(weight, least(column + v * LANES, (weight->rows - 1) / LANES * LANES));
 }
 
-// A strip's weights as 16-bit numbers, [word][pass][STRIP], so that many rows share the widening.
+// A strip's weights as 16-bit numbers, [block][pass][word][STRIP], so that many rows share the widening.
 static void widen_strip(Word *to, const Stored *weight, Size column) {
   for (int v = 0; v < INTEGER_VECTORS; v++) {
     const Word *from = strip_vector(weight, column, v) + PANEL_HEAD;
     for (Size word = 0; word < blocks_of(weight->columns) * BLOCK_WORDS; word++) {
       UNROLL for (int pass = 0; pass < 2; pass++) {
-        store_words(to + (2 * word + pass) * STRIP + v * LANES, bytes_as_shorts(load_words(from + word * PACKED_ROWS), pass));
+        const Size step = word + (word / BLOCK_WORDS + pass) * BLOCK_WORDS;
+        store_words(to + step * STRIP + v * LANES, bytes_as_shorts(load_words(from + word * PACKED_ROWS), pass));
       }
     }
   }
@@ -100,20 +101,21 @@ INLINE void sum_integer_tile(const IntegerTile *tile, int height, int is_widened
     const Bits start = load_words(heads[v] + PACKED_ROWS) * (uint32_t)-INPUT_ZERO;
     UNROLL for (int i = 0; i < height; i++) sums[i][v] = start;
   }
-  for (Size block = 0, at = PANEL_HEAD; block < blocks; block++, inputs += INTEGER_ROWS * INPUT_WORDS - BLOCK_WORDS) {
-    for (const Word *end = inputs + BLOCK_WORDS; inputs < end; inputs++, at += PACKED_ROWS) {
-      UNROLL for (int pass = 0; pass < PASSES; pass++) {
+  for (Size block = 0; block < blocks; block++, inputs += (INTEGER_ROWS - 1) * INPUT_WORDS) {
+    UNROLL for (int pass = 0; pass < PASSES; pass++) {
+      NO_UNROLL for (Size word = 0; word < BLOCK_WORDS; word++, inputs++) {
         Bits weights[INTEGER_VECTORS];
         UNROLL for (int v = 0; v < INTEGER_VECTORS; v++) {
-          weights[v] = load_words(is_widened ? widened + pass * STRIP + v * LANES : heads[v] + at);
+          const Size at = PANEL_HEAD + (block * BLOCK_WORDS + word) * PACKED_ROWS;
+          weights[v] = load_words(is_widened ? widened + v * LANES : heads[v] + at);
           if (!DOTS_BYTES && !is_widened) weights[v] = bytes_as_shorts(weights[v], pass);
         }
         UNROLL for (int i = 0; i < height; i++) {
-          const Bits input = inputs[i * INPUT_WORDS + pass * BLOCK_WORDS] + (Bits){0};
+          const Bits input = inputs[i * INPUT_WORDS] + (Bits){0};
           UNROLL for (int v = 0; v < INTEGER_VECTORS; v++) sums[i][v] = dot(sums[i][v], input, weights[v]);
         }
+        if (is_widened) widened += STRIP;
       }
-      if (is_widened) widened += 2 * STRIP;
     }
   }
   const float *steps = tile->inputs->steps + tile->row;

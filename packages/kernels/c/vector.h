@@ -42,8 +42,10 @@
 // Given a count, clang unrolls before inlining has made the bounds constant, and a tile's sums then stay in memory.
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
+#define NO_UNROLL _Pragma("clang loop unroll(disable)")
 #else
 #define UNROLL _Pragma("GCC unroll 16")
+#define NO_UNROLL _Pragma("GCC unroll 1")
 #endif
 
 typedef ptrdiff_t Size;
