@@ -14,6 +14,7 @@ typedef struct {
   const float *query, *key, *value, *mask;
   const int32_t *query_runs; // For each key, the first query that may see it and the one after the last; or NULL.
   Size batch, heads, queries, keys, dim, value_dim, causal; // Both dims are those of one head.
+  Size key_heads, group;                                    // Each key head serves `group` heads in a row.
   float scale;
   Draw draw;
   Size width, value_width; // The dims, padded.
@@ -33,6 +34,7 @@ static int start_attention(Attention *a, Call *call) {
   a->query = next_buffer(call), a->key = next_buffer(call), a->value = next_buffer(call), a->mask = next_buffer(call);
   a->query_runs = next_buffer(call);
   a->batch = next_size(call), a->heads = next_size(call), a->queries = next_size(call), a->keys = next_size(call);
+  a->key_heads = next_size(call), a->group = a->heads / a->key_heads;
   a->dim = next_size(call), a->value_dim = next_size(call), a->causal = next_size(call);
   a->scale = next_float(call), a->draw = next_draw(call);
   a->width = round_up(a->dim, SMALL_UNIT), a->value_width = round_up(a->value_dim, SMALL_UNIT);
@@ -45,20 +47,25 @@ static int start_attention(Attention *a, Call *call) {
   return 1;
 }
 
-// Where this head's part of step `step` starts in a [batch, steps, heads * dim] tensor.
-INLINE Size head_offset(const Attention *a, Size steps, Size step, Size dim) {
-  return ((a->head / a->heads * steps + step) * a->heads + a->head % a->heads) * dim;
+// Where this head's part of a query starts in a [batch, queries, heads * dim] tensor.
+INLINE Size head_offset(const Attention *a, Size query, Size dim) {
+  return ((a->head / a->heads * a->queries + query) * a->heads + a->head % a->heads) * dim;
+}
+
+// Where its part of the first key starts in a [batch, keys, key_heads * dim] tensor.
+INLINE Size key_offset(const Attention *a, Size dim) {
+  return (a->head / a->heads * a->keys * a->key_heads + a->head % a->heads / a->group) * dim;
 }
 
 static void gather_keys(Attention *a) {
   const float *mask = a->mask ? a->mask + a->head / a->heads * a->keys : NULL;
-  const float *key = a->key + head_offset(a, a->keys, 0, a->dim);
-  const float *value = a->value + head_offset(a, a->keys, 0, a->value_dim);
+  const float *key = a->key + key_offset(a, a->dim), *value = a->value + key_offset(a, a->value_dim);
   Size count = 0;
   for (Size j = 0; j < a->keys; j++) {
     if (mask && !mask[j]) continue;
-    copy_padded(a->key_rows + count * a->width, a->width, key + j * a->heads * a->dim, a->dim);
-    copy_padded(a->value_rows + count * a->value_width, a->value_width, value + j * a->heads * a->value_dim, a->value_dim);
+    copy_padded(a->key_rows + count * a->width, a->width, key + j * a->key_heads * a->dim, a->dim);
+    copy_padded(a->value_rows + count * a->value_width, a->value_width, value + j * a->key_heads * a->value_dim,
+                a->value_dim);
     a->positions[count++] = (int32_t)j;
   }
   const Size padding = round_up(count, SMALL_ROWS) - count;
@@ -71,12 +78,12 @@ static void gather_keys(Attention *a) {
 static void load_columns(const Attention *a, float *columns, const float *tensor, Size dim, Size first) {
   const Size count = least(a->queries - first, QUERY_BLOCK);
   if (count < QUERY_BLOCK) fill(columns, dim * QUERY_BLOCK, 0);
-  transpose(columns, QUERY_BLOCK, tensor + head_offset(a, a->queries, first, dim), a->heads * dim, count, dim);
+  transpose(columns, QUERY_BLOCK, tensor + head_offset(a, first, dim), a->heads * dim, count, dim);
 }
 
 static void store_columns(const Attention *a, float *tensor, const float *columns, Size dim, Size first) {
   const Size count = least(a->queries - first, QUERY_BLOCK);
-  transpose(tensor + head_offset(a, a->queries, first, dim), a->heads * dim, columns, QUERY_BLOCK, dim, count);
+  transpose(tensor + head_offset(a, first, dim), a->heads * dim, columns, QUERY_BLOCK, dim, count);
 }
 
 // How many keys from `first_key` on belong in the next block; 0 once causality hides all that are left.
@@ -120,11 +127,54 @@ INLINE Bits first_counters(const Attention *a, Size first) {
   return ((Bits)lane_numbers() + (uint32_t)(a->head * a->queries + first)) * (uint32_t)a->keys;
 }
 
+// A lone query, as in decoding, would leave most of a block's lanes idle. So here a vector spans a head's channels, and
+// the keys are read where they lie. Only the mask can hide a key from it.
+static void attend_alone(const Attention *a, float *out, float *saved) {
+  const Size dim = a->dim, value_dim = a->value_dim, keys = a->keys;
+  const float *mask = a->mask ? a->mask + a->head / a->heads * keys : NULL, *query = a->query + a->head * dim;
+  const float *key = a->key + key_offset(a, dim), *value = a->value + key_offset(a, value_dim);
+  float *weights = a->key_rows, top = LOWEST;
+  for (Size j = 0; j < keys; j++, key += a->key_heads * dim) {
+    weights[j] = NEGATIVE_INFINITY;
+    if (mask && !mask[j]) continue;
+    Vec sum = splat(0);
+    for (Size i = 0; i < dim; i += LANES) sum += load(query + i, dim - i) * load(key + i, dim - i);
+    weights[j] = sum_lanes(sum) * a->scale;
+    if (weights[j] > top) top = weights[j];
+  }
+  Vec totals = splat(0);
+  for (Size j = 0; j < keys; j += LANES) {
+    const Vec weight = only(first_lanes(keys - j), exp_negative(load(weights + j, keys - j) - top));
+    store_all(weights + j, weight);
+    totals += weight;
+  }
+  const float total = sum_lanes(totals), inverse = total != 0 ? 1 / total : 0;
+  saved[0] = top, saved[1] = inverse;
+  for (Size first = 0; first < value_dim; first += 4 * LANES) {
+    Vec sums[4] = {0};
+    for (Size j = 0, left = value_dim - first; j < keys; j++) {
+      if (mask && !mask[j]) continue;
+      const float *row = value + j * a->key_heads * value_dim + first;
+      UNROLL for (int v = 0; v < 4; v++) if (v * LANES < left) sums[v] += weights[j] * load(row + v * LANES, left - v * LANES);
+    }
+    UNROLL for (Size v = 0, at = first; v < 4; v++, at += LANES) {
+      if (at < value_dim) store(out + at, value_dim - at, sums[v] * inverse);
+    }
+  }
+}
+
 // `statistics` is [batch * heads, 2, queries]: each query's top score, and 1 over its sum of e^(score - top).
 KERNEL(attention) {
   float *out = next_buffer(call), *statistics = next_buffer(call);
   Attention head, *a = &head;
   if (!start_attention(a, call)) return;
+  if (a->queries == 1 && !a->draw.threshold) {
+    const Range mine = share(call, a->batch * a->heads, 1);
+    for (a->head = mine.begin; a->head < mine.end; a->head++) {
+      attend_alone(a, out + a->head * a->value_dim, statistics + 2 * a->head);
+    }
+    return;
+  }
   float *query = take(a, a->width * QUERY_BLOCK), *mixed = take(a, a->value_width * QUERY_BLOCK);
   float *scores = take(a, SCORE_BLOCK);
   const Draw draw = a->draw;
@@ -134,7 +184,7 @@ KERNEL(attention) {
   for (Size block = mine.begin; block < mine.end; block++) {
     const Size first = block % blocks * QUERY_BLOCK, queries = least(a->queries - first, QUERY_BLOCK);
     a->head = block / blocks;
-    if (first == 0 || block == mine.begin) gather_keys(a);
+    if (block % (blocks * a->group) == 0 || block == mine.begin) gather_keys(a);
     load_columns(a, query, a->query, a->dim, first);
     scale_run(query, a->dim * QUERY_BLOCK, a->scale);
     fill(mixed, a->value_width * QUERY_BLOCK, 0);
@@ -180,7 +230,7 @@ KERNEL(attention) {
 
 // One block of a [batch, queries, heads * dim] tensor as [query][width].
 static void load_rows(const Attention *a, float *rows, Size width, const float *tensor, Size dim, Size first) {
-  tensor += head_offset(a, a->queries, first, dim);
+  tensor += head_offset(a, first, dim);
   for (Size i = 0; i < least(a->queries - first, QUERY_BLOCK); i++) {
     copy_padded(rows + i * width, width, tensor + i * a->heads * dim, dim);
   }
@@ -188,9 +238,9 @@ static void load_rows(const Attention *a, float *rows, Size width, const float *
 
 // Puts the rows of the real keys back at their positions, with zeros for the others.
 static void scatter_keys(const Attention *a, float *tensor, Size dim, const float *rows, Size width) {
-  tensor += head_offset(a, a->keys, 0, dim);
+  tensor += key_offset(a, dim);
   for (Size j = 0, real = 0; j < a->keys; j++) {
-    float *row = tensor + j * a->heads * dim;
+    float *row = tensor + j * a->key_heads * dim;
     if (real < a->real_keys && a->positions[real] == j) copy_run(row, rows + real++ * width, dim);
     else fill(row, dim, 0);
   }
@@ -210,10 +260,9 @@ KERNEL(attention_gradient) {
   const Draw draw = a->draw;
   const float scale = a->scale;
 
-  const Range mine = share(call, a->batch * a->heads, 1);
+  const Range mine = share(call, a->batch * a->heads, a->group);
   for (a->head = mine.begin; a->head < mine.end; a->head++) {
-    gather_keys(a);
-    fill(d_key_rows, padded_keys * (width + value_width), 0);
+    if (a->head % a->group == 0) gather_keys(a), fill(d_key_rows, padded_keys * (width + value_width), 0);
     for (Size first = 0; first < a->queries; first += QUERY_BLOCK) {
       const Size queries = least(a->queries - first, QUERY_BLOCK);
       const float *saved = statistics + 2 * a->head * a->queries + first;
@@ -255,6 +304,7 @@ KERNEL(attention_gradient) {
       }
       store_columns(a, d_query, d_columns, a->dim, first);
     }
+    if ((a->head + 1) % a->group != 0) continue;
     scatter_keys(a, d_key, a->dim, d_key_rows, width);
     scatter_keys(a, d_value, a->value_dim, d_value_rows, value_width);
   }

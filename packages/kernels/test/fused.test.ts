@@ -104,6 +104,26 @@ describe('each fused kernel agrees with its portable form', () => {
     );
   });
 
+  test.each([
+    ['one query', fc.constant(1)],
+    ['many queries', upTo(40, 2)],
+  ])('grouped-query attention with %s', (_, T) =>
+    forAll(
+      { B: upTo(2), keyHeads: upTo(3), group: upTo(3), T, S: upTo(70), D: upTo(20), E: upTo(70), kind: maskKind },
+      ({ B, keyHeads, group, T, S, D, E, kind, seed }) => ({
+        runs: ['VtgAttention'],
+        shapes: [
+          [B, T, keyHeads * group * D],
+          [B, S, keyHeads * D],
+          [B, S, keyHeads * E],
+        ],
+        op: ([query, key, value]) =>
+          vtg.attention({ query, key, value, heads: keyHeads * group, keyHeads, keyMask: maskOf(kind, B, S, seed) }),
+      }),
+      10,
+    ),
+  );
+
   test.each([30, -30, 0])('attention with a scale of %i', (scale) =>
     expectAgreement({
       runs: ['VtgAttention'],
@@ -122,7 +142,7 @@ describe('each fused kernel agrees with its portable form', () => {
     expectAgreement({
       runs: ['VtgAttention'],
       shapes: [
-        [1, 1, 8],
+        [1, 2, 8],
         [1, 20_000, 8],
         [1, 20_000, 8],
       ],

@@ -24,6 +24,7 @@ describe.each(hosts)('the %s kernels', (_, host) => {
     ['VtgCrossEntropy', { logits: [1, 3] }, { labels: [3] }, /from 0 to 2/],
     ['VtgCrossEntropy', { logits: [2, 3] }, { labels: [0] }, /needs 2/],
     ['VtgAttention', qkv, { heads: 3, scale: 1 }, /head's width/],
+    ['VtgAttention', qkv, { heads: 4, keyHeads: 3, scale: 1 }, /heads to a key head/],
     ['VtgAttention', qkv, { heads: 0, scale: 1 }, /number of heads/],
     ['VtgAttention', { ...qkv, key: [1, 2, 4] }, { heads: 1, scale: 1 }, /needs 12/],
     ['VtgAttention', qkv, { heads: 1, scale: 1, mask: vtg.Mask.fromLengths([1], 2) }, /needs 3/],

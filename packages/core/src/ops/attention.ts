@@ -19,6 +19,11 @@ export interface AttentionInputs {
   readonly keyMask?: Mask;
   /** Splits `D` and `E` into this many heads. Default 1. */
   readonly heads?: number;
+  /**
+   * For grouped-query attention: the heads of `key` and `value`, which are then narrower than `D` and `E` by the factor
+   * `heads / keyHeads`. Each serves that many heads in a row. Default: `heads`.
+   */
+  readonly keyHeads?: number;
   /** Multiplies the scores. Default `1 / √(D / heads)`. */
   readonly scale?: number;
   /** Lets query `t` see only keys up to `t + S - T`: the queries are the last `T` of the `S` positions. */
@@ -38,10 +43,28 @@ export interface AttentionInputs {
  * @returns `[B, T, E]`. A query that may see no key gives zeros.
  */
 export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
-  const { query, key, value, keyMask, heads = 1, causal = false, attentionMask, dropout = 0 } = inputs;
-  const { B, T, S, D, E } = expectShapes('attention', {
+  const {
+    query,
+    key,
+    value,
+    keyMask,
+    heads = 1,
+    keyHeads = heads,
+    causal = false,
+    attentionMask,
+    dropout = 0,
+  } = inputs;
+  const group = heads / keyHeads;
+  const {
+    B,
+    T,
+    S,
+    D,
+    K = D,
+    E,
+  } = expectShapes('attention', {
     query: [query, 'B T D'],
-    key: [key, 'B S D'],
+    key: [key, keyHeads === heads ? 'B S D' : 'B S K'],
     value: [value, 'B S E'],
     keyMask: [keyMask, 'B S'],
     attentionMask: [attentionMask && { shape: [attentionMask.length] }, 'S'],
@@ -54,24 +77,30 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
       T,
     );
   expectHeads('attention', D, heads);
-  expectHeads('attention', E, heads);
+  expectHeads('attention', E, keyHeads);
+  if (!Number.isInteger(group) || K * group !== D)
+    throw new RangeError(
+      `attention: keys of width ${K} in ${keyHeads} heads do not serve queries of width ${D} in ${heads}.`,
+    );
   const scale = inputs.scale ?? Math.sqrt(heads / D);
   const draw = drawDropout('attention', dropout, ctx);
 
   const byHead = (x: tf.Tensor3D): tf.Tensor => tf.transpose(tf.reshape(x, [B, x.shape[1], heads, -1]), [0, 2, 1, 3]);
+  const repeated = (x: tf.Tensor3D): tf.Tensor3D =>
+    group === 1 ? x : tf.reshape(tf.tile(tf.reshape(x, [B * S * keyHeads, -1]), [1, group]), [B, S, -1]);
   const [result, ...forGradient] = runFused(
     'VtgAttention',
     { query, key, value },
-    { mask: keyMask, heads, scale, causal, attentionMask, draw },
+    { mask: keyMask, heads, keyHeads, scale, causal, attentionMask, draw },
     (): tf.Tensor3D[] => {
       const flags = keepFlags(keyMask);
       let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);
       if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
       if (attentionMask) keep = tf.mul(keep ?? 1, runFlags(T, attentionMask));
-      const scores = tf.mul(tf.matMul(byHead(query), byHead(key), false, true), scale); // [B, H, T, S]
+      const scores = tf.mul(tf.matMul(byHead(query), byHead(repeated(key)), false, true), scale); // [B, H, T, S]
       const weights = portableSoftmax(scores, keep, false);
-      const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(value)); // [B, H, T, E / H]
-      return [tf.reshape<tf.Rank.R3>(tf.transpose(mixed, [0, 2, 1, 3]), [B, T, E])];
+      const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(repeated(value))); // [B, H, T, E / H]
+      return [tf.reshape<tf.Rank.R3>(tf.transpose(mixed, [0, 2, 1, 3]), [B, T, -1])];
     },
   );
   for (const tensor of forGradient) tensor.dispose();

@@ -37,6 +37,7 @@ export interface FusedKernels {
     attrs: {
       mask?: Mask;
       heads: number;
+      keyHeads?: number;
       scale: number;
       causal: boolean;
       attentionMask?: readonly StepSpan[];

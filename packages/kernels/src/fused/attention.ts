@@ -13,11 +13,17 @@ interface Layout {
 
 function layOut(
   { query, key, value }: Record<'query' | 'key' | 'value', Tensor>,
-  { mask, heads, scale, causal, attentionMask, draw }: FusedKernels['VtgAttention']['attrs'],
+  { mask, heads, keyHeads = heads, scale, causal, attentionMask, draw }: FusedKernels['VtgAttention']['attrs'],
 ): Layout {
   const [B, T, D] = axesOf('The query', query, 3);
-  const [, S, E] = axesOf('The value', value, 3);
+  const [, S, valueWidth] = axesOf('The value', value, 3);
   wholeNumber('The number of heads', heads, 1);
+  const group = wholeNumber(
+    'The number of heads to a key head',
+    heads / wholeNumber('The number of key heads', keyHeads, 1),
+    1,
+  );
+  const E = group * valueWidth;
   const dims = [D, E].map((width) => wholeNumber("A head's width", width / heads, 1, 2 ** 20));
   const runs: Operand = attentionMask
     ? indexOperand(
@@ -27,8 +33,14 @@ function layOut(
       )
     : [undefined, 0];
   return {
-    inputs: [[query, B * T * D], [key, B * S * D], [value, B * S * E], maskOperand(mask, B * S), runs],
-    numbers: [B, heads, T, S, ...dims, Number(Boolean(causal)), scale, ...drawNumbers(draw)],
+    inputs: [
+      [query, B * T * D],
+      [key, (B * S * D) / group],
+      [value, B * S * valueWidth],
+      maskOperand(mask, B * S),
+      runs,
+    ],
+    numbers: [B, heads, T, S, keyHeads, ...dims, Number(Boolean(causal)), scale, ...drawNumbers(draw)],
     work: B * T * (S + 16) * (heads + (D + E) / 16),
     result: [[B, T, E], B * T * E],
     statistics: [[B, heads, 2, T], B * heads * 2 * T],
