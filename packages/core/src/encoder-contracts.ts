@@ -1,5 +1,6 @@
 import type { QueryId, Span } from '@vtg/metrics';
 import type { Module } from './nn/module.js';
+import type { WeightType } from './ops/packing.js';
 import type { Vectors } from './ops/sequence.js';
 import type { Calibration } from './search/calibration.js';
 
@@ -38,6 +39,8 @@ export interface TextEncoder {
   /** Checkpoints store it, and refuse an encoder with another. */
   readonly id: string;
   readonly dim: number;
+  /** The type of a pretrained model's weights. It is no part of the `id`, but caches keep each type's vectors apart. */
+  readonly dtype?: WeightType;
   /** Whether it finds a query by its ID alone, and never reads the text. */
   readonly precomputed?: boolean;
   /** For such features: the array that it was told to read, where files have several. */

@@ -125,7 +125,7 @@ export { Mask } from './ops/mask.js';
 export type { WeightType } from './ops/packing.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
 export { Rng } from './ops/rng.js';
-export { rope, ropeTable } from './ops/rope.js';
+export { type RopeScaling, rope, ropeTable } from './ops/rope.js';
 export { padSequences, type Sequence, type Vectors, zeroPadding } from './ops/sequence.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';

@@ -5,6 +5,7 @@ export { encoderSettingsSchema } from './data/settings.js';
 export { expectTargets, extendSpan, spanFlags } from './heads/span-losses.js';
 export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
 export { expectIntact, withChecksum } from './io/checksum.js';
+export { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType } from './io/floats.js';
 export type { Versioned } from './io/migrate.js';
 export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
 export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './io/versioned-json.js';
@@ -14,6 +15,8 @@ export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/mig
 export { needsLanguageModel } from './model/needs.js';
 export { shareableCard } from './model/shareable.js';
 export { isLinear } from './nn/linear.js';
+export { isUnder } from './nn/module.js';
+export { countParameters } from './nn/parameter.js';
 export { startQuiet } from './nn/start-quiet.js';
 export {
   expectChoice,

@@ -1,11 +1,14 @@
 import * as tf from '@tensorflow/tfjs';
-import { Embedding, LayerNorm, Linear, Mask, Module, tidy } from '@vtg/core';
+import { Embedding, LayerNorm, Mask, Module, tidy } from '@vtg/core';
 import { z } from 'zod';
 import { type EncoderOutputs, encoderBlock, throughLayers } from './encoder-block.js';
 import { count, type EncoderConfig, expectModelType, parseEncoderConfig, unsupported } from './encoder-config.js';
 import type { ModelFiles } from './hub/model-files.js';
 import { readJson } from './hub/read.js';
-import { loadWeights } from './weights.js';
+import { loadNetwork } from './weights/load.js';
+import type { LoadOptions } from './weights/options.js';
+import { PretrainedNetwork } from './weights/pretrained-network.js';
+import { StoredEmbedding, StoredLinear } from './weights/stored-layers.js';
 
 /** The sizes of a {@link BertModel}. */
 export interface BertConfig extends EncoderConfig {
@@ -32,12 +35,11 @@ export function parseBertConfig(json: unknown): BertConfig {
   return config;
 }
 
-const dense = (inputDim: number, outputDim: number): Linear => new Linear({ inputDim, outputDim, empty: true });
 const norm = (config: BertConfig): LayerNorm =>
   new LayerNorm({ dim: config.hidden_size, epsilon: config.layer_norm_eps });
 
 class BertEmbeddings extends Module {
-  readonly word_embeddings: Embedding;
+  readonly word_embeddings: StoredEmbedding;
   readonly position_embeddings: Embedding;
   readonly token_type_embeddings: Embedding;
   readonly LayerNorm: LayerNorm;
@@ -45,7 +47,7 @@ class BertEmbeddings extends Module {
   constructor(config: BertConfig) {
     super();
     const table = (count: number): Embedding => new Embedding({ count, dim: config.hidden_size, empty: true });
-    this.word_embeddings = table(config.vocab_size);
+    this.word_embeddings = new StoredEmbedding(config.vocab_size, config.hidden_size);
     this.position_embeddings = table(config.max_position_embeddings);
     this.token_type_embeddings = table(config.type_vocab_size);
     this.LayerNorm = norm(config);
@@ -63,21 +65,21 @@ class BertEmbeddings extends Module {
 
 class BertLayer extends Module {
   readonly attention: {
-    readonly self: { readonly query: Linear; readonly key: Linear; readonly value: Linear };
-    readonly output: { readonly dense: Linear; readonly LayerNorm: LayerNorm };
+    readonly self: { readonly query: StoredLinear; readonly key: StoredLinear; readonly value: StoredLinear };
+    readonly output: { readonly dense: StoredLinear; readonly LayerNorm: LayerNorm };
   };
-  readonly intermediate: { readonly dense: Linear };
-  readonly output: { readonly dense: Linear; readonly LayerNorm: LayerNorm };
+  readonly intermediate: { readonly dense: StoredLinear };
+  readonly output: { readonly dense: StoredLinear; readonly LayerNorm: LayerNorm };
 
   constructor(private readonly config: BertConfig) {
     super();
     const { hidden_size: D, intermediate_size: F } = config;
     this.attention = {
-      self: { query: dense(D, D), key: dense(D, D), value: dense(D, D) },
-      output: { dense: dense(D, D), LayerNorm: norm(config) },
+      self: { query: new StoredLinear(D, D), key: new StoredLinear(D, D), value: new StoredLinear(D, D) },
+      output: { dense: new StoredLinear(D, D), LayerNorm: norm(config) },
     };
-    this.intermediate = { dense: dense(D, F) };
-    this.output = { dense: dense(F, D), LayerNorm: norm(config) };
+    this.intermediate = { dense: new StoredLinear(D, F) };
+    this.output = { dense: new StoredLinear(F, D), LayerNorm: norm(config) };
   }
 
   /** `[B, T, D]` to the same shape. */
@@ -121,11 +123,11 @@ export interface TokenInputs {
  * const bert = await BertModel.load(await openModelFiles('sentence-transformers/all-MiniLM-L6-v2'));
  * bert.forward({ inputIds: [[101, 2341, 102]] }).lastHiddenState.shape; // [1, 3, 384]
  */
-export class BertModel extends Module {
+export class BertModel extends PretrainedNetwork {
   readonly embeddings: BertEmbeddings;
   readonly encoder: { readonly layer: readonly BertLayer[] };
 
-  /** Makes an empty network. {@link BertModel.load} gives a filled one. */
+  /** @internal Makes an empty network. {@link BertModel.load} gives a filled one. */
   constructor(readonly config: BertConfig) {
     super();
     this.embeddings = new BertEmbeddings(config);
@@ -133,14 +135,14 @@ export class BertModel extends Module {
   }
 
   /** Loads a model onto the active backend, frozen. */
-  static async load(files: ModelFiles, signal?: AbortSignal): Promise<BertModel> {
+  static async load(files: ModelFiles, options?: LoadOptions): Promise<BertModel> {
     const config = parseBertConfig(await readJson(files, 'config.json'));
     // A file with a task's head keeps the network under `bert`, and the oldest ones call a norm's weights gamma and beta.
     const namesOf = (path: string): string[] =>
       [path, path.replace('LayerNorm.weight', 'LayerNorm.gamma').replace('LayerNorm.bias', 'LayerNorm.beta')].flatMap(
         (name) => [name, `bert.${name}`],
       );
-    return (await loadWeights(() => new BertModel(config), files, { namesOf, signal })).freeze();
+    return loadNetwork({ name: 'bert', create: () => new BertModel(config), namesOf }, files, options);
   }
 
   /** Texts may differ in length. They are padded, and `attentionMask` tells the real tokens of the result. */

@@ -1,15 +1,16 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Activation, activate, attention, type LayerNorm, type Linear, type Mask, tidy } from '@vtg/core';
+import { type Activation, activate, attention, type LayerNorm, type Mask, tidy } from '@vtg/core';
+import type { StoredLinear } from './weights/stored-layers.js';
 
 /** The parts of a Transformer encoder's block. Each network keeps them under its own names. */
 export interface Block {
-  readonly query: Linear;
-  readonly key: Linear;
-  readonly value: Linear;
-  readonly output: Linear;
+  readonly query: StoredLinear;
+  readonly key: StoredLinear;
+  readonly value: StoredLinear;
+  readonly output: StoredLinear;
   readonly attentionNorm: LayerNorm;
-  readonly up: Linear;
-  readonly down: Linear;
+  readonly up: StoredLinear;
+  readonly down: StoredLinear;
   readonly mlpNorm: LayerNorm;
   readonly heads: number;
   readonly activation: Activation;

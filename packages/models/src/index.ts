@@ -16,6 +16,7 @@ export { type KeysAndValues, KeyValueCache } from './key-value-cache.js';
 export type { LlamaConfig } from './llama/config.js';
 export { loadLanguageModel } from './llama/language-model.js';
 export { Llama, type LlamaInputs, type LlamaOutputs } from './llama/llama.js';
+export type { RopeScalingConfig } from './llama/rope-scaling.js';
 export { Lora, type LoraFactors, type LoraOptions } from './lora.js';
 export {
   type PixelInputs,
@@ -25,3 +26,6 @@ export {
   type SiglipVisionConfig,
   SiglipVisionModel,
 } from './siglip.js';
+export type { LoadOptions } from './weights/options.js';
+export type { PretrainedNetwork } from './weights/pretrained-network.js';
+export type { StoredEmbedding, StoredLayer, StoredLinear } from './weights/stored-layers.js';

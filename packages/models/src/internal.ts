@@ -1,6 +1,7 @@
-// What the ONNX adapter in @vtg/pipeline needs. It is no public API, and may change in any release.
+// What @vtg/pipeline needs, above all for its ONNX adapter. It is no public API, and may change in any release.
 
 export { toHex } from './encoders/digest.js';
 export type { Adapter, FrameNetwork, Networks, TextNetwork } from './encoders/networks.js';
 export { readJson } from './hub/read.js';
 export { readPreprocessing } from './image/preprocessing.js';
+export { checkDtype } from './weights/options.js';

@@ -2,13 +2,14 @@ import * as tf from '@tensorflow/tfjs';
 import { type Context, dropout, type Linear, linear, Module, parameter, Rng, type Seeded, tidy } from '@vtg/core';
 import { expectCounts, expectDropout, expectWeights, isLinear } from '@vtg/core/internal';
 import { namedModules, replaceModules, viewOf } from './replace-modules.js';
+import { isStoredLinear, type StoredLinear } from './weights/stored-layers.js';
 
 /** Options of {@link Lora}. */
 export interface LoraOptions<Network extends Module> extends Seeded {
   /** The network to adapt. It stays the caller's, and never changes. */
   readonly base: Network;
   /**
-   * The `Linear` layers to adapt: names that their paths end with, such as `q_proj` or `layers.3.mlp.fc1`, or a test of
+   * The linear layers to adapt: names that their paths end with, such as `q_proj` or `layers.3.mlp.fc1`, or a test of
    * the path. Default: all of them.
    */
   readonly targets?: readonly string[] | ((path: string) => boolean);
@@ -30,8 +31,12 @@ export interface LoraFactors {
   readonly lora_B: tf.Variable;
 }
 
-function selectLayers(base: Module, targets: LoraOptions<Module>['targets'] = () => true): [string, Linear][] {
-  const layers = namedModules(base).filter((entry): entry is [string, Linear] => isLinear(entry[1]));
+type Layer = Linear | StoredLinear;
+
+function selectLayers(base: Module, targets: LoraOptions<Module>['targets'] = () => true): [string, Layer][] {
+  const layers = namedModules(base).filter(
+    (entry): entry is [string, Layer] => isLinear(entry[1]) || isStoredLinear(entry[1]),
+  );
   const tests =
     typeof targets === 'function'
       ? [targets]
@@ -46,7 +51,7 @@ function selectLayers(base: Module, targets: LoraOptions<Module>['targets'] = ()
 }
 
 /**
- * LoRA (Hu et al., 2022) on the `Linear` layers `W` of any network. `B` starts at zero, so at first nothing changes.
+ * LoRA (Hu et al., 2022) on the linear layers `W` of any network, whatever type they are stored in. `B` starts at zero, so at first nothing changes.
  *
  * ```math
  * y = W x + b + \frac{\mathit{alpha}}{\mathit{rank}} B A x
@@ -65,7 +70,7 @@ export class Lora<Network extends Module> extends Module {
   readonly layers = new Map<string, LoraFactors>();
   // `parameters()` does not look into #private fields, which keeps the base's weights out of it.
   readonly #base: Network;
-  readonly #factors = new Map<Linear, LoraFactors>();
+  readonly #factors = new Map<Layer, LoraFactors>();
   #forInference?: Network;
   private readonly scale: number;
   private readonly dropout: number;

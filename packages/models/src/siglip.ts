@@ -1,24 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  activate,
-  Embedding,
-  expectShapes,
-  LayerNorm,
-  Linear,
-  linear,
-  Mask,
-  Module,
-  MultiheadAttention,
-  parameter,
-  tidy,
-} from '@vtg/core';
+import { activate, attention, Embedding, expectShapes, LayerNorm, Module, parameter, tidy } from '@vtg/core';
 import { z } from 'zod';
 import type { TokenInputs } from './bert.js';
 import { type EncoderOutputs, encoderBlock, throughLayers } from './encoder-block.js';
 import { count, type EncoderConfig, expectModelType, parseEncoderConfig } from './encoder-config.js';
 import type { ModelFiles } from './hub/model-files.js';
 import { readJson } from './hub/read.js';
-import { loadWeights } from './weights.js';
+import { loadNetwork } from './weights/load.js';
+import type { LoadOptions } from './weights/options.js';
+import { PretrainedNetwork } from './weights/pretrained-network.js';
+import { StoredEmbedding, StoredLinear } from './weights/stored-layers.js';
 
 /** The sizes of a {@link SiglipTextModel}. */
 export interface SiglipTextConfig extends EncoderConfig {
@@ -57,16 +48,18 @@ export function parseSiglipConfig(json: unknown): { text: SiglipTextConfig; visi
   };
 }
 
-type Mlp = { readonly fc1: Linear; readonly fc2: Linear };
+type Mlp = { readonly fc1: StoredLinear; readonly fc2: StoredLinear };
 
-const dense = (inputDim: number, outputDim: number): Linear => new Linear({ inputDim, outputDim, empty: true });
 const norm = (config: EncoderConfig): LayerNorm =>
   new LayerNorm({ dim: config.hidden_size, epsilon: config.layer_norm_eps });
-const mlp = ({ hidden_size: D, intermediate_size: F }: EncoderConfig): Mlp => ({ fc1: dense(D, F), fc2: dense(F, D) });
+const mlp = ({ hidden_size: D, intermediate_size: F }: EncoderConfig): Mlp => ({
+  fc1: new StoredLinear(D, F),
+  fc2: new StoredLinear(F, D),
+});
 
 class SiglipEncoderLayer extends Module {
   readonly layer_norm1: LayerNorm;
-  readonly self_attn: Readonly<Record<'q_proj' | 'k_proj' | 'v_proj' | 'out_proj', Linear>>;
+  readonly self_attn: Readonly<Record<'q_proj' | 'k_proj' | 'v_proj' | 'out_proj', StoredLinear>>;
   readonly layer_norm2: LayerNorm;
   readonly mlp: Mlp;
 
@@ -74,7 +67,12 @@ class SiglipEncoderLayer extends Module {
     super();
     const D = config.hidden_size;
     this.layer_norm1 = norm(config);
-    this.self_attn = { q_proj: dense(D, D), k_proj: dense(D, D), v_proj: dense(D, D), out_proj: dense(D, D) };
+    this.self_attn = {
+      q_proj: new StoredLinear(D, D),
+      k_proj: new StoredLinear(D, D),
+      v_proj: new StoredLinear(D, D),
+      out_proj: new StoredLinear(D, D),
+    };
     this.layer_norm2 = norm(config);
     this.mlp = mlp(config);
   }
@@ -128,30 +126,33 @@ class SiglipEncoder extends Module {
  * const inputIds = [[262, 266, 1571, ...new Array(61).fill(1)]];
  * tower.forward({ inputIds }).poolerOutput.shape; // [1, 768]
  */
-export class SiglipTextModel extends Module {
-  readonly embeddings: { readonly token_embedding: Embedding; readonly position_embedding: Embedding };
+export class SiglipTextModel extends PretrainedNetwork {
+  readonly embeddings: { readonly token_embedding: StoredEmbedding; readonly position_embedding: Embedding };
   readonly encoder: SiglipEncoder;
   readonly final_layer_norm: LayerNorm;
-  readonly head: Linear;
+  readonly head: StoredLinear;
 
-  /** Makes an empty tower. {@link SiglipTextModel.load} gives a filled one. */
+  /** @internal Makes an empty tower. {@link SiglipTextModel.load} gives a filled one. */
   constructor(readonly config: SiglipTextConfig) {
     super();
-    const table = (count: number): Embedding => new Embedding({ count, dim: config.hidden_size, empty: true });
     this.embeddings = {
-      token_embedding: table(config.vocab_size),
-      position_embedding: table(config.max_position_embeddings),
+      token_embedding: new StoredEmbedding(config.vocab_size, config.hidden_size),
+      position_embedding: new Embedding({
+        count: config.max_position_embeddings,
+        dim: config.hidden_size,
+        empty: true,
+      }),
     };
     this.encoder = new SiglipEncoder(config);
     this.final_layer_norm = norm(config);
-    this.head = dense(config.hidden_size, config.projection_size);
+    this.head = new StoredLinear(config.hidden_size, config.projection_size);
   }
 
   /** Loads this tower of a SigLIP model onto the active backend, frozen. */
-  static async load(files: ModelFiles, signal?: AbortSignal): Promise<SiglipTextModel> {
+  static async load(files: ModelFiles, options?: LoadOptions): Promise<SiglipTextModel> {
     const { text } = parseSiglipConfig(await readJson(files, 'config.json'));
     const namesOf = (path: string): string[] => [`text_model.${path}`];
-    return (await loadWeights(() => new SiglipTextModel(text), files, { namesOf, signal })).freeze();
+    return loadNetwork({ name: 'siglip-text', create: () => new SiglipTextModel(text), namesOf }, files, options);
   }
 
   /** Each text must be padded to `max_position_embeddings`, as in training: the last position stands for the text. */
@@ -171,28 +172,28 @@ export class SiglipTextModel extends Module {
 }
 
 class SiglipVisionEmbeddings extends Module {
-  /** A convolution whose stride is its width. `weight` is `[D, 3, P, P]`. */
-  readonly patch_embedding: { readonly weight: tf.Variable; readonly bias: tf.Variable };
+  /** A convolution whose stride is its width, as a map from a patch's `3 · P · P` values. */
+  readonly patch_embedding: StoredLinear;
   readonly position_embedding: Embedding;
 
   constructor(private readonly config: SiglipVisionConfig) {
     super();
     const { hidden_size: D, patch_size: P, image_size } = config;
-    this.patch_embedding = { weight: parameter([D, 3, P, P], 0), bias: parameter([D], 0) };
+    // A patch's pixels are alike, and 8 bits would keep their mean and blur their differences.
+    this.patch_embedding = new StoredLinear(3 * P * P, D, { dtype: 'f32', fileShape: [D, 3, P, P] });
     this.position_embedding = new Embedding({ count: Math.floor(image_size / P) ** 2, dim: D, empty: true });
   }
 
   /** `[B, 3, S, S]` to `[B, G², D]`, for a grid of `G` patches a side. */
   forward(pixelValues: tf.Tensor4D): tf.Tensor3D {
-    const { hidden_size: D, patch_size: P, image_size } = this.config;
+    const { patch_size: P, image_size } = this.config;
     const [B, G] = [pixelValues.shape[0], Math.floor(image_size / P)];
-    const { weight, bias } = this.patch_embedding;
     const swapMiddle = (x: tf.Tensor, shape: number[]): tf.Tensor => tf.transpose(tf.reshape(x, shape), [0, 2, 1, 3]);
     return tidy(() => {
       const covered = tf.slice(pixelValues, 0, [B, 3, G * P, G * P]);
       const byChannel = swapMiddle(covered, [B * 3 * G, P, G, P]); // [B · 3 · G, G, P, P]
       const patches = tf.reshape(swapMiddle(byChannel, [B, 3, G * G, P * P]), [B, G * G, 3 * P * P]);
-      return tf.add(linear(patches, tf.reshape(weight, [D, -1]), bias), this.position_embedding.weight);
+      return tf.add(this.patch_embedding.forward(patches), this.position_embedding.weight);
     });
   }
 }
@@ -200,30 +201,30 @@ class SiglipVisionEmbeddings extends Module {
 /** One learned query attends to all patches. */
 class SiglipPoolingHead extends Module {
   readonly probe: tf.Variable;
-  readonly attention: MultiheadAttention;
+  /** `in_proj` stacks the projections of queries, keys and values, as `torch.nn.MultiheadAttention` does. */
+  readonly attention: { readonly in_proj: StoredLinear; readonly out_proj: StoredLinear };
   readonly layernorm: LayerNorm;
   readonly mlp: Mlp;
 
   constructor(private readonly config: SiglipVisionConfig) {
     super();
-    this.probe = parameter([1, 1, config.hidden_size], 0);
-    this.attention = new MultiheadAttention({
-      dim: config.hidden_size,
-      heads: config.num_attention_heads,
-      empty: true,
-    });
+    const D = config.hidden_size;
+    this.probe = parameter([1, 1, D], 0);
+    this.attention = { in_proj: new StoredLinear(D, 3 * D), out_proj: new StoredLinear(D, D) };
     this.layernorm = norm(config);
     this.mlp = mlp(config);
   }
 
   /** `[B, T, D]` to `[B, D]`. */
   forward(patches: tf.Tensor3D): tf.Tensor2D {
-    const [B, T, D] = patches.shape;
-    const { fc1, fc2 } = this.mlp;
+    const [B, , D] = patches.shape;
+    const { in_proj, out_proj, fc1, fc2 } = { ...this.attention, ...this.mlp };
+    const project = (x: tf.Tensor3D): tf.Tensor3D[] => tf.split(in_proj.forward(x), 3, 2);
     return tidy(() => {
-      const query = { values: tf.tile(this.probe as tf.Tensor3D, [B, 1, 1]), mask: Mask.full(B, 1) };
-      const { values } = this.attention.forward({ query, source: { values: patches, mask: Mask.full(B, T) } });
-      const pooled = tf.reshape<tf.Rank.R2>(values, [B, D]);
+      const query = tf.tile(project(this.probe as tf.Tensor3D)[0], [B, 1, 1]); // [B, 1, D]
+      const [, key, value] = project(patches); // [B, T, D]
+      const mixed = attention({ query, key, value, heads: this.config.num_attention_heads });
+      const pooled = out_proj.forward(tf.reshape<tf.Rank.R2>(mixed, [B, D]));
       return tf.add(pooled, fc2.forward(activate(fc1.forward(this.layernorm.forward(pooled)), this.config.hidden_act)));
     });
   }
@@ -254,13 +255,13 @@ export interface PixelInputs {
  * const { hiddenStates = [] } = tower.forward({ pixelValues: tf.zeros([1, 3, 224, 224]), outputHiddenStates: true });
  * hiddenStates[6].shape; // [1, 196, 768]
  */
-export class SiglipVisionModel extends Module {
+export class SiglipVisionModel extends PretrainedNetwork {
   readonly embeddings: SiglipVisionEmbeddings;
   readonly encoder: SiglipEncoder;
   readonly post_layernorm: LayerNorm;
   readonly head: SiglipPoolingHead;
 
-  /** Makes an empty tower. {@link SiglipVisionModel.load} gives a filled one. */
+  /** @internal Makes an empty tower. {@link SiglipVisionModel.load} gives a filled one. */
   constructor(readonly config: SiglipVisionConfig) {
     super();
     this.embeddings = new SiglipVisionEmbeddings(config);
@@ -270,10 +271,10 @@ export class SiglipVisionModel extends Module {
   }
 
   /** Loads this tower of a SigLIP model onto the active backend, frozen. */
-  static async load(files: ModelFiles, signal?: AbortSignal): Promise<SiglipVisionModel> {
+  static async load(files: ModelFiles, options?: LoadOptions): Promise<SiglipVisionModel> {
     const { vision } = parseSiglipConfig(await readJson(files, 'config.json'));
-    const namesOf = (path: string): string[] => [`vision_model.${path}`];
-    return (await loadWeights(() => new SiglipVisionModel(vision), files, { namesOf, signal })).freeze();
+    const namesOf = (path: string): string[] => [`vision_model.${path.replace('in_proj.', 'in_proj_')}`];
+    return loadNetwork({ name: 'siglip-vision', create: () => new SiglipVisionModel(vision), namesOf }, files, options);
   }
 
   /** Gives a state for each patch, and one vector for each picture. */

@@ -7,6 +7,7 @@ import { pixelValues } from '../src/image/preprocessing.js';
 
 // The inputs of make-encoders.py. Its files hold a corner of each layer's output, and the whole of the results.
 
+const F32 = { dtype: 'f32' };
 const TEXTS = ['A door opens.', 'the red book is on the table by the door', 'Zebras!', 'Wie backt man Brot? 面包 café'];
 const framesOf = (size) =>
   [7, 31].map((stride) => Uint8Array.from({ length: size * size * 3 }, (_, at) => (at * stride) % 251));
@@ -27,7 +28,7 @@ export async function expectBertParity(files, reference, tolerance) {
   const real = rowsOf(mask);
   const inputIds = rowsOf(ids).map((row, at) => row.filter((_, token) => real[at][token]));
   {
-    using bert = await BertModel.load(files);
+    using bert = await BertModel.load(files, F32);
     expect(bert.trainableParameters()).toEqual({});
     const outputs = bert.forward({ inputIds, outputHiddenStates: true });
     const flags = real.map((row) => row.map((flag) => [flag]));
@@ -35,7 +36,7 @@ export async function expectBertParity(files, reference, tolerance) {
     expectClose(await corners(outputs.hiddenStates, states, flags), expected, tolerance, 'states');
     tf.dispose(outputs.hiddenStates);
   }
-  const encoder = await openEncoder(files);
+  const encoder = await openEncoder(files, F32);
   const sentences = async (encoded) => flat((await encoded).map(({ sentence }) => sentence));
   // sentence-transformers cuts a text that is too long, where an encoder refuses it.
   const cutFor = (role) => Promise.all(TEXTS.map((text) => encoder.truncate(text, role)));
@@ -47,7 +48,7 @@ export async function expectBertParity(files, reference, tolerance) {
 /** Holds every layer of both towers to Transformers, and so too the way from texts and bytes to vectors. */
 export async function expectSiglipParity(files, reference, tolerance) {
   const { ids, textStates, text, visionStates, vision } = decodeSafetensors(reference).arrays;
-  const encoder = await openEncoder(files);
+  const encoder = await openEncoder(files, F32);
   const { size } = encoder;
   const pixels = framesOf(size).map((frame) =>
     pixelValues(frame, { size, scale: [2, 2, 2].map((two) => two / 255), shift: [-1, -1, -1] }),
@@ -57,7 +58,7 @@ export async function expectSiglipParity(files, reference, tolerance) {
     [SiglipTextModel, { inputIds: rowsOf(ids) }, textStates, text],
     [SiglipVisionModel, { pixelValues: pictures }, visionStates, vision],
   ]) {
-    using tower = await Tower.load(files);
+    using tower = await Tower.load(files, F32);
     const outputs = tower.forward({ ...inputs, outputHiddenStates: true });
     expectClose(await corners(outputs.hiddenStates, states), states.values, tolerance, `${Tower.name}: states`);
     expectClose(await outputs.poolerOutput.data(), pooled.values, tolerance, Tower.name);

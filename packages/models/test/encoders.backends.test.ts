@@ -54,18 +54,22 @@ test.each([
     TINY_SIGLIP,
     ({ image_size: S }) => ({ pixelValues: random([2, 3, S, S]) }),
   ],
-])('LoRA trains %s through every Linear layer, and the tower stays as it was', async (_, Tower, files, inputsFor) => {
-  using tower = await Tower.load(files);
-  using model = new Tuned(tower);
-  const weights = await tower.weights();
-  const measure = () => gradients(() => model.loss(inputsFor(tower.config)).error, model.parameters());
-  const first = measure();
-  expect(Object.keys(first.gradients)).toEqual(Object.keys(model.parameters()));
-  expect(Object.keys(model.parameters()).filter((path) => !/\.lora_[AB]$/.test(path))).toEqual([]);
+])(
+  'LoRA trains %s as int8 through every linear layer, and the tower stays as it was',
+  async (_, Tower, files, inputsFor) => {
+    using tower = await Tower.load(files, { dtype: 'int8' });
+    using model = new Tuned(tower);
+    const outputs = () => tower.forward(inputsFor(tower.config)).lastHiddenState.data();
+    const before = await outputs();
+    const measure = () => gradients(() => model.loss(inputsFor(tower.config)).error, model.parameters());
+    const first = measure();
+    expect(Object.keys(first.gradients)).toEqual(Object.keys(model.parameters()));
+    expect(Object.keys(model.parameters()).filter((path) => !/\.lora_[AB]$/.test(path))).toEqual([]);
 
-  const planned = { describe: () => 'all', load: async () => inputsFor(tower.config) };
-  const data = { batchesPerEpoch: 20, epoch: () => new Array(20).fill(planned) };
-  await train({ model, data, settings: { epochs: 1, rate: 0.03 } });
-  expect(await measure().value.array()).toBeLessThan((await first.value.array()) / 2);
-  expect(await tower.weights()).toEqual(weights);
-});
+    const planned = { describe: () => 'all', load: async () => inputsFor(tower.config) };
+    const data = { batchesPerEpoch: 20, epoch: () => new Array(20).fill(planned) };
+    await train({ model, data, settings: { epochs: 1, rate: 0.03 } });
+    expect(await measure().value.array()).toBeLessThan((await first.value.array()) / 2);
+    expect(await outputs()).toEqual(before);
+  },
+);

@@ -138,6 +138,7 @@ test("BERT loads from a file with a task's head and the oldest names", async () 
   const renamed = Object.fromEntries(Object.entries(arrays).map(([name, array]) => [oldName(name), array]));
   using bert = await BertModel.load(
     await openModelFiles(changed(TINY_BERT, { 'model.safetensors': encodeSafetensors(renamed) })),
+    { trainable: true },
   );
   expect(arrays).toMatchObject(await bert.weights());
 });

@@ -5,8 +5,8 @@ import { describe, expect, test, vi } from 'vitest';
 import { sourceOf } from './memory-files.js';
 import { tinyFiles } from './tiny-decoders.js';
 
-async function idOf(files) {
-  using model = await loadLanguageModel(sourceOf(files));
+async function idOf(files, options) {
+  using model = await loadLanguageModel(sourceOf(files), options);
   return model.id;
 }
 
@@ -18,6 +18,11 @@ describe('the identity', () => {
   ])('of %s begins with what checkpoints of version 1 hold', async (architecture, stored) =>
     expect(await idOf(tinyFiles(architecture))).toMatch(new RegExp(`^${stored}-[\\da-f]{12}$`)),
   );
+
+  test.each(['llama', 'qwen2'])('of %s is the same at every type', async (architecture) => {
+    const ids = await Promise.all(['f32', 'bf16', 'int8'].map((dtype) => idOf(tinyFiles(architecture), { dtype })));
+    expect(new Set(ids).size).toBe(1);
+  });
 
   const files = tinyFiles('llama');
   const edited = (name, change) => {
@@ -71,7 +76,7 @@ test('a module that keeps a language model among its options does not own its we
   expect(new Keeper().parameters()).toEqual({});
 });
 
-test.each([{ model_type: 'gpt2' }, { vocab_size: 1e8 }])(
+test.each([{ model_type: 'gpt2' }, { vocab_size: 1e12 }])(
   'a model with %j is refused by its config.json alone',
   async (change) => {
     const files = tinyFiles('llama');
@@ -90,11 +95,11 @@ describe('a faulty model is refused, and nothing leaks', () => {
 
   test.each([
     [withConfig({ model_type: 'gpt2' }), 'the architecture "gpt2" is not supported, only: llama, qwen2, qwen3'],
-    [
-      withConfig({ hidden_size: 4096, head_dim: 128, intermediate_size: 11008, num_hidden_layers: 32 }),
-      /has 4,5\d\d million parameters, and the limit .* is \d+ million/,
-    ],
-    [withConfig({ rope_scaling: { rope_type: 'llama3' } }), 'llama3 scaling of its rotary positions'],
+    [withConfig({ num_hidden_layers: 1e9 }), 'more than 20,000 weights'],
+    [withConfig({ rope_scaling: { rope_type: 'mrope' } }), 'mrope scaling of its rotary positions'],
+    [withConfig({ rope_scaling: { rope_type: 'llama3', factor: 8 } }), 'rope_scaling is damaged: low_freq_factor'],
+    [withConfig({ rope_scaling: { type: 'longrope', short_factor: [1] } }), 'rope_scaling is damaged: short_factor'],
+    [withConfig({ rope_scaling: { type: 'linear', factor: 2 }, partial_rotary_factor: 0.5 }), 'a part of each head'],
     [withConfig({ head_dim: 3 }), 'heads of width 3'],
     [{ ...files, 'tokenizer.json': {} }, '^tokenizer.json: '],
     [{ ...files, 'chat_template.jinja': '{% for' }, '^the chat template: '],

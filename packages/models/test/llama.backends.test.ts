@@ -8,7 +8,7 @@ import { sourceOf } from './memory-files.js';
 import { ARCHITECTURES, greedy, tinyFiles } from './tiny-decoders.js';
 
 const read = async (tensor) => Array.from(await tensor.data());
-const load = (architecture) => loadLanguageModel(sourceOf(tinyFiles(architecture)));
+const load = (architecture) => loadLanguageModel(sourceOf(tinyFiles(architecture)), { dtype: 'f32' });
 
 describe.each(ARCHITECTURES)('a tiny random %s model', (architecture) => {
   const expected = decodeSafetensors(tinyFiles(architecture)['expected.safetensors']).arrays;

@@ -1,6 +1,7 @@
 import { encodeSafetensors, Rng } from '@vtg/core';
 import { KeyValueCache, Llama } from '@vtg/models';
 import { parseLlamaConfig } from '../src/llama/config.js';
+import { slotsOf } from '../src/weights/slots.js';
 
 const FILES = import.meta.glob('./fixtures/decoders/**/*.{json,safetensors}', { eager: true, import: 'default' });
 
@@ -20,8 +21,8 @@ export function teachableFiles() {
   const config = { ...files['config.json'], hidden_size: 48, head_dim: 12 };
   const rng = new Rng(0);
   using empty = new Llama(parseLlamaConfig(config));
-  const parameters = Object.entries(empty.parameters()).sort(([a], [b]) => a.includes('layers') - b.includes('layers'));
-  const weights = parameters.map(([name, { shape }]) => {
+  const slots = slotsOf(empty, 'f32').sort((a, b) => a.path.includes('layers') - b.path.includes('layers'));
+  const weights = slots.map(({ path: name, shape }) => {
     const values = new Float32Array(shape[0] * (shape[1] ?? 1)).map(() =>
       shape[1] ? (name.includes('head') ? 0.3 : 0.1) * rng.normal() : 1,
     );

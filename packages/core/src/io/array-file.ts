@@ -3,7 +3,7 @@ import type { FileSource } from '../contracts.js';
 import type { HostArray } from '../nn/module.js';
 import type { Vectors } from '../ops/sequence.js';
 import { CHECKSUM_KEY, expectIntact } from './checksum.js';
-import { BYTES_PER_FLOAT, countOf, decodeFloats, firstNonFinite } from './floats.js';
+import { decodeFloats, firstNonFinite } from './floats.js';
 import { decodeNpy } from './npy.js';
 import { decodeSafetensors, type Entry, headerEnd, parseHeader } from './safetensors.js';
 
@@ -16,16 +16,10 @@ export interface ArrayFile {
   close?(): void;
 }
 
-/** A safetensors file, whose arrays can also be read in parts. */
+/** A safetensors file, whose arrays can also be read in parts, from its source. */
 export interface SafetensorsFile extends ArrayFile {
-  /** Gives `undefined` for an array of anything but floats. */
-  shapeOf(name: string): readonly number[] | undefined;
-  /**
-   * An array's values from `first` up to `end`, as if it were flat.
-   *
-   * @param into - Room for them as float32. The result may then lie in it, or in the source's own memory.
-   */
-  readPart(name: string, first: number, end: number, into?: Uint8Array): Promise<Float32Array>;
+  /** Where each array lies. */
+  readonly entries: ReadonlyMap<string, Entry>;
 }
 
 export async function openNpy(source: FileSource, file: string): Promise<ArrayFile> {
@@ -43,22 +37,14 @@ export async function openSafetensors(source: FileSource, file: string): Promise
   const whole = metadata[CHECKSUM_KEY] === undefined ? undefined : decodeSafetensors(await source.read(file));
   if (whole) expectIntact(whole);
 
-  const shapeOf = (name: string): number[] | undefined =>
-    entries.get(name)?.type ? entries.get(name)?.shape : undefined;
-  async function readPart(name: string, first: number, end: number, into?: Uint8Array): Promise<Float32Array> {
-    if (whole) return whole.arrays[name].values.subarray(first, end);
-    const { type, start } = entries.get(name) as Required<Entry>;
-    const width = BYTES_PER_FLOAT[type];
-    const range = { start: start + first * width, end: start + end * width, into: width <= 4 ? into : undefined };
-    const bytes = await source.read(file, range);
-    if (!into || type !== 'float32' || bytes.byteOffset % 4 !== 0) return decodeFloats(bytes, type);
-    return new Float32Array(bytes.buffer, bytes.byteOffset, bytes.length / 4);
-  }
   async function read(name: string): Promise<HostArray | undefined> {
-    const shape = shapeOf(name);
-    return shape && { shape, values: await readPart(name, 0, countOf(shape)) };
+    const entry = entries.get(name);
+    if (!entry?.type) return undefined;
+    if (whole) return whole.arrays[name];
+    const { shape, type, start, end } = entry;
+    return { shape, values: decodeFloats(await source.read(file, { start, end }), type) };
   }
-  return { names: [...entries.keys()], metadata, shapeOf, read, readPart };
+  return { names: [...entries.keys()], metadata, entries, read };
 }
 
 export async function openNpz(source: FileSource, file: string): Promise<ArrayFile> {

@@ -23,8 +23,6 @@ export interface LinearOptions extends Seeded {
   readonly outputDim: number;
   /** Default true. */
   readonly bias?: boolean;
-  /** Starts the weights at zero, for a layer that will be filled from a file. Default false. */
-  readonly empty?: boolean;
 }
 
 /**
@@ -41,11 +39,11 @@ export class Linear extends Module {
   readonly weight: tf.Variable;
   readonly bias?: tf.Variable;
 
-  constructor({ inputDim, outputDim, bias = true, empty, seed }: LinearOptions) {
+  constructor({ inputDim, outputDim, bias = true, seed }: LinearOptions) {
     super();
     Object.defineProperty(this, BRAND, { value: true });
     expectCounts('Linear', { inputDim, outputDim });
-    this.weight = parameter([outputDim, inputDim], empty ? 0 : xavier(inputDim, outputDim, new Rng(seed)));
+    this.weight = parameter([outputDim, inputDim], xavier(inputDim, outputDim, new Rng(seed)));
     if (bias) this.bias = parameter([outputDim], 0);
   }
 

@@ -18,8 +18,6 @@ export interface MultiheadAttentionOptions extends Seeded {
   readonly dropout?: number;
   /** Whether a linear layer follows the heads. Default true; VSLNet and EMB have none. */
   readonly outputProjection?: boolean;
-  /** Starts the weights at zero, for a layer that will be filled from a file. Default false. */
-  readonly empty?: boolean;
 }
 
 /**
@@ -45,14 +43,14 @@ export class MultiheadAttention extends Module {
   private readonly heads: number;
   private readonly dropout: number;
 
-  constructor({ dim, heads, dropout = 0, outputProjection = true, empty, seed }: MultiheadAttentionOptions) {
+  constructor({ dim, heads, dropout = 0, outputProjection = true, seed }: MultiheadAttentionOptions) {
     super();
     expectHeads('MultiheadAttention', dim, heads);
     expectDropout('MultiheadAttention', dropout);
     const rng = new Rng(seed);
-    this.in_proj_weight = parameter([3 * dim, dim], empty ? 0 : xavier(dim, dim, rng));
+    this.in_proj_weight = parameter([3 * dim, dim], xavier(dim, dim, rng));
     this.in_proj_bias = parameter([3 * dim], 0);
-    if (outputProjection) this.out_proj = new Linear({ inputDim: dim, outputDim: dim, empty, seed: rng.seed() });
+    if (outputProjection) this.out_proj = new Linear({ inputDim: dim, outputDim: dim, seed: rng.seed() });
     this.heads = heads;
     this.dropout = dropout;
   }

@@ -1,4 +1,4 @@
-import type { EncodeOptions, EncoderSettings, FrameEncoder, TextEncoder, TextRole } from '@vtg/core';
+import type { EncodeOptions, EncoderSettings, FrameEncoder, TextEncoder, TextRole, WeightType } from '@vtg/core';
 import { isVtgError, VtgError } from '@vtg/metrics';
 import type { ModelFiles } from '../hub/model-files.js';
 import { isModelName, parseName } from '../hub/name.js';
@@ -8,7 +8,8 @@ import { isEnglishTokenizer } from '../text/english.js';
 import { unitLength } from '../text/pooling.js';
 import { extraModule, readTextSettings, type TextSettings } from '../text/sentence-settings.js';
 import { readTokenizer, TOKENIZER_FILES } from '../text/tokenizer.js';
-import { hasWeights } from '../weights.js';
+import { hasWeights } from '../weights/files.js';
+import { checkDtype, DEFAULT_DTYPE } from '../weights/options.js';
 import { CALIBRATIONS } from './calibrations.js';
 import { digestOfJson } from './digest.js';
 import type { Adapter, Networks } from './networks.js';
@@ -22,6 +23,7 @@ import { type Embedded, TextHalf } from './text-half.js';
  */
 export interface PretrainedEncoder extends TextEncoder, Partial<Omit<FrameEncoder, keyof TextEncoder>> {
   readonly location: string;
+  readonly dtype: WeightType;
   encode(texts: readonly string[]): Promise<Embedded[]>;
   encodePassages(texts: readonly string[], options?: EncodeOptions): Promise<Embedded[]>;
   truncate(text: string, role: TextRole): Promise<string>;
@@ -33,6 +35,8 @@ export interface PretrainedEncoder extends TextEncoder, Partial<Omit<FrameEncode
 export interface OpenEncoderOptions {
   /** In place of the model's own. */
   readonly settings?: EncoderSettings;
+  /** The type in which its matrices are stored: see {@link LoadOptions.dtype}. An ONNX export runs in float32. */
+  readonly dtype?: WeightType;
   /** Awaited before weights are loaded, as to start a backend. */
   readonly prepare?: () => Promise<void>;
   /** @internal Runs the models that have no network here. */
@@ -48,7 +52,7 @@ async function obstacleOf(files: ModelFiles, type: string): Promise<string | und
   return (await hasWeights(files)) ? undefined : 'it has no model.safetensors';
 }
 
-async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEncoderOptions) {
+async function networksOf(files: ModelFiles, { settings, dtype, prepare, onnx }: OpenEncoderOptions) {
   if (!(await files.has('config.json'))) throw new Error('a model needs a config.json, and there is none.');
   const type = String((await readJson(files, 'config.json')).model_type);
   const obstacle = await obstacleOf(files, type);
@@ -59,7 +63,7 @@ async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEn
     throw new Error('it has no ONNX export in onnx/, which files from vtg 0.1.0 need. Give a folder that has one.');
   for (const file of TOKENIZER_FILES)
     if (!(await files.has(file))) throw new Error(`a model needs a ${file}, and there is none.`);
-  if (!adapter) return { networks: await ownNetworks(files, type, prepare), isAdapted: false };
+  if (!adapter) return { networks: await ownNetworks(files, type, { dtype, prepare }), isAdapted: false };
   const networks = await adapter.open(files);
   const lacking = !networks.pools && settings?.runtime !== 'onnx' && (await extraModule(files));
   if (lacking) throw new Error(`its ${lacking} module is not supported, and its ONNX export leaves that out.`);
@@ -68,7 +72,8 @@ async function networksOf(files: ModelFiles, { settings, prepare, onnx }: OpenEn
 
 /**
  * An encoder's ID, and what is known of it. The ID's first digest covers what sets the scale of the cosines, and is the
- * whole ID in files of version 1, so what goes into it must not change. The second covers all that changes a result.
+ * whole ID in files of version 1, so what goes into it must not change. The second covers all that changes a result,
+ * but the type of the weights.
  */
 async function identify(
   files: ModelFiles,
@@ -102,6 +107,7 @@ async function identify(
  * const [{ sentence }] = await encoder.encode(['someone opens the door']); // 384 values
  */
 export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions = {}): Promise<PretrainedEncoder> {
+  checkDtype(options.dtype);
   /** Whatever goes wrong here is the fault of the model or of an option, and not that of the text or the video that needed it. */
   const opening = <T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
     work().catch((cause: Error) => {
@@ -126,6 +132,7 @@ export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions
     ...identity,
     dim: networks.dim,
     location: files.location,
+    dtype: isAdapted ? 'f32' : (options.dtype ?? DEFAULT_DTYPE),
     settings: Object.keys(overrides).length > 0 ? overrides : undefined,
     encode: (texts) => text.encode(texts, 'query'),
     encodePassages: (texts, { signal } = {}) => text.encode(texts, 'passage', signal),

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { tidy } from '@vtg/core';
+import { tidy, type WeightType } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { BertModel, parseBertConfig } from '../bert.js';
 import type { ModelFiles } from '../hub/model-files.js';
@@ -7,7 +7,7 @@ import { readJson } from '../hub/read.js';
 import { readPreprocessing } from '../image/preprocessing.js';
 import { parseSiglipConfig, SiglipTextModel, SiglipVisionModel } from '../siglip.js';
 import { unitLength } from '../text/pooling.js';
-import { weightFiles } from '../weights.js';
+import { weightFiles, weightHashes } from '../weights/files.js';
 import { digestOfJson } from './digest.js';
 import type { FrameNetwork, Networks, TextNetwork } from './networks.js';
 
@@ -21,10 +21,10 @@ async function rowsOf(compute: () => tf.Tensor): Promise<Float32Array[]> {
   return Array.from({ length: batch.shape[0] }, (_, row) => values.slice(row * width, (row + 1) * width));
 }
 
-async function bert(files: ModelFiles, json: unknown): Promise<Architecture> {
+async function bert(files: ModelFiles, json: unknown, dtype?: WeightType): Promise<Architecture> {
   const { hidden_size: dim, max_position_embeddings: positions } = parseBertConfig(json);
   async function loadText(signal?: AbortSignal): Promise<TextNetwork> {
-    const model = await BertModel.load(files, signal);
+    const model = await BertModel.load(files, { dtype, signal });
     return {
       async run(inputIds) {
         const rows = await rowsOf(() => model.forward({ inputIds }).lastHiddenState);
@@ -46,7 +46,7 @@ async function readPadToken(files: ModelFiles): Promise<number> {
   return found.id;
 }
 
-async function siglip(files: ModelFiles, json: unknown): Promise<Architecture> {
+async function siglip(files: ModelFiles, json: unknown, dtype?: WeightType): Promise<Architecture> {
   const { text, vision } = parseSiglipConfig(json);
   const { projection_size: dim, max_position_embeddings: positions } = text;
   const size = vision.image_size;
@@ -59,7 +59,7 @@ async function siglip(files: ModelFiles, json: unknown): Promise<Architecture> {
 
   async function loadText(signal?: AbortSignal): Promise<TextNetwork> {
     const pad = await readPadToken(files);
-    const tower = await SiglipTextModel.load(files, signal);
+    const tower = await SiglipTextModel.load(files, { dtype, signal });
     return {
       async run(texts) {
         const inputIds = texts.map((ids) => Array.from({ length: positions }, (_, at) => ids[at] ?? pad));
@@ -79,7 +79,7 @@ async function siglip(files: ModelFiles, json: unknown): Promise<Architecture> {
     };
   }
   async function load(signal?: AbortSignal): Promise<FrameNetwork> {
-    const tower = await SiglipVisionModel.load(files, signal);
+    const tower = await SiglipVisionModel.load(files, { dtype, signal });
     const stack = (frames: readonly Float32Array[]): tf.Tensor4D =>
       tf.stack(frames.map((values) => tf.tensor3d(values, [3, size, size]))) as tf.Tensor4D;
     return {
@@ -96,10 +96,14 @@ export const ARCHITECTURES = new Map([
   ['siglip', siglip],
 ]);
 
-/** @param prepare - Awaited before any weight is loaded. */
-export async function ownNetworks(files: ModelFiles, type: string, prepare?: () => Promise<void>): Promise<Networks> {
+/** @param options.prepare - Awaited before any weight is loaded. */
+export async function ownNetworks(
+  files: ModelFiles,
+  type: string,
+  { dtype, prepare }: { dtype?: WeightType; prepare?: () => Promise<void> },
+): Promise<Networks> {
   const describe = ARCHITECTURES.get(type) as typeof bert;
-  const { loadText, frames, ...sizes } = await describe(files, await readJson(files, 'config.json'));
+  const { loadText, frames, ...sizes } = await describe(files, await readJson(files, 'config.json'), dtype);
   const weights = await weightFiles(files);
   const prepared =
     <T>(load: (signal?: AbortSignal) => Promise<T>) =>
@@ -111,7 +115,7 @@ export async function ownNetworks(files: ModelFiles, type: string, prepare?: () 
     ...sizes,
     name: type,
     weights,
-    digest: async (preamble) => digestOfJson([preamble, await Promise.all(weights.map((path) => files.sha256(path)))]),
+    digest: async (preamble) => digestOfJson([preamble, await weightHashes(files)]),
     loadText: prepared(loadText),
     frames: frames && { ...frames, load: prepared(frames.load) },
   };

@@ -1,4 +1,5 @@
 import type { FileSource } from '@vtg/core';
+import type { Machine } from '../weights/machine.js';
 
 /**
  * The files of one pretrained model at one revision: on the hub, in a folder or on a server. Paths are relative to the
@@ -9,6 +10,8 @@ export interface ModelFiles extends FileSource {
   readonly location: string;
   /** In Node, the folder that holds the files which have been downloaded. */
   readonly folder?: string;
+  /** @internal In Node. */
+  readonly machine?: Machine;
   /** Whether the model has such a file. */
   has(path: string): Promise<boolean>;
   /** A file's SHA-256, in hexadecimal. The hub states it for weights, so they are not downloaded for this. */
@@ -32,8 +35,10 @@ export interface ModelFilesOptions {
   readonly onDownload?: (progress: DownloadProgress) => void;
   /** The hub, or a mirror, that names are looked up on. Default: `HF_ENDPOINT` in Node, or else the Hugging Face hub. */
   readonly hub?: string;
-  /** In Node, vtg's cache folder, which remembers the hashes of large files. Models go to the Hugging Face cache. */
+  /** In Node, vtg's cache folder, for converted weights and the hashes of files. Downloads go to the Hugging Face cache. */
   readonly cache?: string;
+  /** In Node, told when converted weights cannot be kept in that folder. */
+  readonly onWarning?: (message: string) => void;
   /** Stops the opening. Each `download` takes a signal of its own. */
   readonly signal?: AbortSignal;
 }

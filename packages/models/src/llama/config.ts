@@ -2,6 +2,7 @@ import { validate } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import { count, unsupported } from '../encoder-config.js';
+import { parseRopeScaling, type RopeScalingConfig } from './rope-scaling.js';
 
 const MODEL_TYPES = ['llama', 'qwen2', 'qwen3'] as const;
 
@@ -19,6 +20,7 @@ export interface LlamaConfig {
   /** The most tokens in one sequence. */
   readonly max_position_embeddings: number;
   readonly rope_theta: number;
+  readonly rope_scaling?: RopeScalingConfig;
   readonly rms_norm_eps: number;
   /** Whether the embeddings also give the logits. */
   readonly tie_word_embeddings: boolean;
@@ -27,7 +29,7 @@ export interface LlamaConfig {
 }
 
 const rope = z
-  .object({
+  .looseObject({
     rope_type: z.string().optional(),
     type: z.string().optional(),
     rope_theta: z.number().positive().optional(),
@@ -72,13 +74,11 @@ export function parseLlamaConfig(json: unknown): LlamaConfig {
     'MODEL_UNAVAILABLE',
   );
   const positions = rope_scaling ?? rope_parameters;
-  const scaling = positions?.rope_type ?? positions?.type ?? 'default';
   const heads = config.num_attention_heads;
   const keyHeads = config.num_key_value_heads ?? heads;
   const headDim = config.head_dim ?? Math.floor(config.hidden_size / heads);
   const fault = [
     hidden_act !== 'silu' && `the activation ${hidden_act}`,
-    scaling !== 'default' && `${scaling} scaling of its rotary positions`,
     use_sliding_window && 'sliding-window attention',
     quantization_config && 'quantised weights',
     heads % keyHeads !== 0 && `${heads} heads for ${keyHeads} key heads`,
@@ -92,6 +92,7 @@ export function parseLlamaConfig(json: unknown): LlamaConfig {
     num_key_value_heads: keyHeads,
     head_dim: headDim,
     rope_theta: positions?.rope_theta ?? config.rope_theta,
+    ...parseRopeScaling(positions ?? {}, { ...Object(json), head_dim: headDim }),
     // Transformers ignores these two keys for the other architectures.
     attention_bias: config.attention_bias && model_type !== 'qwen2',
     mlp_bias: config.mlp_bias && model_type === 'llama',

@@ -1,12 +1,13 @@
 import type { Chat, EncodedText, LanguageModel } from '@vtg/core';
 import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';
-import { loadWeights, type WeightPart, weightFiles } from '../weights.js';
+import { weightHashes } from '../weights/files.js';
+import { planLoading } from '../weights/load.js';
+import type { LoadOptions } from '../weights/options.js';
 import { createChat, readChatFiles } from './chat.js';
 import { parseLlamaConfig } from './config.js';
-import { addToSample, identityOf } from './identity.js';
+import { identityOf } from './identity.js';
 import { Llama } from './llama.js';
-import { expectRoomFor } from './size.js';
 
 /** `parameters()` looks into plain objects, but not into a class. So a module that keeps this does not save its weights. */
 class LoadedModel implements LanguageModel<Llama> {
@@ -33,18 +34,15 @@ class LoadedModel implements LanguageModel<Llama> {
  * Loads a chat model of the Llama family onto the active backend, frozen. One that is not supported, or is too large,
  * is refused before any weight is fetched.
  */
-export async function loadLanguageModel(files: ModelFiles, signal?: AbortSignal): Promise<LanguageModel<Llama>> {
+export async function loadLanguageModel(files: ModelFiles, options?: LoadOptions): Promise<LanguageModel<Llama>> {
   const config = parseLlamaConfig(await readJson(files, 'config.json'));
-  expectRoomFor(config);
+  const load = planLoading({ name: config.model_type, create: () => new Llama(config) }, files, options);
   const chatFiles = await readChatFiles(files);
   const chat = await createChat(chatFiles);
-  const samples = new Map<string, Float32Array<ArrayBuffer>>();
-  const onValues = (path: string, part: WeightPart): void => addToSample(samples, path, part);
-  const decoder = await loadWeights(() => new Llama(config), files, { onValues, signal });
+  const { network: decoder, samples } = await load();
   try {
-    const hashes = await Promise.all((await weightFiles(files)).map((path) => files.sha256(path)));
-    const id = await identityOf({ config, samples, hashes, chat: chatFiles });
-    return new LoadedModel(id, files.location, decoder.freeze(), chat);
+    const id = await identityOf({ config, samples, hashes: await weightHashes(files), chat: chatFiles });
+    return new LoadedModel(id, files.location, decoder, chat);
   } catch (error) {
     decoder.dispose();
     throw error;

@@ -1,10 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import {
-  Embedding,
   embedding,
   expectShapes,
   gatedSilu,
-  Linear,
   linear,
   Module,
   parameter,
@@ -16,9 +14,12 @@ import {
 } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import type { KeyValueCache } from '../key-value-cache.js';
+import { PretrainedNetwork } from '../weights/pretrained-network.js';
+import { StoredEmbedding, StoredLinear } from '../weights/stored-layers.js';
 import { branchesOf } from './branches.js';
 import type { LlamaConfig } from './config.js';
 import { groupedAttention, groupedMask, type Masks } from './grouped-attention.js';
+import { ropeScalingOf } from './rope-scaling.js';
 
 /** What a {@link Llama} reads: `N` tokens, as one sequence or as several that are packed with no padding. */
 export interface LlamaInputs {
@@ -56,8 +57,8 @@ interface Pass {
   readonly cache?: KeyValueCache;
 }
 
-const dense = (inputDim: number, outputDim: number, bias: boolean): Linear =>
-  new Linear({ inputDim, outputDim, bias, empty: true });
+const dense = (inputDim: number, outputDim: number, bias: boolean): StoredLinear =>
+  new StoredLinear(inputDim, outputDim, { bias });
 
 class RmsNorm extends Module {
   /** `[dim]`. */
@@ -79,13 +80,13 @@ class RmsNorm extends Module {
 
 class LlamaAttention extends Module {
   /** `[heads · head_dim, D]`. */
-  readonly q_proj: Linear;
+  readonly q_proj: StoredLinear;
   /** `[keyHeads · head_dim, D]`. */
-  readonly k_proj: Linear;
+  readonly k_proj: StoredLinear;
   /** `[keyHeads · head_dim, D]`. */
-  readonly v_proj: Linear;
+  readonly v_proj: StoredLinear;
   /** `[D, heads · head_dim]`. */
-  readonly o_proj: Linear;
+  readonly o_proj: StoredLinear;
   /** `[head_dim]`, in Qwen 3. */
   readonly q_norm?: RmsNorm;
   /** `[head_dim]`, in Qwen 3. */
@@ -123,11 +124,11 @@ class LlamaAttention extends Module {
 
 class LlamaMlp extends Module {
   /** `[intermediate_size, D]`. */
-  readonly gate_proj: Linear;
+  readonly gate_proj: StoredLinear;
   /** `[intermediate_size, D]`. */
-  readonly up_proj: Linear;
+  readonly up_proj: StoredLinear;
   /** `[D, intermediate_size]`. */
-  readonly down_proj: Linear;
+  readonly down_proj: StoredLinear;
 
   constructor({ hidden_size: D, intermediate_size, mlp_bias }: LlamaConfig) {
     super();
@@ -181,23 +182,23 @@ class LlamaDecoderLayer extends Module {
  * const { lastHiddenState } = decoder.forward({ inputIds: chat.encode('A man opens the') }); // [N, hidden_size]
  * const logits = decoder.logits(lastHiddenState); // [N, vocab_size]
  */
-export class Llama extends Module {
+export class Llama extends PretrainedNetwork {
   readonly model: {
     /** `[vocab_size, D]`. */
-    readonly embed_tokens: Embedding;
+    readonly embed_tokens: StoredEmbedding;
     readonly layers: readonly LlamaDecoderLayer[];
     /** `[D]`. */
     readonly norm: RmsNorm;
   };
   /** `[vocab_size, D]`, unless the embeddings are tied. */
-  readonly lm_head?: Linear;
+  readonly lm_head?: StoredLinear;
 
-  /** Makes an empty network. {@link loadLanguageModel} gives a filled one. */
+  /** @internal Makes an empty network. {@link loadLanguageModel} gives a filled one. */
   constructor(readonly config: LlamaConfig) {
     super();
     const { vocab_size, hidden_size: D } = config;
     this.model = {
-      embed_tokens: new Embedding({ count: vocab_size, dim: D, empty: true }),
+      embed_tokens: new StoredEmbedding(vocab_size, D),
       layers: Array.from({ length: config.num_hidden_layers }, (_, layer) => new LlamaDecoderLayer(config, layer)),
       norm: new RmsNorm(D, config.rms_norm_eps),
     };
@@ -247,7 +248,7 @@ export class Llama extends Module {
   }
 
   private startPass(parents: readonly number[], cache?: KeyValueCache): Pass {
-    const { head_dim, rope_theta, max_position_embeddings: most } = this.config;
+    const { head_dim, rope_theta, rope_scaling, max_position_embeddings: most } = this.config;
     const [N, past] = [parents.length, cache?.length ?? 0];
     if (N === 0) throw new RangeError('Llama: there are no tokens.');
     const branches = branchesOf(parents);
@@ -262,6 +263,7 @@ export class Llama extends Module {
       branches.attentionMask[key - past] ?? { first: 0, last: N - 1 };
     const attentionMask =
       N > 1 ? groupedMask(Array.from({ length: keyMask?.shape[1] ?? N }, runOf), this.config) : undefined;
-    return { ropeTable: ropeTable(positions, head_dim, rope_theta), masks: { keyMask, attentionMask }, cache };
+    const scaling = rope_scaling && ropeScalingOf(rope_scaling, head_dim, rope_theta);
+    return { ropeTable: ropeTable(positions, head_dim, rope_theta, scaling), masks: { keyMask, attentionMask }, cache };
   }
 }

@@ -1,6 +1,7 @@
 import { stat } from 'node:fs/promises';
 import { dirname } from 'node:path';
 import { VtgError } from '@vtg/metrics';
+import { thisMachine } from '../../weights/node/this-machine.js';
 import type { ModelFiles, ModelFilesOptions } from '../model-files.js';
 import { isModelName } from '../name.js';
 import { folderFiles } from './folder-files.js';
@@ -19,11 +20,11 @@ const isFolder = async (path: string): Promise<boolean | undefined> =>
 export async function openModelFiles(model: string, options: ModelFilesOptions = {}): Promise<ModelFiles> {
   options.signal?.throwIfAborted();
   const found = await isFolder(model);
-  if (found) return folderFiles(model, options);
+  if (found) return { ...folderFiles(model, options), machine: thisMachine(options) };
   if (found === false) throw new VtgError('MODEL_UNAVAILABLE', `${model} is a file. Give the model's folder.`);
   if (!isModelName(model))
     throw new VtgError('MODEL_UNAVAILABLE', `${model}: no such folder, and a model's name has the form owner/model.`);
   if (!model.includes('@') && (await isFolder(dirname(model))))
     throw new VtgError('MODEL_UNAVAILABLE', `${model}: no such folder. For the model on the hub, write ${model}@main.`);
-  return hubFiles(model, options);
+  return { ...(await hubFiles(model, options)), machine: thisMachine(options) };
 }

@@ -1,7 +1,8 @@
 import type { LanguageModel } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { isVtgError } from '@vtg/metrics';
-import { type Llama, loadLanguageModel, type ModelFilesOptions } from '@vtg/models';
+import { type Llama, type LoadOptions, loadLanguageModel, type ModelFilesOptions } from '@vtg/models';
+import { checkDtype } from '@vtg/models/internal';
 import { openModelFiles } from '@vtg/models/node';
 
 /**
@@ -9,9 +10,13 @@ import { openModelFiles } from '@vtg/models/node';
  *
  * @param model - A folder, or a name on the Hugging Face hub with an optional `@revision`, which is downloaded once.
  */
-export async function openLanguageModel(model: string, options: ModelFilesOptions = {}): Promise<LanguageModel<Llama>> {
+export async function openLanguageModel(
+  model: string,
+  options: ModelFilesOptions & LoadOptions = {},
+): Promise<LanguageModel<Llama>> {
+  checkDtype(options.dtype);
   const files = await openModelFiles(model, options);
-  return loadLanguageModel(files, options.signal).catch((error: Error) => {
+  return loadLanguageModel(files, options).catch((error: Error) => {
     options.signal?.throwIfAborted();
     // The hub's messages name the model already.
     if (isVtgError(error) && error.message.includes(`${model.split('@')[0]} `)) throw error;
