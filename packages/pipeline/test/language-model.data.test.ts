@@ -10,7 +10,7 @@ test("SmolLM2 gives Transformers' tokens, logits and greedy text", { timeout: 60
   const { arrays, metadata } = decodeSafetensors(
     readFileSync(new URL('../../models/test/fixtures/smollm2.safetensors', import.meta.url)),
   );
-  using model = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct');
+  using model = await openLanguageModel('HuggingFaceTB/SmolLM2-135M-Instruct', { dtype: 'f32' });
   const { decoder, chat } = model;
   const [system, user] = JSON.parse(metadata.messages).map(({ content }) => content);
   const { before, after } = chat.frame(system);

@@ -121,9 +121,9 @@ describe('a model by name', () => {
 
   test('is refused by its configuration alone, if it is too large', async () => {
     const files = tinyFiles('llama');
-    const hub = await serve({ ...files, 'config.json': { ...files['config.json'], vocab_size: 1e8 } });
+    const hub = await serve({ ...files, 'config.json': { ...files['config.json'], vocab_size: 1e12 } });
     await expect(openLanguageModel('owner/tiny')).rejects.toThrow(
-      /^owner\/tiny: the model has 2,400 million parameters, and the limit/,
+      /^owner\/tiny: the model needs [\d,.]+ GB of memory as int8, and .* No type fits/,
     );
     expect(hub.downloads()).toEqual(['config.json']);
   });

@@ -98,9 +98,10 @@ test('a run remembers a name with its revision, and frees the network before it 
   const { train, predict, file } = await generatedCase();
   const roomy = { 'config_sentence_transformers.json': null, 'sentence_bert_config.json': null };
   const hub = await serveHub({ 'owner/toy': TOY, 'owner/bert': changed(TINY_BERT, roomy) });
-  const dispose = vi.spyOn(BertModel.prototype, 'dispose');
+  const [load, dispose] = [vi.spyOn(BertModel, 'load'), vi.spyOn(BertModel.prototype, 'dispose')];
   await vtg(train({ text: 'owner/bert', cache: file('cache'), out: file('other') }));
-  expect(dispose).toHaveBeenCalledTimes(1);
+  expect(load).toHaveBeenCalledTimes(1);
+  expect(dispose.mock.contexts).toContain(await load.mock.results[0].value);
   await vtg(train({ text: 'owner/toy', cache: file('cache') }));
   const { card } = decodeCheckpoint(readFileSync(file('run/model.safetensors')));
   expect(card.text).toMatchObject({ location: `owner/toy@${hub.commitOf('owner/toy')}`, dim: 6 });

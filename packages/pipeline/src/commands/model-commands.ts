@@ -41,7 +41,16 @@ function backendOptions(command: Command): Command {
 }
 
 const cacheOption = (): Option =>
-  new Option('--cache <folder>', 'where vectors and indexes are kept (default: VTG_CACHE, or ~/.cache/vtg)');
+  new Option(
+    '--cache <folder>',
+    'where vectors, indexes and converted weights are kept (default: VTG_CACHE, or ~/.cache/vtg)',
+  );
+
+const dtypeOption = (): Option =>
+  new Option(
+    '--dtype <type>',
+    "the type of a pretrained model's weights: f32 is exact, and int8 the fastest and smallest (default: int8)",
+  ).choices(['f32', 'bf16', 'int8']);
 
 function sourceOptions(command: Command): Command {
   command
@@ -61,6 +70,7 @@ function sourceOptions(command: Command): Command {
       each(String),
     )
     .option('--text-array <name>', 'the same, for token features')
+    .addOption(dtypeOption())
     .addOption(cacheOption());
   return backendOptions(annotationOptions(command));
 }
@@ -132,6 +142,7 @@ export function addModelCommands(program: Command): void {
     .option('--query-language <code>', "the query's language, such as en (default: it is detected)")
     .option('--calibration <json>', 'what finder.calibrate() gave, for encoders whose scores only rank', json)
     .addOption(threadsOption())
+    .addOption(dtypeOption())
     .addOption(cacheOption());
   encoderOptions(find).action(async (path, query, flags) =>
     (await import('./find.js')).findCommand(path, query, flags),
@@ -147,6 +158,7 @@ export function addModelCommands(program: Command): void {
     .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2; 1 for CLIP)', positive)
     .addOption(threadsOption())
     .addOption(languageOption())
+    .addOption(dtypeOption())
     .addOption(cacheOption());
   encoderOptions(extract).action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));
 

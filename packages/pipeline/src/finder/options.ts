@@ -1,6 +1,7 @@
 import { defaultMinScore } from '@vtg/core';
 import { encoderSettingsSchema, validate } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
+import { checkDtype } from '@vtg/models/internal';
 import { parseLanguage } from '../subtitles/language.js';
 import type { FinderOptions, SearchOptions } from './contracts.js';
 import { expectChoice, readsFrames } from './encoders.js';
@@ -32,6 +33,7 @@ export function checkOptions(options: FinderOptions): void {
     refuse(`step must be a positive number of seconds, but is ${step}.`);
   if (!(model === undefined || typeof model === 'string' || ArrayBuffer.isView(model)))
     refuse("model must be a run's folder, a checkpoint's path or URL, or its bytes as a Uint8Array.");
+  checkDtype(options.dtype);
   expectChoice('clip', clip);
   expectChoice('text', text);
   if (typeof clip === 'object' && !(readsFrames(clip) && Number.isInteger(clip.size) && clip.size > 0))

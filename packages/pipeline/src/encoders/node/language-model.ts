@@ -4,6 +4,7 @@ import { isVtgError } from '@vtg/metrics';
 import { type Llama, type LoadOptions, loadLanguageModel, type ModelFilesOptions } from '@vtg/models';
 import { checkDtype } from '@vtg/models/internal';
 import { openModelFiles } from '@vtg/models/node';
+import { warnOnConsole } from '../../report/printable.js';
 
 /**
  * Opens a language model of the Llama family on the active backend, for F2G's reasoner.
@@ -15,7 +16,7 @@ export async function openLanguageModel(
   options: ModelFilesOptions & LoadOptions = {},
 ): Promise<LanguageModel<Llama>> {
   checkDtype(options.dtype);
-  const files = await openModelFiles(model, options);
+  const files = await openModelFiles(model, { ...options, onWarning: options.onWarning ?? warnOnConsole });
   return loadLanguageModel(files, options).catch((error: Error) => {
     options.signal?.throwIfAborted();
     // The hub's messages name the model already.

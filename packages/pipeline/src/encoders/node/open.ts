@@ -1,12 +1,13 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { VtgError } from '@vtg/metrics';
-import { isModelName, openEncoder, type PretrainedEncoder } from '@vtg/models';
+import { isModelName, type PretrainedEncoder } from '@vtg/models';
 import { openModelFiles } from '@vtg/models/node';
 import { onnxAdapter } from '../../onnx/adapter.js';
 import { nodeHost } from '../../onnx/node.js';
-import { ensureBackend } from '../backend.js';
+import { warnOnConsole } from '../../report/printable.js';
 import { DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT } from '../defaults.js';
+import { encoderOf } from '../encoder-of.js';
 import type { OpenTextModelOptions } from '../options.js';
 
 /** Whether a folder is meant as a model, even if it lacks some of a model's files. */
@@ -34,10 +35,7 @@ function unhidden(model: string): string {
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
 export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
-  const { settings, threads, cache, hub, onDownload } = options;
-  return openEncoder(await openModelFiles(unhidden(model), { onDownload, cache, hub }), {
-    settings,
-    prepare: () => ensureBackend(options),
-    onnx: onnxAdapter(nodeHost(threads)),
-  });
+  const { threads, cache, hub, onDownload, onWarning = warnOnConsole } = options;
+  const files = await openModelFiles(unhidden(model), { onDownload, onWarning, cache, hub });
+  return encoderOf(files, onnxAdapter(nodeHost(threads)), options);
 }

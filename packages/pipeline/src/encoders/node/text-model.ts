@@ -13,7 +13,7 @@ import { VectorCache } from './vector-cache.js';
  */
 export async function openTextModel(model: string, options: OpenTextModelOptions = {}): Promise<PretrainedEncoder> {
   const encoder = await openPretrained(model, options);
-  const cache = new VectorCache(cacheFolder(options.cache), encoder.id);
+  const cache = new VectorCache(cacheFolder(options.cache), encoder);
 
   async function encode(texts: readonly string[]): Promise<Embedded[]> {
     const found = new Map<string, Embedded | undefined>();

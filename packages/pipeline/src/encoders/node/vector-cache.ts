@@ -3,7 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { decodeSafetensors, encodeSafetensors } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
-import type { Embedded } from '@vtg/models';
+import type { Embedded, PretrainedEncoder } from '@vtg/models';
 import { LRUCache } from 'lru-cache';
 import { writeWholeFile } from '../../node/write-file.js';
 
@@ -15,7 +15,7 @@ const MEMORY_BYTES = 2 ** 28;
 const checksum = (text: string, { values, steps, sentence }: Embedded): string =>
   createHash('sha256').update(`${steps} ${text}`).update(values).update(sentence).digest('hex');
 
-/** One model's vectors by text: the latest in memory, and all on disk, in a safetensors file each. */
+/** One model's vectors at one type, by text: the latest in memory, and all on disk, in a safetensors file each. */
 export class VectorCache {
   private readonly folder: string;
   private readonly memory = new LRUCache<string, Embedded>({
@@ -23,9 +23,8 @@ export class VectorCache {
     sizeCalculation: ({ values, sentence }) => values.byteLength + sentence.byteLength,
   });
 
-  /** @param encoder - Its ID. */
-  constructor(root: string, encoder: string) {
-    this.folder = join(root, `vectors-${FORMAT}`, createHash('sha256').update(encoder).digest('hex'));
+  constructor(root: string, { id, dtype }: Pick<PretrainedEncoder, 'id' | 'dtype'>) {
+    this.folder = join(root, `vectors-${FORMAT}`, createHash('sha256').update(`${id} ${dtype}`).digest('hex'));
   }
 
   private file(text: string): string {
