@@ -1,10 +1,19 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { afterAll } from 'vitest';
 
-const root = mkdtempSync(join(tmpdir(), 'vtg-test-'));
-afterAll(() => rmSync(root, { recursive: true, force: true }));
+// The real path: on macOS the temporary folder is behind a link, and on Windows it may have a short name.
+const root = mkdtempSync(join(realpathSync.native(tmpdir()), 'vtg-test-'));
+
+afterAll(() => {
+  try {
+    rmSync(root, { recursive: true, force: true });
+  } catch (error) {
+    // Windows cannot delete a file that is still mapped into memory.
+    if (process.platform !== 'win32') throw error;
+  }
+});
 
 /** A new folder with these files, which is removed after the suite. */
 export function folderWith(files = {}) {

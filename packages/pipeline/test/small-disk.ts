@@ -2,12 +2,14 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import fs, { mkdtempSync, rmdirSync, statfsSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { getSystemErrorMap } from 'node:util';
 import { onTestFinished, vi } from 'vitest';
 
 const mountArguments = (folder, size) => ['-t', 'tmpfs', '-o', `size=${size}`, 'tmpfs', folder];
 
 /** Whether this user may mount a file system. */
 export const canMount = (() => {
+  if (process.platform !== 'linux') return false;
   const folder = mkdtempSync(join(tmpdir(), 'vtg-disk-'));
   const mounted = spawnSync('mount', mountArguments(folder, '4k')).status === 0;
   if (mounted) execFileSync('umount', [folder]);
@@ -36,9 +38,10 @@ export function smallDisk(size) {
 /** For the running test, a write takes at most `chunk` bytes, and fails as a full disk does after `room` bytes in all. */
 export function injectShortWrites({ chunk = Infinity, room = Infinity }) {
   const { write } = fs;
+  const [errno] = [...getSystemErrorMap()].find(([, [name]]) => name === 'ENOSPC');
   let left = room;
   const spy = vi.spyOn(fs, 'write').mockImplementation((descriptor, bytes, offset, length, position, done) => {
-    if (left === 0) return done(Object.assign(new Error('ENOSPC'), { code: 'ENOSPC', errno: -28 }));
+    if (left === 0) return done(Object.assign(new Error('ENOSPC'), { code: 'ENOSPC', errno }));
     const taken = Math.min(length, chunk, left);
     left -= taken;
     return write(descriptor, bytes, offset, taken, position, done);

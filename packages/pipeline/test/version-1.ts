@@ -26,7 +26,8 @@ export function version1() {
   cpSync(TOY, file('text-model'), { recursive: true });
   for (const path of TINY_LLAMA) cpSync(path, file(`tiny-llama/${basename(path)}`));
 
-  const moved = (json) => json.replaceAll(WRITTEN_AT, JSON.stringify(folder).slice(1, -1));
+  const moved = (json) =>
+    json.replace(new RegExp(`"${WRITTEN_AT}([^"]*)"`, 'g'), (_, rest) => JSON.stringify(file(rest)));
   for (const path of readdirSync(VERSION_1, { recursive: true }).map(file)) {
     if (!/\.(json|safetensors)$/.test(path) || !readFileSync(path).includes(WRITTEN_AT)) continue;
     if (path.endsWith('.json')) writeFileSync(path, moved(readFileSync(path, 'utf8')));

@@ -1,24 +1,29 @@
 import { execFileSync, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import * as fs from 'node:fs';
-import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
 import { build } from 'tsup';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { folderWith } from '../../../test/scratch.js';
 import { lockFolder } from '../src/node/lock.js';
 import { newOwnerTag } from '../src/node/owner.js';
 import { writeWholeFile } from '../src/node/write-file.js';
 import { canMount, injectShortWrites, smallDisk } from './small-disk.js';
 
-const root = fs.mkdtempSync(join(tmpdir(), 'vtg-write-'));
-const newFolder = () => fs.mkdtempSync(join(root, 'case-'));
+const [isLinux, isWindows] = ['linux', 'win32'].map((platform) => process.platform === platform);
+const built = folderWith();
+const newFolder = () => folderWith();
+const quoted = JSON.stringify;
 const text = (path) => fs.readFileSync(path, 'utf8');
 const FOREIGN = '000000000000-1-1-00000000';
 
 beforeAll(() =>
   build({
-    entry: ['lock', 'write-file'].map((name) => join(import.meta.dirname, `../src/node/${name}.ts`)),
-    outDir: root,
+    entry: Object.fromEntries(
+      ['lock', 'write-file'].map((name) => [name, join(import.meta.dirname, `../src/node/${name}.ts`)]),
+    ),
+    outDir: built,
     format: 'esm',
     outExtension: () => ({ js: '.mjs' }),
     noExternal: [/./],
@@ -26,13 +31,12 @@ beforeAll(() =>
     silent: true,
   }),
 );
-afterAll(() => fs.rmSync(root, { recursive: true }));
 
 /** Runs a program that has `lockFolder`, `writeWholeFile`, `fs` and `block` in a process of its own. */
 function start(program) {
   const head = `import fs from 'node:fs';
-    import { lockFolder } from '${root}/lock.mjs';
-    import { writeWholeFile } from '${root}/write-file.mjs';
+    import { lockFolder } from ${quoted(pathToFileURL(join(built, 'lock.mjs')))};
+    import { writeWholeFile } from ${quoted(pathToFileURL(join(built, 'write-file.mjs')))};
     const block = () => Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0);`;
   const child = spawn(process.execPath, ['--input-type=module', '-e', head + program], { stdio: 'pipe' });
   onTestFinished(() => void child.kill('SIGKILL'));
@@ -69,15 +73,18 @@ describe('writeWholeFile', () => {
     return expectOldFileKept(disk.path, () => disk.leaveFree(8192));
   });
 
-  it("keeps a file's mode, and writes through links, even to a file that is not there yet", async () => {
-    const folder = newFolder();
-    fs.symlinkSync('real', join(folder, 'link'));
-    await writeWholeFile(join(folder, 'link'), 'first');
-    fs.chmodSync(join(folder, 'real'), 0o660);
-    await writeWholeFile(join(folder, 'link'), 'second');
-    expect(fs.readlinkSync(join(folder, 'link'))).toBe('real');
-    expect([text(join(folder, 'real')), fs.statSync(join(folder, 'real')).mode & 0o777]).toEqual(['second', 0o660]);
-  });
+  it.skipIf(isWindows)(
+    "keeps a file's mode, and writes through links, even to a file that is not there yet",
+    async () => {
+      const folder = newFolder();
+      fs.symlinkSync('real', join(folder, 'link'));
+      await writeWholeFile(join(folder, 'link'), 'first');
+      fs.chmodSync(join(folder, 'real'), 0o660);
+      await writeWholeFile(join(folder, 'link'), 'second');
+      expect(fs.readlinkSync(join(folder, 'link'))).toBe('real');
+      expect([text(join(folder, 'real')), fs.statSync(join(folder, 'real')).mode & 0o777]).toEqual(['second', 0o660]);
+    },
+  );
 
   it('says what is wrong with a place', async () => {
     const folder = newFolder();
@@ -88,7 +95,7 @@ describe('writeWholeFile', () => {
     await expect(writeWholeFile(join(folder, 'loop'), '')).rejects.toThrow('too many symbolic links');
   });
 
-  it('writes into a pipe or an open descriptor, and does not replace it', async () => {
+  it.skipIf(isWindows)('writes into a pipe or an open descriptor, and does not replace it', async () => {
     const [pipe, log] = ['pipe', 'log'].map((name) => join(newFolder(), name));
     execFileSync('mkfifo', [pipe]);
     const [read] = await Promise.all([fs.promises.readFile(pipe, 'utf8'), writeWholeFile(pipe, 'through')]);
@@ -107,7 +114,9 @@ describe('writeWholeFile', () => {
   it("removes a killed writer's temporary file, and not a live one's", async () => {
     const folder = newFolder();
     const [killed, live] = [0, 1].map(() =>
-      start(`fs.write = () => { fs.writeSync(1, 'writing'); block(); }; await writeWholeFile('${folder}/file', 'x');`),
+      start(
+        `fs.write = () => { fs.writeSync(1, 'writing'); block(); }; await writeWholeFile(${quoted(join(folder, 'file'))}, 'x');`,
+      ),
     );
     await Promise.all([killed.said(), live.said()]);
     await killed.kill();
@@ -133,11 +142,13 @@ describe('lockFolder', () => {
 
   it('stays with an owner whose event loop is blocked, seen from any machine, and not with a dead one', async () => {
     const [folder, elsewhere] = [newFolder(), newFolder()];
-    const owner = start(`await lockFolder('${folder}'); fs.writeSync(1, 'held'); block();`);
+    const owner = start(`await lockFolder(${quoted(folder)}); fs.writeSync(1, 'held'); block();`);
     await owner.said();
     // The same file under another machine's name, so that only its heartbeat tells.
     fs.linkSync(join(folder, fs.readdirSync(folder)[0]), join(elsewhere, `.vtg-${FOREIGN}.lock`));
-    await expect(lockFolder(folder)).rejects.toThrow(`Process ${owner.child.pid} is writing`);
+    // Only Linux says when a process started, which shows that its ID has not been reused.
+    const holder = isLinux ? `Process ${owner.child.pid}` : 'Another process';
+    await expect(lockFolder(folder)).rejects.toThrow(`${holder} is writing`);
     await expect(lockFolder(elsewhere, { silenceMs: 60_000 })).rejects.toMatchObject({ code: 'BUSY' });
     await owner.kill();
     for (const path of [folder, elsewhere]) {
@@ -146,7 +157,7 @@ describe('lockFolder', () => {
     }
   });
 
-  it.runIf(process.platform === 'linux')("is not blocked by a process that has a dead owner's ID", async () => {
+  it.runIf(isLinux)("is not blocked by a process that has a dead owner's ID", async () => {
     const folder = newFolder();
     const [machine, pid, , random] = newOwnerTag().split('-');
     fs.writeFileSync(join(folder, `.vtg-${machine}-${pid}-1-${random}.lock`), '');
@@ -154,7 +165,8 @@ describe('lockFolder', () => {
     expect(fs.readdirSync(folder)).toEqual([]);
   });
 
-  it('goes to one of several processes that race for a stale lock', async () => {
+  // Elsewhere a live rival is known only by its heartbeat, for which these racers do not wait.
+  it.runIf(isLinux)('goes to one of several processes that race for a stale lock', async () => {
     const folders = Array.from({ length: 20 }, newFolder);
     for (const folder of folders) fs.writeFileSync(join(folder, `.vtg-${FOREIGN}.lock`), '');
     const racers = [0, 1, 2].map(() =>

@@ -114,9 +114,9 @@ test("the cache has huggingface_hub's layout", async () => {
   await files.read('1_Pooling/config.json');
   expect(files.folder).toBe(join(repo, 'snapshots', commit));
   expect(readFileSync(join(repo, 'refs/main'), 'utf8')).toBe(commit);
-  expect(readlinkSync(join(files.folder, WEIGHTS))).toBe(`../../blobs/${sha256(weights)}`);
+  expect(readlinkSync(join(files.folder, WEIGHTS))).toBe(join('../../blobs', sha256(weights)));
   expect(readlinkSync(files.locate('1_Pooling/config.json'))).toBe(
-    `../../../blobs/${gitId(FILES['1_Pooling/config.json'])}`,
+    join('../../../blobs', gitId(FILES['1_Pooling/config.json'])),
   );
   expect(blobs()).toHaveLength(4);
   expect(JSON.parse(readFileSync(join(repo, `trees/${commit}.json`), 'utf8'))).toMatchObject({
@@ -173,7 +173,7 @@ test('the variables choose the cache in the documented order', async () => {
   const [xdg, home, old, own] = [folderWith(), folderWith(), folderWith(), folderWith()];
   const steps = [
     [{ HF_HOME: '', XDG_CACHE_HOME: xdg }, join(xdg, 'huggingface/hub')],
-    [{ HOME: home, HF_HOME: '~/hf' }, join(home, 'hf/hub')],
+    [{ HOME: home, USERPROFILE: home, HF_HOME: '~/hf' }, join(home, 'hf/hub')],
     [{ HUGGINGFACE_HUB_CACHE: old }, old],
     [{ DISK: own, HF_HUB_CACHE: '$DISK/models' }, join(own, 'models')],
   ];

@@ -1,5 +1,5 @@
 import { mkdirSync, readdirSync, readFileSync, statSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, resolve } from 'node:path';
 import { isModelName } from '@vtg/models';
 import { cacheFolder, openModelFiles } from '@vtg/models/node';
 import { expect, test, vi } from 'vitest';
@@ -78,10 +78,10 @@ test('a folder says what it lacks, and knows a clone made without Git LFS', asyn
 });
 
 test("vtg's cache folder follows the documented order", () => {
-  setEnvironment({ VTG_CACHE: '', XDG_CACHE_HOME: '', HOME: '/home' });
-  expect(cacheFolder()).toBe('/home/.cache/vtg');
+  setEnvironment({ VTG_CACHE: '', XDG_CACHE_HOME: '', HOME: '/home', USERPROFILE: '/home' });
+  expect(cacheFolder()).toBe(resolve('/home/.cache/vtg'));
   setEnvironment({ XDG_CACHE_HOME: '/xdg' });
-  expect(cacheFolder()).toBe('/xdg/vtg');
+  expect(cacheFolder()).toBe(resolve('/xdg/vtg'));
   setEnvironment({ VTG_CACHE: '/own' });
-  expect([cacheFolder(), cacheFolder('/given')]).toEqual(['/own', '/given']);
+  expect([cacheFolder(), cacheFolder('/given')]).toEqual([resolve('/own'), resolve('/given')]);
 });

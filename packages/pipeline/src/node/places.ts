@@ -93,7 +93,7 @@ function discreetWay(folder: string, place: string): string | undefined {
   const way = relative(folder, place);
   const fork = resolve(folder, ...way.split(sep).filter((part) => part === '..'));
   const isAboveHome = homedir().startsWith(`${fork}${sep}`);
-  return isAbsolute(way) || dirname(fork) === fork || isAboveHome ? undefined : way;
+  return isAbsolute(way) || dirname(fork) === fork || isAboveHome ? undefined : way.replaceAll(sep, '/');
 }
 
 /**

@@ -1,6 +1,6 @@
 import fs, { constants, type Stats } from 'node:fs';
 import { access, lstat, mkdir, open, readdir, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
-import { dirname, join, resolve } from 'node:path';
+import { dirname, join, resolve, sep } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { getSystemErrorMap } from 'node:util';
 import { isVtgError, VtgError } from '@vtg/metrics';
@@ -146,7 +146,7 @@ export function writeWholeFile(path: string, data: string | Uint8Array, { sync =
     const target = await destination(resolve(path));
     if (typeof target === 'number') return writeAll(target, bytes);
     const old = await existing(target);
-    if (old?.isDirectory() || path.endsWith('/')) throw new Error('it is a folder');
+    if (old?.isDirectory() || path.endsWith('/') || path.endsWith(sep)) throw new Error('it is a folder');
     if (!old || old.isFile()) return replace(target, bytes, old, sync);
     const handle = await open(target, 'w');
     await writeAll(handle.fd, bytes).finally(() => handle.close());
