@@ -1,8 +1,9 @@
 import { readFileSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { isNativeExpected } from './test/native-expected.js';
-import { hasFfmpeg } from './test/report-left-out.js';
+import { hasFfmpeg } from './test/requirements.js';
 
 const native = isNativeExpected();
 
@@ -18,20 +19,22 @@ const filesAsBytes = {
       : null,
 };
 
-/** Suites named `*.data.test.ts` read the real data sets in `VTG_DATA`. */
-const dataSuites = 'packages/*/test/**/*.data.test.ts';
+const named = (mark: string) => `packages/*/test/**/*.${mark}.{,*.}test.ts`;
 
-/** Suites named `*.ffmpeg.*` need ffmpeg on the PATH. */
-const ffmpegSuites = 'packages/*/test/**/*.ffmpeg.*';
-
-/** Suites named `*.backends.test.ts` run once on each backend, and those named `*.webgpu.test.ts` on WebGPU only. */
+// A suite's name says what it needs. docs/contributing.md has the rules.
+const allSuites = ['packages/*/test/**/*.test.ts', 'test/*.test.ts'];
 const backendSuites = 'packages/*/test/**/*.backends.test.ts';
 const webgpuSuites = 'packages/*/test/**/*.webgpu.test.ts';
+const kernelSuites = 'packages/kernels/test/**/*.test.ts';
+const [dataSuites, ffmpegSuites, slowSuites] = ['data', 'ffmpeg', 'slow'].map(named);
 
 const aliases = [
   { find: /^@vtg\/(\w+)$/, replacement: source('$1/src/index.ts') },
   { find: /^@vtg\/(\w+)\/(\w+)$/, replacement: source('$1/src/$2.ts') },
 ];
+
+const nodeAliases = [{ find: /^@tensorflow\/tfjs$/, replacement: source('../test/require-tfjs.cjs') }, ...aliases];
+const server = { deps: { external: [/require-tfjs/] } };
 
 export const browserAliases = [
   { find: /^@vtg\/kernels$/, replacement: source('kernels/src/browser.ts') },
@@ -39,7 +42,7 @@ export const browserAliases = [
   ...aliases,
 ];
 
-export function onBackend(backend: string, test = {}, alias = aliases) {
+export function onBackend(backend: string, test = {}, alias = nodeAliases) {
   return {
     plugins: [filesAsBytes],
     resolve: { alias },
@@ -47,6 +50,7 @@ export function onBackend(backend: string, test = {}, alias = aliases) {
       name: backend,
       include: backend === 'webgpu' ? [backendSuites, webgpuSuites] : [backendSuites],
       provide: { backend, native },
+      server,
       setupFiles: ['test/use-backend.ts'],
       testTimeout: 300_000,
       ...test,
@@ -54,28 +58,54 @@ export function onBackend(backend: string, test = {}, alias = aliases) {
   };
 }
 
-export default defineConfig({
-  test: {
-    globalSetup: ['test/report-left-out.ts'],
-    projects: [
-      {
-        plugins: [filesAsBytes],
-        resolve: { alias: aliases },
-        test: {
-          name: 'unit',
-          include: ['packages/*/test/**/*.test.ts'],
-          exclude: [
-            backendSuites,
-            webgpuSuites,
-            ...(process.env.VTG_DATA ? [] : [dataSuites]),
-            ...(hasFfmpeg() ? [] : [ffmpegSuites]),
-          ],
-          setupFiles: ['test/seed-properties.ts'],
-          testTimeout: 120_000,
-          hookTimeout: 120_000,
-        },
-      },
-      ...['cpu', 'wasm', 'fast', 'fast-wasm'].map((backend) => onBackend(backend)),
-    ],
-  },
+/** These suites share a backend and change nothing global, so they also share a process, which loads tfjs once. */
+const inNode = (backend: string, test = {}) => onBackend(backend, { isolate: false, ...test });
+
+/** The suites that run once, each in a process of its own. */
+function unit(include: string[], exclude: string[] = []) {
+  return {
+    plugins: [filesAsBytes],
+    resolve: { alias: nodeAliases },
+    test: {
+      name: 'unit',
+      include,
+      exclude: [backendSuites, webgpuSuites, ...exclude],
+      server,
+      setupFiles: ['test/seed-properties.ts'],
+      testTimeout: 120_000,
+      hookTimeout: 120_000,
+    },
+  };
+}
+
+const otherBackends = ['cpu', 'wasm', 'fast-wasm'].map((backend) => inNode(backend));
+
+/** The projects of each step of `.ci/run`, which `--mode` chooses. */
+const STEPS = {
+  quick: [
+    unit(allSuites, [dataSuites, ffmpegSuites, kernelSuites, slowSuites]),
+    inNode('fast', { exclude: [slowSuites] }),
+  ],
+  kernels: [unit([kernelSuites], [dataSuites, ffmpegSuites])],
+  slow: [
+    unit([slowSuites], [dataSuites, ffmpegSuites, kernelSuites]),
+    inNode('fast', { include: [named('slow.backends')] }),
+  ],
+  backends: otherBackends,
+  media: [unit([ffmpegSuites], [dataSuites])],
+  data: [unit([dataSuites])],
+};
+
+/** With no mode, vitest finds every suite that this machine can run, so that any file can be named. */
+function everySuite() {
+  const lacking = [...(process.env.VTG_DATA ? [] : [dataSuites]), ...(hasFfmpeg() ? [] : [ffmpegSuites])];
+  return [unit(allSuites, lacking), inNode('fast'), ...otherBackends];
+}
+
+/** By default vitest leaves a core idle, which is half of a small machine. */
+export const maxWorkers = availableParallelism();
+
+export default defineConfig(({ mode }) => {
+  if (mode !== 'test' && !(mode in STEPS)) throw new Error(`The modes are ${Object.keys(STEPS).join(', ')}.`);
+  return { test: { maxWorkers, globalSetup: ['test/requirements.ts'], projects: STEPS[mode] ?? everySuite() } };
 });

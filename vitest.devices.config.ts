@@ -1,6 +1,6 @@
 import { playwright } from '@vitest/browser-playwright';
 import { defineConfig } from 'vitest/config';
-import { browserAliases, onBackend } from './vitest.config.js';
+import { browserAliases, maxWorkers, onBackend } from './vitest.config.js';
 
 // The suites that need more than Node: a WebGPU adapter, and Chromium. If one is missing they fail; none is skipped.
 
@@ -26,6 +26,7 @@ function inChromium(backend: string, exclude: string[] = []) {
 
 export default defineConfig({
   test: {
+    maxWorkers,
     projects: [
       onBackend('webgpu', { name: 'webgpu-dawn' }),
       // The laws and the whole models take many minutes on Chromium's software adapter. They run on Dawn, and the Vite

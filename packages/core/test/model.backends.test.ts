@@ -4,7 +4,8 @@ import { afterEach, expect, test } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { text, toyData, toyVideo } from './toy-data.js';
 
-afterEach(() => expect(tf.memory().numTensors).toBe(0));
+const tensorsBefore = tf.memory().numTensors;
+afterEach(() => expect(tf.memory().numTensors).toBe(tensorsBefore));
 
 const options = { dim: 4, heads: 2, convolutions: 1, kernelSize: 3, dropout: 0.1 };
 const toy = await toyData(12, 6);

@@ -5,7 +5,7 @@ import { expect, test } from 'vitest';
 import { generatedCase } from './generated-case.js';
 import { BIN, readLines, spawnVtg, vtg } from './run-vtg.js';
 
-// These run the built command, so `pnpm test` builds first.
+// These run the built command, so they need `pnpm build:code` first.
 
 test("a user's model, in a folder with no packages, trains, predicts and is scored", async () => {
   const { train, predict, file } = await generatedCase({ train: 150, val: 5, test: 20 });

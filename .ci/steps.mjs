@@ -1,0 +1,144 @@
+// The steps of `.ci/run`, in their order. A step gets its `needs`, and then runs its `commands` in the system's shell.
+// Neighbours that keep only `oneCore` busy run two at a time. The longest of them come first, so that both end together.
+import {
+  actionlint,
+  build,
+  chromium,
+  clang,
+  code,
+  compiler,
+  ffmpeg,
+  gcc,
+  git,
+  nodeVersions,
+  packages,
+  python,
+  qemu,
+  vulkan,
+} from './needs.mjs';
+
+/** Node itself is not instrumented, and frees little at exit. It also needs its own handler for wasm's bounds checks. */
+const SANITIZED =
+  'VTG_TEST_ADDON="$PWD/.cache/sanitized.node" LD_PRELOAD="$(gcc -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0:handle_segv=0';
+
+export const STEPS = [
+  {
+    name: 'lint',
+    about: 'Style, the direction of imports, the GitHub workflow, and that every test file has a step',
+    oneCore: true,
+    needs: [packages, git, actionlint],
+    commands: ['pnpm lint', 'actionlint', 'node .ci/test-files-check.mjs'],
+  },
+  {
+    name: 'types',
+    about: 'The types of the packages and the playground',
+    oneCore: true,
+    needs: [packages],
+    commands: ['pnpm typecheck'],
+  },
+  {
+    name: 'api',
+    about: 'That the reports in api/ are up to date',
+    oneCore: true,
+    needs: [packages, git],
+    commands: ['pnpm api --check'],
+  },
+  {
+    name: 'quick',
+    about: "pnpm test: every package's main behaviour",
+    needs: [packages, compiler],
+    commands: ['pnpm test'],
+  },
+  {
+    name: 'kernels',
+    about: "The wasm and native kernels against tfjs's cpu backend",
+    needs: [packages, code],
+    commands: ['vitest run --mode kernels'],
+  },
+  {
+    name: 'wasm',
+    about: 'That the committed wasm is what the C compiles to',
+    needs: [packages, clang],
+    commands: ['pnpm build:wasm --check'],
+  },
+  {
+    name: 'slow',
+    about: 'The *.slow.* suites: whole training runs, killed processes, faults of the network',
+    needs: [packages, code],
+    commands: ['vitest run --mode slow'],
+  },
+  {
+    name: 'backends',
+    about: "The *.backends.* suites on tfjs's cpu and wasm backends, and on our wasm kernels",
+    needs: [packages, code],
+    commands: ['vitest run --mode backends'],
+  },
+  {
+    name: 'media',
+    about: 'The *.ffmpeg.* suites: video files and the finder',
+    needs: [packages, ffmpeg, code],
+    commands: ['vitest run --mode media'],
+  },
+  {
+    name: 'data',
+    about: 'The *.data.* suites: the real data sets in VTG_DATA, and real models',
+    needs: [packages, ffmpeg, code],
+    commands: ['vitest run --mode data'],
+  },
+  {
+    name: 'sanitizers',
+    about: 'The kernel suites under the address and undefined-behaviour sanitizers',
+    needs: [packages, gcc, code],
+    commands: [
+      'CC=gcc node packages/kernels/scripts/build-native.mjs --sanitize .cache/sanitized.node',
+      `${SANITIZED} node node_modules/vitest/vitest.mjs run --mode kernels`,
+    ],
+  },
+  {
+    name: 'arm',
+    about: 'The kernel suites on the Arm builds, and the fallback on an old x64 processor, both under qemu',
+    needs: [packages, gcc, qemu],
+    commands: ['bash packages/kernels/scripts/emulate.sh'],
+  },
+  {
+    name: 'devices',
+    about: 'The *.backends.* suites on WebGPU in Node and Chromium, and on our wasm kernels in Chromium',
+    needs: [packages, chromium, vulkan],
+    commands: ['pnpm test:devices'],
+  },
+  {
+    name: 'installs',
+    about: 'The tarballs, installs by npm, pnpm and git URL on Node 20, 22 and 24, and a Vite app',
+    oneCore: true,
+    needs: [packages, build, git, ffmpeg, chromium, vulkan, nodeVersions],
+    commands: ['VTG_BUILT=1 bash .ci/install-check.sh'],
+  },
+  {
+    name: 'examples',
+    about: 'The programs in examples/',
+    oneCore: true,
+    needs: [packages, python, ffmpeg, chromium, build],
+    commands: ['pnpm test:examples'],
+  },
+  {
+    name: 'bench',
+    about: 'That each peer of pnpm bench computes what we do. No time is judged',
+    oneCore: true,
+    needs: [packages, python, build],
+    commands: ['node bench/speed.mjs --rounds 1'],
+  },
+  {
+    name: 'site',
+    about: 'That the site builds, and the finder and the playground in Chromium',
+    oneCore: true,
+    needs: [packages, git, ffmpeg, chromium, build],
+    commands: ['pnpm docs:build', 'pnpm test:site'],
+  },
+  {
+    name: 'docs',
+    about: 'The code in the README, the guides and the doc comments',
+    oneCore: true,
+    needs: [packages, git, ffmpeg, build],
+    commands: ['pnpm test:docs'],
+  },
+];
