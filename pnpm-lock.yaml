@@ -110,6 +110,9 @@ importers:
       munkres:
         specifier: ^2.0.4
         version: 2.0.4
+      node-gyp-build:
+        specifier: ^4.8.4
+        version: 4.8.4
       p-limit:
         specifier: ^7.3.3
         version: 7.3.3
@@ -309,6 +312,9 @@ importers:
       '@vtg/metrics':
         specifier: workspace:*
         version: link:../metrics
+      node-gyp-build:
+        specifier: ^4.8.4
+        version: 4.8.4
       webgpu:
         specifier: ^0.6.2
         version: 0.6.2
@@ -2277,6 +2283,10 @@ packages:
     peerDependenciesMeta:
       encoding:
         optional: true
+
+  node-gyp-build@4.8.4:
+    resolution: {integrity: sha512-LA4ZjwlnUblHVgq0oBF3Jl/6h/Nvs5fzBLwdEF4nuxnFdsfajde4WfxtJr3CaiH+F6ewcIB/q4jQ4UzPyid+CQ==}
+    hasBin: true
 
   object-assign@4.1.1:
     resolution: {integrity: sha512-rJgTQnkUnH1sFw8yT6VSU3zD3sWmu6sZhIseY8VX+GRu3P6F7Fu+JNDoXfklElbLJSnc3FUQHVe4cU5hj+BcUg==}
@@ -4558,6 +4568,8 @@ snapshots:
   node-fetch@2.6.13:
     dependencies:
       whatwg-url: 5.0.0
+
+  node-gyp-build@4.8.4: {}
 
   object-assign@4.1.1: {}
 

@@ -1,85 +1,53 @@
-// Compiles the addon into native/, where there is a C compiler on Linux x64. It is left alone if it is up to date.
-// With no such compiler the wasm kernels serve. If there is one and our C does not compile, the build fails.
-// `--sanitize FILE` builds it there with the address and undefined-behaviour sanitizers instead.
-import { execFile, spawnSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, readdirSync, renameSync, rmSync, statSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { dirname, join, resolve } from 'node:path';
+// Compiles the addon for this machine into native/prebuilds/, with the compiler that CC names. It is left alone if it is
+// up to date. With no working compiler the wasm kernels serve. If there is one and our C does not compile, the build fails.
+//   --target linux-arm64   for another system or processor, with a cross compiler in CC. Alpine is linux-x64-musl
+//   --out FILE             there instead
+//   --sanitize FILE        there instead, with the address and undefined-behaviour sanitizers
+//   --main FILE            as a program with this main function, instead of as an addon
+import { existsSync, readdirSync, rmSync, statSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { parseArgs, promisify } from 'node:util';
-import headers from 'node-api-headers';
-import { BUILDS, defineBuilds } from './native-builds.mjs';
+import { parseArgs } from 'node:util';
+import { Compiler, isSupported, SOURCES } from './native-compiler.mjs';
 
-const { sanitize } = parseArgs({ options: { sanitize: { type: 'string' } } }).values;
-const script = fileURLToPath(import.meta.url);
-const sources = join(script, '../../c');
-const target = sanitize ? resolve(sanitize) : join(script, '../../native/linux-x64.node');
-const compiler = process.env.CC ?? 'cc';
+const text = { type: 'string' };
+const { values } = parseArgs({ options: { target: text, out: text, sanitize: text, main: text } });
+const scripts = fileURLToPath(new URL('.', import.meta.url));
 
-const flags = [
-  ...['-std=gnu11', '-fPIC', '-fvisibility=hidden', '-pthread', '-fno-math-errno', '-ffp-contract=fast', '-Wall'],
-  ...(sanitize
-    ? ['-O1', '-g', '-DVTG_SANITIZE', '-fsanitize=address,undefined', '-fno-sanitize-recover=all']
-    : ['-O2']),
-];
+// The folders, the names and this test for musl are those of the loader, node-gyp-build.
+const here = [process.platform, process.arch, existsSync('/etc/alpine-release') ? 'musl' : 'glibc'];
+const [platform, arch, libc = 'glibc'] = values.target?.split('-') ?? here;
+const name = platform === 'linux' ? `vtg.napi.${libc}.node` : 'vtg.napi.node';
+const target = resolve(
+  values.sanitize ?? values.out ?? join(scripts, '../native/prebuilds', `${platform}-${arch}`, name),
+);
 
-const compile = (...args) => promisify(execFile)(compiler, [...flags, ...args], { cwd: sources });
+/** Only the plain build, which an install runs, may end with no file. */
+const isPlain = Object.keys(values).length === 0;
+
 const changed = (path) => statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+const filesIn = (folder) => readdirSync(folder, { recursive: true }).map((file) => join(folder, file));
+const isUpToDate = () => [scripts, SOURCES].flatMap(filesIn).every((input) => changed(input) < changed(target));
 
-function isUpToDate() {
-  const inputs = [script, ...readdirSync(sources, { recursive: true }).map((name) => join(sources, name))];
-  return inputs.every((input) => changed(input) < changed(target));
+function fail(message) {
+  console.error(message);
+  process.exitCode = 1;
 }
 
-/** Whether the compiler can build a program that needs what ours does. It may be old, or lack the C library's headers. */
-function canCompile(options = []) {
-  const input = ['immintrin', 'pthread', 'stdatomic', 'stdlib'].map((name) => `#include <${name}.h>\n`).join('');
-  const folder = mkdtempSync(join(tmpdir(), 'vtg-'));
-  const args = [...flags, ...options, '-shared', '-x', 'c', '-', '-o', join(folder, 'probe')];
-  const { status } = spawnSync(compiler, args, { input });
-  rmSync(folder, { recursive: true });
-  return status === 0;
+function goWithout(reason) {
+  if (isPlain) console.error(`${reason}, so vtg will use its wasm kernels.`);
+  else fail(`${reason}.`);
 }
 
-async function build() {
-  mkdirSync(dirname(target), { recursive: true });
-  const folder = mkdtempSync(`${target}-`);
+if (!isSupported({ platform, arch })) goWithout(`There are no native kernels for ${platform}-${arch}`);
+else if (!(isPlain && isUpToDate())) {
+  const compiler = new Compiler({ platform, arch, sanitize: values.sanitize !== undefined });
   try {
-    const builds = BUILDS.x64.filter((build) => !build.optional || canCompile(build.flags));
-    const objects = builds.map(async ({ name, flags: options }) => {
-      const object = join(folder, `${name}.o`);
-      await compile(...options, `-DRUN_KERNEL=run_kernel_${name}`, '-c', 'kernels.c', '-o', object);
-      return object;
-    });
-    const inputs = [
-      ...['addon', 'job', 'pool', 'processor', 'platform-posix'].map((name) => `hosts/${name}.c`),
-      ...(await Promise.all(objects)),
-    ];
-    await compile(
-      '-shared',
-      defineBuilds(builds),
-      '-I',
-      headers.include_dir,
-      ...inputs,
-      '-ldl',
-      '-o',
-      join(folder, 'addon'),
-    );
-    renameSync(join(folder, 'addon'), target);
-  } finally {
-    rmSync(folder, { recursive: true });
-  }
-}
-
-if (sanitize) await build();
-else if (process.platform !== 'linux' || process.arch !== 'x64') {
-  console.error('The native kernels are for Linux x64, so vtg will use its wasm kernels.');
-} else if (!isUpToDate()) {
-  await build().catch((error) => {
+    await (values.main ? compiler.build(target, [resolve(values.main)]) : compiler.buildAddon(target));
+  } catch (error) {
     rmSync(target, { force: true }); // An older addon may not match today's calls.
-    if (canCompile()) {
-      console.error(`The native kernels did not compile. Set CC=none to build without them.\n${error.message}`);
-      process.exitCode = 1;
-    } else console.error(`There is no working C compiler named ${compiler}, so vtg will use its wasm kernels.`);
-  });
+    if (!compiler.works())
+      goWithout(`There is no working C compiler named ${compiler.command} for ${platform}-${arch}`);
+    else fail(`The native kernels did not compile. Set CC=none to build without them.\n${error.message}`);
+  }
 }

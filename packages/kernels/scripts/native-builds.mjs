@@ -1,24 +1,31 @@
 const AVX2 = ['avx2', 'fma'];
 const AVX512 = [...AVX2, 'avx512f', 'avx512dq', 'avx512bw', 'avx512vl'];
 
-const x64 = (build) => ({ ...build, flags: build.needs.map((feature) => `-m${feature}`) });
+const x64 = (...needs) => ({ needs, flags: needs.map((feature) => `-m${feature}`) });
 
 /**
  * The builds of the kernels that an addon holds, slowest first. `family` is the `KernelSet` that selects one, and `needs`
- * names fields of `Features` in c/hosts/processor.h. An `optional` one is left out if the compiler is too old for it.
+ * names fields of `Features` in c/hosts/processor.h. One with a `newInstruction` is left out if the compiler or its
+ * assembler is too old for that.
  */
 export const BUILDS = {
   x64: [
-    x64({ name: 'avx2', family: 'avx2', label: 'AVX2', needs: AVX2 }),
-    x64({ name: 'avx2_vnni', family: 'avx2', label: 'AVX2 VNNI', needs: [...AVX2, 'avxvnni'], optional: true }),
-    x64({ name: 'avx512', family: 'avx512', label: 'AVX-512', needs: AVX512 }),
-    x64({
+    { name: 'avx2', family: 'avx2', label: 'AVX2', ...x64(...AVX2) },
+    {
+      name: 'avx2_vnni',
+      family: 'avx2',
+      label: 'AVX2 VNNI',
+      ...x64(...AVX2, 'avxvnni'),
+      newInstruction: '%{vex%} vpdpbusd %%ymm0, %%ymm0, %%ymm0',
+    },
+    { name: 'avx512', family: 'avx512', label: 'AVX-512', ...x64(...AVX512) },
+    {
       name: 'avx512_vnni',
       family: 'avx512',
       label: 'AVX-512 VNNI',
-      needs: [...AVX512, 'avx512vnni'],
-      optional: true,
-    }),
+      ...x64(...AVX512, 'avx512vnni'),
+      newInstruction: 'vpdpbusd %%zmm0, %%zmm0, %%zmm0',
+    },
   ],
   arm64: [
     { name: 'neon', family: 'neon', label: 'NEON', needs: ['neon'], flags: [] },
@@ -28,7 +35,7 @@ export const BUILDS = {
       label: 'NEON dot-product',
       needs: ['neon', 'dotprod'],
       flags: ['-march=armv8.2-a+dotprod'],
-      optional: true,
+      newInstruction: 'sdot v0.4s, v0.16b, v0.16b',
     },
   ],
 };

@@ -4,8 +4,8 @@
  * @packageDocumentation
  */
 
-import { fileURLToPath } from 'node:url';
 import { checkOptions, type FastBackend, type FastBackendOptions, install } from './install.js';
+import { findAddon } from './node/addon.js';
 import { withoutNewHandlers } from './node/handlers.js';
 import { loadNativeHost } from './node/native-host.js';
 
@@ -15,10 +15,10 @@ export type { KernelSet } from './runtime/host.js';
 
 /**
  * Makes tfjs's wasm backend the active one, and puts the fastest kernels that run here on it: native ones in Node on
- * Linux x64, and wasm SIMD ones elsewhere. Call it before making any tensor.
+ * a processor with AVX2 or NEON, and wasm SIMD ones elsewhere. Call it before making any tensor.
  */
 export async function useFastBackend(options: FastBackendOptions = {}): Promise<FastBackend> {
   checkOptions(options);
-  const addon = fileURLToPath(new URL('../native/linux-x64.node', import.meta.url));
+  const addon = findAddon(import.meta.url);
   return withoutNewHandlers(() => install(options, loadNativeHost(addon, options)));
 }

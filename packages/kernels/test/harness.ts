@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import * as tf from '@tensorflow/tfjs';
 import { gradients, Mask, Rng } from '@vtg/core';
 import fc from 'fast-check';
@@ -6,18 +5,20 @@ import { expect } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { isNativeExpected } from '../../../test/native-expected.js';
 import { install } from '../src/install.js';
+import { findAddon } from '../src/node/addon.js';
 import { loadNativeHosts } from '../src/node/native-host.js';
+import { armHosts } from './emulated/runner-host.js';
 import { watchLaunches, withLaunches } from './launches.js';
 
 tf.env().set('IS_TEST', true);
 
-export const addonPath =
-  process.env.VTG_TEST_ADDON ?? fileURLToPath(new URL('../native/linux-x64.node', import.meta.url));
+export const addonPath = process.env.VTG_TEST_ADDON ?? findAddon(import.meta.url);
 
-const loaded = loadNativeHosts(addonPath, 1);
+const armRunner = process.env.VTG_TEST_ARM_RUNNER;
+const loaded = armRunner ? armHosts(armRunner) : loadNativeHosts(addonPath, 1);
 if (isNativeExpected() && typeof loaded === 'string') throw new Error(`No native kernels: ${loaded}.`);
 
-/** Every native build that runs here. There must be one where one is expected. */
+/** Every native build that runs here, or the Arm builds under an emulator. There must be one where one is expected. */
 export const nativeHosts = typeof loaded === 'string' ? [] : loaded;
 
 /** Splits even the smallest call. */

@@ -21,7 +21,7 @@ test('it says why the native kernels are not in use, and throws if they were ask
     'wasm SIMD kernels on 1 thread, because the native kernels need Node',
   );
   await expect(useInBrowser({ kernels: 'avx2' })).rejects.toThrow('the avx2 kernels cannot run, because');
-  expect(loadNativeHost('missing.node', {})).toMatch(/without a C compiler/);
+  expect(loadNativeHost(undefined, {})).toMatch(/not built with a C compiler for \w+-\w+/);
   expect(loadNativeHost(import.meta.filename, {})).toMatch(/did not load/);
 });
 

@@ -1,8 +1,7 @@
 // The kernels as a Node-API addon. src/node/addon.ts describes its exports.
-#define NAPI_VERSION 8
 #include "job.h"
+#include "node-api.h"
 #include "platform.h"
-#include <node_api.h>
 #include <stdlib.h>
 
 static int read_array(napi_env env, napi_value array, napi_typedarray_type wanted, void **data, size_t *length) {

@@ -1,4 +1,6 @@
-import { existsSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join, sep, toNamespacedPath } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import type { Host } from '../runtime/host.js';
 import { KERNELS } from '../runtime/kernel-names.js';
 
@@ -14,12 +16,30 @@ export interface Addon {
   map(path: Uint8Array, bytes: number): ArrayBuffer | undefined;
 }
 
+/**
+ * The addon for this system, processor and C library, if the package has one. An app's bundle may have left it behind.
+ *
+ * @param entryUrl - Of a file in the package's `src` or `dist`.
+ */
+export function findAddon(entryUrl: string): string | undefined {
+  try {
+    // Not `new URL`, which bundlers take for a file to copy.
+    const folder = join(fileURLToPath(entryUrl), '../../native');
+    const loader: { resolve(folder: string): string } = createRequire(import.meta.url)('node-gyp-build');
+    const path = loader.resolve(folder);
+    // The loader also looks beside Node itself, where any addon is another package's.
+    return path.startsWith(folder + sep) ? path : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
 /** Loads the addon at `path`, or says why it cannot run. */
-export function loadAddon(path: string): Addon | string {
-  if (!existsSync(path)) return 'this copy was built without a C compiler';
+export function loadAddon(path: string | undefined): Addon | string {
+  if (path === undefined) return `this copy was not built with a C compiler for ${process.platform}-${process.arch}`;
   const module = { exports: {} };
   try {
-    process.dlopen(module, path);
+    process.dlopen(module, toNamespacedPath(path));
   } catch (error) {
     return `the native kernels did not load (${(error as Error).message})`;
   }

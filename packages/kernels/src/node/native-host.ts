@@ -8,7 +8,7 @@ import { allocateAligned, mapFile } from './native-memory.js';
 const MOST_DEFAULT_THREADS = 8;
 
 /** Every build in the addon at `path` that this processor can run, slowest first, or the reason why there is none. */
-export function loadNativeHosts(path: string, threads: number): Host[] | string {
+export function loadNativeHosts(path: string | undefined, threads: number): Host[] | string {
   const addon = loadAddon(path);
   if (typeof addon === 'string') return addon;
   if (addon.builds.length === 0) return 'this processor has no AVX2';
@@ -18,7 +18,7 @@ export function loadNativeHosts(path: string, threads: number): Host[] | string 
 }
 
 /** The fastest build that `options` allow, or the reason why there is none. */
-export function loadNativeHost(path: string, options: FastBackendOptions): NativeChoice {
+export function loadNativeHost(path: string | undefined, options: FastBackendOptions): NativeChoice {
   const { kernels, threads = Math.min(availableParallelism(), MOST_DEFAULT_THREADS) } = options;
   if (kernels === 'wasm') return 'that is what was asked for';
   const hosts = loadNativeHosts(path, threads);
