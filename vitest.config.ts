@@ -13,6 +13,8 @@ const source = (path: string) => fileURLToPath(new URL(`packages/${path}`, impor
 const filesAsBytes = {
   name: 'files-as-bytes',
   enforce: 'pre' as const,
+  // Node would be left to import tfjs's by itself.
+  config: () => ({ test: { server: { deps: { inline: [/\.wasm$/] } } } }),
   load: (id: string) =>
     /\.(wasm|safetensors)(\?import)?$/.test(id)
       ? `export default Uint8Array.from(atob('${readFileSync(id.split('?')[0], 'base64')}'), (c) => c.charCodeAt(0));`

@@ -20,7 +20,13 @@ function inChromium(backend: string, exclude: string[] = []) {
   return {
     ...onBackend(backend, { name: `${backend}-browser`, browser, exclude }, browserAliases),
     // Found only once a page is running, these would make it reload.
-    optimizeDeps: { include: ['@tensorflow/tfjs-backend-wasm', '@tensorflow/tfjs-backend-webgpu'] },
+    optimizeDeps: {
+      include: [
+        '@tensorflow/tfjs-backend-wasm',
+        '@tensorflow/tfjs-backend-wasm/wasm-out/tfjs-backend-wasm.js',
+        '@tensorflow/tfjs-backend-webgpu',
+      ],
+    },
   };
 }
 

@@ -6,7 +6,7 @@ import { chromium } from 'playwright';
 import { preview } from 'vite';
 
 const TOLERANCE = 1e-3;
-const DESCRIPTIONS = { wasm: /^wasm SIMD kernels/, webgpu: /^WebGPU on/ };
+const DESCRIPTIONS = { wasm: /^wasm relaxed SIMD kernels/, webgpu: /^WebGPU on/ };
 
 const windowsIn = (lines) => lines.match(/.+/g).map((line) => JSON.parse(line).pred_relevant_windows);
 

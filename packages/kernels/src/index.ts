@@ -8,6 +8,7 @@ import { checkOptions, type FastBackend, type FastBackendOptions, install } from
 import { findAddon } from './node/addon.js';
 import { withoutNewHandlers } from './node/handlers.js';
 import { loadNativeHost } from './node/native-host.js';
+import { nodePlatform } from './node/node-platform.js';
 
 export { useCpuBackend } from './cpu.js';
 export type { FastBackend, FastBackendOptions } from './install.js';
@@ -19,6 +20,6 @@ export type { KernelSet } from './runtime/host.js';
  */
 export async function useFastBackend(options: FastBackendOptions = {}): Promise<FastBackend> {
   checkOptions(options);
-  const addon = findAddon(import.meta.url);
-  return withoutNewHandlers(() => install(options, loadNativeHost(addon, options)));
+  const native = loadNativeHost(findAddon(import.meta.url), options);
+  return withoutNewHandlers(() => install({ ...options, wasmPath: undefined }, native, nodePlatform()));
 }

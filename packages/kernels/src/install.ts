@@ -1,5 +1,4 @@
 import * as tf from '@tensorflow/tfjs';
-import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import { VtgError } from '@vtg/metrics';
 import { attention } from './fused/attention.js';
 import { characteristic } from './fused/characteristic.js';
@@ -17,24 +16,30 @@ import { crossEntropy, softmax } from './fused/softmax.js';
 import { spanMax } from './fused/span-max.js';
 import { storedLinear, storedRows } from './fused/stored.js';
 import { writeRows } from './fused/write-rows.js';
-import { guardHeap } from './runtime/heap.js';
-import { type Host, KERNEL_SETS, type KernelSet } from './runtime/host.js';
+import { guardHeap, type Heap } from './runtime/heap.js';
+import { defaultThreads, type Host, KERNEL_SETS, type KernelSet } from './runtime/host.js';
 import { Launcher } from './runtime/launch.js';
-import { loadWasmHost } from './runtime/wasm-host.js';
+import { hasRelaxedSimd } from './runtime/relaxed-simd.js';
+import { type BackendOptions, startTfjsBackend } from './runtime/tfjs-backend.js';
+import { WasmHost } from './runtime/wasm-host.js';
 import { arithmetic } from './stock/arithmetic.js';
 import { correctMatMulGradient } from './stock/mat-mul.js';
 import { movement } from './stock/movement.js';
 import { registerReplacement } from './stock/register.js';
+import type { Platform } from './threads/platform.js';
 
 /** Options of {@link useFastBackend}. */
 export interface FastBackendOptions {
   /** The kernels to use; it is an error if they cannot run here. Default: the fastest that can. */
   readonly kernels?: KernelSet;
-  /** The threads of the native kernels, from 1 to 64. Results do not depend on it. Default: one a core, up to 8. */
+  /**
+   * The number of threads, from 1 to 64. Results do not depend on it. A page has more than one only if it is
+   * cross-origin isolated. Default: one a core, up to 8.
+   */
   readonly threads?: number;
   /**
    * In a browser, the URL of a folder that serves the `.wasm` files of `@tensorflow/tfjs-backend-wasm`. Default: a copy
-   * in this package, which is loaded through a `blob:` URL.
+   * in this package.
    */
   readonly wasmPath?: string;
 }
@@ -43,7 +48,7 @@ export interface FastBackendOptions {
 export interface FastBackend {
   readonly kernels: KernelSet;
   readonly threads: number;
-  /** One line for a person. It says why, if the native kernels are not in use. */
+  /** One line for a person. It says why, if the native kernels are not in use or threads could not be had. */
   readonly description: string;
 }
 
@@ -56,42 +61,30 @@ const FUSED = [
   ...[storedLinear, storedRows],
 ];
 
-let installed: Promise<{ launcher: Launcher; wasmHost: Host }> | undefined;
+interface Installed {
+  readonly launcher: Launcher;
+  readonly heap: Heap;
+  readonly whyUnshared: string;
+  /** Loaded at the first call that wants the wasm kernels. */
+  wasmHost?: Promise<WasmHost>;
+}
 
-/** Gives the URL of tfjs's SIMD wasm file, where tfjs cannot find that by itself. */
-type LocateWasm = () => Promise<string>;
+let installed: Promise<Installed> | undefined;
 
-async function installOnce(wasmPath: string | undefined, locate?: LocateWasm): NonNullable<typeof installed> {
-  const { setWasmPaths } = await import('@tensorflow/tfjs-backend-wasm');
-  if (wasmPath !== undefined) setWasmPaths(wasmPath.replace(/\/?$/, '/'));
-  else if (locate) {
-    // tfjs wants all three named. Our kernels run only beside the SIMD one.
-    const url = await locate();
-    setWasmPaths({
-      'tfjs-backend-wasm.wasm': url,
-      'tfjs-backend-wasm-simd.wasm': url,
-      'tfjs-backend-wasm-threaded-simd.wasm': url,
-    });
-  }
-  // The threaded build has shared memory, which our module cannot import.
-  tf.env().set('WASM_HAS_MULTITHREAD_SUPPORT', false);
-  if (!(await tf.setBackend('wasm'))) {
-    throw new VtgError(
-      'SETUP',
-      "tfjs's wasm backend did not start. It needs WebAssembly with SIMD. If a page forbids blob: URLs, serve tfjs's .wasm files and pass `wasmPath`.",
-    );
-  }
-  const backend = tf.backend() as BackendWasm;
+const loadWasmHost = (heap: Heap): Promise<WasmHost> => WasmHost.load(heap, hasRelaxedSimd());
+
+async function installOnce(options: BackendOptions, native: NativeChoice): Promise<Installed> {
+  const { backend, whyUnshared } = await startTfjsBackend(options);
   const heap = guardHeap(backend);
-  const wasmHost = await loadWasmHost(heap);
-  const launcher = new Launcher(backend, heap, wasmHost);
+  const wasmHost = typeof native === 'string' ? loadWasmHost(heap) : undefined;
+  const launcher = new Launcher(backend, heap, (await wasmHost) ?? (native as Host));
   registerBackward(launcher);
   for (const fused of FUSED) registerFused(launcher, fused as unknown as Fused<never>);
   for (const [name, kernel] of Object.entries({ ...movement, ...arithmetic })) {
     registerReplacement(launcher, name, kernel);
   }
   correctMatMulGradient();
-  return { launcher, wasmHost };
+  return { launcher, heap, whyUnshared, wasmHost };
 }
 
 export function checkOptions({ kernels, threads }: FastBackendOptions): void {
@@ -109,27 +102,52 @@ export function checkOptions({ kernels, threads }: FastBackendOptions): void {
   }
 }
 
+/** Gives the wasm kernels `threads` threads, or leaves them one and says why. */
+async function startThreads(
+  host: WasmHost,
+  threads: number,
+  platform: Platform,
+  whyUnshared: string,
+): Promise<string | undefined> {
+  if (threads > 1 && !host.canHaveThreads) return platform.whyNoThreads ?? whyUnshared;
+  return host.setThreads(threads, platform).then(
+    () => undefined,
+    (error: Error) => `the workers did not start (${error.message})`,
+  );
+}
+
+function describe({ kernels, threads, label }: Host, reasons = ''): FastBackend {
+  const build = kernels === 'wasm' ? label : `native ${label}`;
+  return { kernels, threads, description: `${build} kernels on ${threads} thread${threads > 1 ? 's' : ''}${reasons}` };
+}
+
 /** Makes tfjs's wasm backend the active one, with our kernels on it. A later call may change which of them run. */
 export async function install(
   options: FastBackendOptions,
   native: NativeChoice,
-  locate?: LocateWasm,
+  platform: Platform,
 ): Promise<FastBackend> {
   if (typeof native === 'string' && (options.kernels ?? 'wasm') !== 'wasm') {
     throw new VtgError('SETUP', `useFastBackend: the ${options.kernels} kernels cannot run, because ${native}.`);
   }
-  installed ??= installOnce(options.wasmPath, locate).catch((error: unknown) => {
+  const shared = typeof native === 'string' && !platform.whyNoThreads;
+  installed ??= installOnce({ wasmPath: options.wasmPath, shared }, native).catch((error: unknown) => {
     installed = undefined;
     throw error;
   });
-  const { launcher, wasmHost } = await installed;
+  const state = await installed;
+  let host = native as Host;
+  let reasons = '';
+  if (typeof native === 'string') {
+    state.wasmHost ??= loadWasmHost(state.heap);
+    const wasmHost = await state.wasmHost;
+    const { threads = defaultThreads(platform.cores) } = options;
+    const whyOneThread = await startThreads(wasmHost, threads, platform, state.whyUnshared);
+    host = wasmHost;
+    reasons = `, because ${native}${whyOneThread ? `; more threads cannot run, because ${whyOneThread}` : ''}`;
+  }
   await tf.setBackend('wasm');
-  launcher.host = typeof native === 'string' ? wasmHost : native;
-  Object.assign(tf.backend(), { weightMemory: launcher.weightMemory() });
-  const { kernels, threads } = launcher.host;
-  const description =
-    typeof native === 'string'
-      ? `wasm SIMD kernels on 1 thread, because ${native}`
-      : `native ${native.label} kernels on ${threads} thread${threads > 1 ? 's' : ''}`;
-  return { kernels, threads, description };
+  state.launcher.host = host;
+  Object.assign(tf.backend(), { weightMemory: state.launcher.weightMemory() });
+  return describe(host, reasons);
 }

@@ -1,13 +1,10 @@
-import { readFileSync } from 'node:fs';
 import * as tf from '@tensorflow/tfjs';
 import * as vtg from '@vtg/core';
 import { describe, expect, test } from 'vitest';
 import { install } from '../src/install.js';
-import { nativeHosts } from './harness.js';
+import { hosts, nativeHosts, wasmHosts } from './harness.js';
 
-const hosts = ['wasm', ...nativeHosts].map((host) => [host.label ?? host, host]);
-
-describe.each(hosts)('the %s kernels', (_, host) => {
+describe.each(hosts.map((host) => [host.label, host]))('the %s kernels', (_, host) => {
   const run = (name, shapes, attrs = {}) =>
     tf.tidy(() => {
       const inputs = Object.entries(shapes).map(([input, shape]) => [input, tf.ones(shape)]);
@@ -81,10 +78,9 @@ test.each(nativeHosts)('the addon refuses a buffer outside the heap ($label)', (
   }
 });
 
-test("the wasm module has no data that would overwrite tfjs's", async () => {
-  const memory = new WebAssembly.Memory({ initial: 4 });
+test.each(wasmHosts)("the wasm module has no data that would overwrite tfjs's ($label)", async ({ module }) => {
+  const memory = new WebAssembly.Memory({ initial: 4, maximum: 4, shared: true });
   const bytes = new Uint8Array(memory.buffer).fill(7);
-  const module = readFileSync(new URL('../src/runtime/kernels.wasm', import.meta.url));
-  await WebAssembly.instantiate(module, { env: { memory, scratch: () => 0 } });
+  await WebAssembly.instantiate(module, { env: { memory } });
   expect(bytes.every((byte) => byte === 7)).toBe(true);
 });

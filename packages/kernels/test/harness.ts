@@ -7,6 +7,9 @@ import { isNativeExpected } from '../../../test/native-expected.js';
 import { install } from '../src/install.js';
 import { findAddon } from '../src/node/addon.js';
 import { loadNativeHosts } from '../src/node/native-host.js';
+import { nodePlatform } from '../src/node/node-platform.js';
+import { hasRelaxedSimd } from '../src/runtime/relaxed-simd.js';
+import { WasmHost } from '../src/runtime/wasm-host.js';
 import { armHosts } from './emulated/runner-host.js';
 import { watchLaunches, withLaunches } from './launches.js';
 
@@ -24,11 +27,24 @@ export const nativeHosts = typeof loaded === 'string' ? [] : loaded;
 /** Splits even the smallest call. */
 export const inParts = (host, parts) => ({
   ...host,
+  threads: host.threads,
   run: (heap, call, outside) => host.run(heap, call.fill(parts, 1, 2), outside),
 });
 
-await install({}, 'of the test');
+await install({ threads: 1 }, 'of the test', nodePlatform());
 watchLaunches();
+
+/** Every wasm build that runs here, each with two workers. */
+export const wasmHosts = await Promise.all(
+  [false, ...(hasRelaxedSimd() ? [true] : [])].map(async (relaxed) => {
+    const host = await WasmHost.load(tf.backend().wasm, relaxed);
+    await host.setThreads(3, nodePlatform());
+    return host;
+  }),
+);
+
+/** Every build that runs here. */
+export const hosts = [...wasmHosts, ...nativeHosts];
 
 // New memory holds NaN, so that an element that a kernel fails to write cannot be right by chance.
 const { wasm } = tf.backend();
@@ -73,22 +89,22 @@ function launchesOf({ runs, differentiate = true }) {
 }
 
 /**
- * Expects every build to agree with the cpu backend, and the native ones to give the same bits in any number of parts.
+ * Expects every build to agree with the cpu backend, and to give the same bits in any number of parts.
  * The portable form would agree too, so the kernels in `example.runs` must be seen to launch our C.
  */
 export async function expectAgreement(example) {
   await tf.setBackend('cpu');
   const expected = observe({ ...example, op: example.oracle ?? example.op });
-  for (const host of ['of the test', ...nativeHosts]) {
-    const { kernels } = await install({}, host);
-    const label = host.label ?? kernels;
+  for (const host of hosts) {
+    await install({}, inParts(host, 1));
+    const { label } = host;
+    const tolerance = typeof example.tolerance === 'function' ? example.tolerance(host) : example.tolerance;
     const { result: actual, launched } = withLaunches(() => observe(example));
     for (const name of launchesOf(example)) expect(launched, `what ran on ${label}`).toContain(name);
     expect(actual.map(({ shape }) => shape)).toEqual(expected.map(({ shape }) => shape));
     actual.forEach(({ values }, at) => {
-      expectClose(values, expected[at].values, example.tolerance, `${label} result ${at}`);
+      expectClose(values, expected[at].values, tolerance, `${label} result ${at}`);
     });
-    if (kernels === 'wasm') continue;
     await install({}, inParts(host, 2 + (example.seed % 4)));
     expect(JSON.stringify(observe(example)) === JSON.stringify(actual), `${label} in parts`).toBe(true);
   }

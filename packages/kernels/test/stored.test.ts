@@ -4,7 +4,7 @@ import { storedLinear } from '@vtg/core/internal';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { install } from '../src/install.js';
-import { expectAgreement, forAll, nativeHosts, upTo } from './harness.js';
+import { expectAgreement, forAll, hosts, nativeHosts, upTo, wasmHosts } from './harness.js';
 
 const normals = (count, seed) => {
   const rng = new Rng(seed);
@@ -46,8 +46,8 @@ function exactRows(rows, blocks, seed) {
 }
 
 describe.each(['f32', 'bf16', 'int8'])('a weight stored as %s', (dtype) => {
-  // Rounding the input to 8 bits, or to 7 with relaxed SIMD, moves a result of size 1 by 0.01 or so.
-  const tolerance = dtype === 'int8' ? 0.06 : undefined;
+  // Rounding the input to 8 bits moves a result of size 1 by 0.01 or so. Relaxed SIMD has 7, so twice the step.
+  const tolerance = dtype === 'int8' ? ({ label }) => (label.includes('relaxed') ? 0.12 : 0.06) : undefined;
   const product = ({ rows, inputs, outputs, bias, seed }) => ({
     shapes: [[rows, inputs], bias && [outputs]],
     op: ([x, b]) => withStored([[outputs, inputs], dtype, seed], (weight) => linear(x, weight, b || undefined)),
@@ -99,7 +99,7 @@ describe.each(['f32', 'bf16', 'int8'])('a weight stored as %s', (dtype) => {
       10,
     ));
 
-  test.each(['wasm', ...nativeHosts].map((host) => [host.label ?? host, host]))(
+  test.each(hosts.map((host) => [host.label, host]))(
     'on %s, a row does not depend on the others, and NaN is passed on',
     async (_, host) => {
       await install({}, host);
@@ -140,7 +140,7 @@ test.runIf(nativeHosts.length > 0)(
     expect(weight.held.view().buffer).not.toBe(tf.backend().wasm.HEAPU8.buffer);
     const rows = () => tf.tidy(() => embedding(weight, [8, 0]).arraySync());
     const native = rows();
-    await install({}, 'wasm');
+    await install({}, wasmHosts[0]);
     expect(rows()).toEqual(native);
   },
 );

@@ -1,3 +1,4 @@
+import { availableParallelism } from 'node:os';
 import * as tf from '@tensorflow/tfjs';
 import { attention, gradients, linear } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
@@ -10,15 +11,20 @@ test("it selects the wasm backend, says what runs, and leaves the process's hand
   const before = handlers();
   expect(tf.getKernel('VtgLinear', 'wasm')).toBeUndefined();
   const active = await useFastBackend({ kernels: 'wasm' });
-  expect(active).toEqual({ kernels: 'wasm', threads: 1, description: expect.stringContaining('wasm SIMD kernels') });
+  const threads = Math.min(availableParallelism(), 8);
+  const build = Number.parseInt(process.versions.node, 10) >= 22 ? 'relaxed SIMD' : 'SIMD';
+  const description = expect.stringMatching(
+    `^wasm ${build} kernels on ${threads} threads?, because that is what was asked for$`,
+  );
+  expect(active).toEqual({ kernels: 'wasm', threads, description });
   expect(tf.getBackend()).toBe('wasm');
   expect(tf.getKernel('VtgLinear', 'wasm')).toBeDefined();
   expect(handlers()).toEqual(before);
 });
 
 test('it says why the native kernels are not in use, and throws if they were asked for', async () => {
-  expect((await useInBrowser()).description).toBe(
-    'wasm SIMD kernels on 1 thread, because the native kernels need Node',
+  expect((await useInBrowser({ threads: 1 })).description).toMatch(
+    /SIMD kernels on 1 thread, because the native kernels need Node$/,
   );
   await expect(useInBrowser({ kernels: 'avx2' })).rejects.toThrow('the avx2 kernels cannot run, because');
   expect(loadNativeHost(undefined, {})).toMatch(/not built with a C compiler for \w+-\w+/);

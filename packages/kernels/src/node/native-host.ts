@@ -1,11 +1,8 @@
 import { availableParallelism } from 'node:os';
 import type { FastBackendOptions, NativeChoice } from '../install.js';
-import { type Host, KERNEL_SETS } from '../runtime/host.js';
+import { defaultThreads, type Host, KERNEL_SETS } from '../runtime/host.js';
 import { loadAddon } from './addon.js';
 import { allocateAligned, mapFile } from './native-memory.js';
-
-/** More threads than this gain little on models of this size. */
-const MOST_DEFAULT_THREADS = 8;
 
 /** Every build in the addon at `path` that this processor can run, slowest first, or the reason why there is none. */
 export function loadNativeHosts(path: string | undefined, threads: number): Host[] | string {
@@ -19,7 +16,7 @@ export function loadNativeHosts(path: string | undefined, threads: number): Host
 
 /** The fastest build that `options` allow, or the reason why there is none. */
 export function loadNativeHost(path: string | undefined, options: FastBackendOptions): NativeChoice {
-  const { kernels, threads = Math.min(availableParallelism(), MOST_DEFAULT_THREADS) } = options;
+  const { kernels, threads = defaultThreads(availableParallelism()) } = options;
   if (kernels === 'wasm') return 'that is what was asked for';
   const hosts = loadNativeHosts(path, threads);
   if (typeof hosts === 'string') return hosts;

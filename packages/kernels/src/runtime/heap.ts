@@ -3,8 +3,9 @@ import { VtgError } from '@vtg/metrics';
 
 /** The parts of tfjs's wasm instance that we use. They are internal, which is why its version is pinned. */
 export interface Heap {
-  /** Both views are replaced when the heap grows, so never keep one across an allocation. */
+  /** The views are replaced when the heap grows, so never keep one across an allocation. */
   readonly HEAPU8: Uint8Array;
+  readonly HEAPU32: Uint32Array;
   readonly HEAPF64: Float64Array;
   readonly asm: { readonly memory?: WebAssembly.Memory };
   _malloc(bytes: number): number;

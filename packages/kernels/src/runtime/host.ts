@@ -13,8 +13,8 @@ export const KERNEL_SETS: Readonly<Record<KernelSet, string>> = {
 export interface Host {
   readonly kernels: KernelSet;
   readonly threads: number;
-  /** The native build as a person would name it, such as `AVX-512 VNNI`. */
-  readonly label?: string;
+  /** The build as a person would name it, such as `AVX-512 VNNI`. */
+  readonly label: string;
   /**
    * Runs the call that `description` holds (see `c/call.h`), and tells whether there was enough scratch memory.
    *
@@ -32,3 +32,6 @@ export interface Host {
 
 /** The most doubles that describe one call. */
 export const DESCRIPTION_LENGTH = 96;
+
+/** One a core. More than 8 gain little on models of this size. */
+export const defaultThreads = (cores: number): number => Math.min(cores, 8);
