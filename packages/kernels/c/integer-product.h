@@ -12,6 +12,7 @@ enum {
   // About this much of the inputs and of the weight are multiplied at a time, so that both stay in the second cache.
   CACHED_INPUT_BYTES = 400 << 10,
   CACHED_WEIGHT_BYTES = 200 << 10,
+  PREFETCH_BYTES = 1024,
 };
 
 // Rounded inputs, as [tile][block][row of the tile][INPUT_WORDS], with each row's step.
@@ -108,6 +109,7 @@ INLINE void sum_integer_tile(const IntegerTile *tile, int height, int is_widened
         UNROLL for (int v = 0; v < INTEGER_VECTORS; v++) {
           const Size at = PANEL_HEAD + (block * BLOCK_WORDS + word) * PACKED_ROWS;
           weights[v] = load_words(is_widened ? widened + v * LANES : heads[v] + at);
+          if (HAS_PREFETCH && !is_widened) __builtin_prefetch((const void *)((uintptr_t)(heads[v] + at) + PREFETCH_BYTES));
           if (!DOTS_BYTES && !is_widened) weights[v] = bytes_as_shorts(weights[v], pass);
         }
         UNROLL for (int i = 0; i < height; i++) {

@@ -1,5 +1,5 @@
-import * as tf from '@tensorflow/tfjs';
-import { type Activation, activate, attention, type LayerNorm, type Mask, tidy } from '@vtg/core';
+import type * as tf from '@tensorflow/tfjs';
+import { type Activation, attention, type LayerNorm, type Mask, tidy } from '@vtg/core';
 import type { StoredLinear } from './weights/stored-layers.js';
 
 /** The parts of a Transformer encoder's block. Each network keeps them under its own names. */
@@ -28,17 +28,15 @@ export interface EncoderOutputs {
 
 /** Self-attention and an MLP, each with a residual sum and a norm: `[B, T, D]` to the same shape. */
 export function encoderBlock(x: tf.Tensor3D, block: Block, keyMask?: Mask): tf.Tensor3D {
-  const attend = (input: tf.Tensor3D): tf.Tensor3D => {
+  const attend = (input: tf.Tensor3D, residual: tf.Tensor3D): tf.Tensor3D => {
     const [query, key, value] = [block.query, block.key, block.value].map((part) => part.forward(input));
-    return block.output.forward(attention({ query, key, value, keyMask, heads: block.heads }));
+    return block.output.forwardThen(attention({ query, key, value, keyMask, heads: block.heads }), { residual });
   };
-  const mlp = (input: tf.Tensor3D): tf.Tensor3D =>
-    block.down.forward(activate(block.up.forward(input), block.activation));
-  const residual = (input: tf.Tensor3D, branch: typeof mlp, norm: LayerNorm): tf.Tensor3D =>
-    tidy(() =>
-      block.normFirst ? tf.add(input, branch(norm.forward(input))) : norm.forward(tf.add(input, branch(input))),
-    );
-  return tidy(() => residual(residual(x, attend, block.attentionNorm), mlp, block.mlpNorm));
+  const mlp = (input: tf.Tensor3D, residual: tf.Tensor3D): tf.Tensor3D =>
+    block.down.forwardThen(block.up.forwardThen(input, { activation: block.activation }), { residual });
+  const withNorm = (input: tf.Tensor3D, branch: typeof mlp, norm: LayerNorm): tf.Tensor3D =>
+    tidy(() => (block.normFirst ? branch(norm.forward(input), input) : norm.forward(branch(input, input))));
+  return tidy(() => withNorm(withNorm(x, attend, block.attentionNorm), mlp, block.mlpNorm));
 }
 
 /** Passes embeddings through layers. A layer's input is freed once it has been read, unless `keepAll` is set. */

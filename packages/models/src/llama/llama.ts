@@ -1,5 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import {
+  type AttentionInputs,
+  attention,
   embedding,
   expectShapes,
   gatedSilu,
@@ -18,7 +20,6 @@ import { PretrainedNetwork } from '../weights/pretrained-network.js';
 import { StoredEmbedding, StoredLinear } from '../weights/stored-layers.js';
 import { branchesOf } from './branches.js';
 import type { LlamaConfig } from './config.js';
-import { groupedAttention, groupedMask, type Masks } from './grouped-attention.js';
 import { ropeScalingOf } from './rope-scaling.js';
 
 /** What a {@link Llama} reads: `N` tokens, as one sequence or as several that are packed with no padding. */
@@ -53,12 +54,14 @@ export interface LlamaOutputs {
 interface Pass {
   /** `[N, 2, head_dim / 2]`. */
   readonly ropeTable: tf.Tensor3D;
-  readonly masks: Masks;
+  readonly masks: Pick<AttentionInputs, 'keyMask' | 'attentionMask'>;
   readonly cache?: KeyValueCache;
 }
 
 const dense = (inputDim: number, outputDim: number, bias: boolean): StoredLinear =>
   new StoredLinear(inputDim, outputDim, { bias });
+
+const asBatch = (rows: tf.Tensor2D): tf.Tensor3D => tf.reshape(rows, [1, ...rows.shape]);
 
 class RmsNorm extends Module {
   /** `[dim]`. */
@@ -110,14 +113,16 @@ class LlamaAttention extends Module {
 
   /** `[N, D]` to the same shape. */
   forward(x: tf.Tensor2D, { ropeTable, masks, cache }: Pass): tf.Tensor2D {
-    const byHead = (heads: tf.Tensor2D, norm?: RmsNorm): tf.Tensor2D =>
-      norm ? tf.reshape(norm.forward(tf.reshape(heads, [-1, this.config.head_dim])), heads.shape) : heads;
+    const { num_attention_heads: heads, num_key_value_heads: keyHeads, head_dim } = this.config;
+    const byHead = (rows: tf.Tensor2D, norm?: RmsNorm): tf.Tensor2D =>
+      norm ? tf.reshape(norm.forward(tf.reshape(rows, [-1, head_dim])), rows.shape) : rows;
     return tidy(() => {
       const query = rope(byHead(this.q_proj.forward(x), this.q_norm), ropeTable); // [N, heads · head_dim]
       const key = rope(byHead(this.k_proj.forward(x), this.k_norm), ropeTable); // [N, keyHeads · head_dim]
       const value = this.v_proj.forward(x); // [N, keyHeads · head_dim]
       const all = cache?.write(this.layer, { key, value }) ?? { key, value }; // [S, keyHeads · head_dim]
-      return this.o_proj.forward(groupedAttention(query, all, masks, this.config));
+      const batch = { query: asBatch(query), key: asBatch(all.key), value: asBatch(all.value) };
+      return this.o_proj.forward(tf.reshape(attention({ ...batch, heads, keyHeads, ...masks }), query.shape));
     });
   }
 }
@@ -239,9 +244,8 @@ export class Llama extends PretrainedNetwork {
     const table = (lm_head ?? this.model.embed_tokens).weight;
     if (!tokens) return lm_head?.forward(states) ?? linear(states, table);
     // A few rows of the table are much quicker than all, but would miss an adapter's update.
-    const isAdapted = lm_head && Object.hasOwn(lm_head, 'forward');
     return tidy(() =>
-      isAdapted
+      lm_head?.isAdapted
         ? tf.transpose(embedding(tf.transpose(lm_head.forward(states)), tokens))
         : linear(states, embedding(table, tokens)),
     );
@@ -261,8 +265,7 @@ export class Llama extends PretrainedNetwork {
     // Every new token attends to all that the cache holds, so one token alone needs no mask.
     const runOf = (_: unknown, key: number): StepSpan =>
       branches.attentionMask[key - past] ?? { first: 0, last: N - 1 };
-    const attentionMask =
-      N > 1 ? groupedMask(Array.from({ length: keyMask?.shape[1] ?? N }, runOf), this.config) : undefined;
+    const attentionMask = N > 1 ? Array.from({ length: keyMask?.shape[1] ?? N }, runOf) : undefined;
     const scaling = rope_scaling && ropeScalingOf(rope_scaling, head_dim, rope_theta);
     return { ropeTable: ropeTable(positions, head_dim, rope_theta, scaling), masks: { keyMask, attentionMask }, cache };
   }

@@ -1,5 +1,16 @@
 import * as tf from '@tensorflow/tfjs';
-import { embedding, type Ids, linear, Module, parameter, type StoredWeight, type WeightType } from '@vtg/core';
+import {
+  activate,
+  embedding,
+  type Ids,
+  linear,
+  Module,
+  parameter,
+  type StoredWeight,
+  tidy,
+  type WeightType,
+} from '@vtg/core';
+import { type Epilogue, storedLinear } from '@vtg/core/internal';
 
 /** Marks these layers across copies of this package. */
 const BRAND = Symbol.for('vtg.StoredLinear');
@@ -56,6 +67,22 @@ export class StoredLinear extends StoredLayer {
   /** `[..., inputDim]` to `[..., outputDim]`. */
   forward<T extends tf.Tensor>(x: T): T {
     return linear(x, this.loaded(), this.bias);
+  }
+
+  /** @internal Whether an adapter has put its own `forward` on this layer. */
+  get isAdapted(): boolean {
+    return Object.hasOwn(this, 'forward');
+  }
+
+  /** @internal `activation(forward(x)) + residual`, as one kernel where it can be. */
+  forwardThen<T extends tf.Tensor>(x: T, { activation, residual }: Omit<Epilogue, 'bias'>): T {
+    const weight = this.loaded();
+    if (!this.isAdapted && !(weight instanceof tf.Variable))
+      return storedLinear(x, weight, { bias: this.bias, activation, residual });
+    return tidy(() => {
+      const activated = activation ? activate(this.forward(x), activation) : this.forward(x);
+      return residual ? tf.add<T>(activated, residual) : activated;
+    });
   }
 }
 
