@@ -57,9 +57,12 @@ export const STEPS = [
   },
   {
     name: 'wasm',
-    about: 'That the committed wasm is what the C compiles to',
-    needs: [packages, clang],
-    commands: ['pnpm build:wasm --check'],
+    about: 'That the committed wasm is what the C compiles to, and its relaxed-SIMD build on Node 22',
+    needs: [packages, clang, code, nodeVersions],
+    commands: [
+      'pnpm build:wasm --check',
+      '.cache/node-22/bin/node node_modules/vitest/vitest.mjs run --mode kernels fused stored stock guards use-fast',
+    ],
   },
   {
     name: 'slow',

@@ -1,9 +1,10 @@
 // Builds the site into site/dist. It fails on a missing doc comment, equation or example, and on a dead link.
 import { execFileSync } from 'node:child_process';
-import { existsSync, readdirSync } from 'node:fs';
+import { existsSync, readdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { ENTRIES, GUIDES, ROOT } from './entries.mjs';
+import { HEADERS_FILE } from './isolation.mjs';
 import { deadLinks } from './links.mjs';
 import { buildPlayground } from './playground/build.mjs';
 import { buildReference } from './reference.mjs';
@@ -17,6 +18,7 @@ const repository = GITHUB_REPOSITORY
 const links = { Playground: 'playground/index.html' };
 const problems = await buildReference({ root: ROOT, entries: ENTRIES, guides: GUIDES, out, repository, links });
 await buildPlayground(join(out, 'playground'));
+writeFileSync(join(out, '_headers'), HEADERS_FILE);
 
 const pages = readdirSync(out, { recursive: true }).filter((path) => path.endsWith('.html'));
 const markdown = execFileSync('git', ['ls-files', '-zco', '--exclude-standard', '*.md'], {

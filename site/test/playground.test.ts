@@ -6,13 +6,15 @@ import { afterAll, describe, expect, test } from 'vitest';
 import { ffmpeg } from '../../packages/pipeline/test/make-video.js';
 import { startHub } from '../../test/mock-hub.js';
 import { folderWith } from '../../test/scratch.js';
+import { ISOLATION_HEADERS } from '../isolation.mjs';
 import { buildPlayground } from '../playground/build.mjs';
 import { browse } from './browser/chromium.js';
 import { CLIP, SAMPLE, TEXT } from './browser/real-models.js';
 
 const outDir = folderWith();
 await buildPlayground(outDir);
-const { url, newPage, foreign } = await browse(outDir);
+const { url, newPage, foreign, setHeaders } = await browse(outDir);
+setHeaders(ISOLATION_HEADERS);
 
 /** The files with an encoder's settings. Each model has some of them. */
 const SETTINGS = [
@@ -62,6 +64,8 @@ describe('training', async () => {
     const result = page.getByText(/Trained in|failed/);
     const [, percent] = /On 200 queries .* ([\d.]+)%/.exec(await result.textContent({ timeout: 0 }));
     expect(Number(percent)).toBeGreaterThanOrEqual(95);
+    const cores = await page.evaluate(() => navigator.hardwareConcurrency);
+    expect(await result.textContent()).toContain(`on ${Math.min(cores, 8)} thread`);
     const losses = (await page.locator('.loss').allTextContents()).map((line) => line.match(/[\d.]+/g).map(Number));
     expect(losses.map(([first, last, step, steps]) => last < first && step === steps)).toEqual([true, true, true]);
     expect(await page.getByText('The data are generated').isVisible()).toBe(true);

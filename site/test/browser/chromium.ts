@@ -15,10 +15,20 @@ const uncompressed = {
 
 /** Serves a folder under a sub-path, and starts a Chromium that can reach nothing else. Both end with the suite. */
 export async function browse(folder) {
+  let headers = {};
+  const withHeaders = {
+    name: 'with-headers',
+    configurePreviewServer({ middlewares }) {
+      middlewares.use((_, response, next) => {
+        response.setHeaders(new Headers(headers));
+        next();
+      });
+    },
+  };
   const server = await preview({
     configFile: false,
     appType: 'mpa',
-    plugins: [uncompressed],
+    plugins: [uncompressed, withHeaders],
     base: '/some/path/',
     build: { outDir: folder },
     preview: { host: '127.0.0.1', port: 0 },
@@ -43,5 +53,9 @@ export async function browse(folder) {
   /** The URLs of those requests that went to anything but the served folder or the page's own memory. */
   const foreign = (requests) =>
     requests.map((request) => request.url()).filter((other) => !other.startsWith(url) && !other.startsWith('blob:'));
-  return { url, newPage, foreign };
+  /** Sets the headers that every later response has. */
+  const setHeaders = (next) => {
+    headers = next;
+  };
+  return { url, newPage, foreign, setHeaders };
 }

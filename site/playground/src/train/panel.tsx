@@ -30,7 +30,8 @@ export function TrainPanel() {
           {!error && !score && (stages.length > 0 ? `Training: stage ${stages.length} of 3…` : 'Starting…')}
           {score && (
             <>
-              Trained in {score.seconds.toFixed(0)} s. On {score.queries} queries about videos that it has never seen,{' '}
+              Trained in {score.seconds.toFixed(0)} s on {score.threads} thread{score.threads > 1 && 's'}. On{' '}
+              {score.queries} queries about videos that it has never seen,{' '}
               <strong>{(100 * score.recall).toFixed(1)}%</strong> of its answers are right (IoU of 0.7 or more).
             </>
           )}

@@ -10,12 +10,12 @@ let model: Model<CitedMoment, F2GExtras>;
 const heldOut = (number: number): Video => generateVideo(`held-out ${number}`);
 
 const trainer = {
-  async train(onProgress: OnProgress): Promise<Score & { seconds: number }> {
-    await useFastBackend();
+  async train(onProgress: OnProgress): Promise<Score & { seconds: number; threads: number }> {
+    const { threads } = await useFastBackend();
     const began = performance.now();
     model = await trainF2G(onProgress);
     const seconds = (performance.now() - began) / 1000;
-    return { seconds, ...(await scoreModel(model)) };
+    return { seconds, threads, ...(await scoreModel(model)) };
   },
   video: heldOut,
   async find(video: number, query: string): Promise<Found<CitedMoment> & F2GExtras['found']> {
