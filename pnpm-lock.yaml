@@ -414,6 +414,9 @@ importers:
       commander:
         specifier: ^14.0.0
         version: 14.0.3
+      crc-32:
+        specifier: ^1.2.2
+        version: 1.2.2
       eld:
         specifier: ^2.1.1
         version: 2.1.1

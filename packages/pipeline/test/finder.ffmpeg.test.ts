@@ -122,9 +122,9 @@ describe('on a server', () => {
     expect(handlers()).toEqual(before);
   });
 
-  test('the event loop turns between batches, progress ends whole, and an abort stores nothing', async () => {
+  test('the event loop turns between batches, progress ends whole, and an abort stores no index', async () => {
     const cache = folderWith();
-    const finder = await open({ cache });
+    const finder = await open({ cache, skipSimilar: false });
     const stop = new AbortController();
     const stopped = finder.index(plain, { signal: stop.signal, onProgress: () => stop.abort(new Error('enough')) });
     await expect(stopped).rejects.toThrow(/^enough$/);

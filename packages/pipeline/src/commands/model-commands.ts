@@ -84,6 +84,8 @@ const clipOption = (): Option =>
     `the model that reads frames; a name may end in @revision (default: ${DEFAULT_CLIP})`,
   );
 
+const skipOption = (): Option =>
+  new Option('--no-skip-similar', 'also encode the frames that hardly differ from the last one encoded');
 const languageOption = (): Option =>
   new Option(
     '--language <code>',
@@ -137,6 +139,7 @@ export function addModelCommands(program: Command): void {
       `the sentence model that reads words (default: ${DEFAULT_TEXT}, or a multilingual one), or where --model's text encoder is now`,
     )
     .option('--no-frames', 'search only the subtitles')
+    .addOption(skipOption())
     .option('--step <seconds>', 'from one frame to the next (default: 2; 1 for CLIP)', positive)
     .addOption(languageOption())
     .option('--query-language <code>', "the query's language, such as en (default: it is detected)")
@@ -156,6 +159,7 @@ export function addModelCommands(program: Command): void {
     .option('--text <name|folder>', 'the sentence model that reads captions, or subtitles in place of frames')
     .requiredOption('--out <folder>', 'the folder of features')
     .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2; 1 for CLIP)', positive)
+    .addOption(skipOption())
     .addOption(threadsOption())
     .addOption(languageOption())
     .addOption(dtypeOption())

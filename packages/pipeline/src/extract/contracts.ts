@@ -12,7 +12,7 @@ export interface ExtractProgress {
 /** Options of `extractFeatures`. Give `text` to read captions or subtitles, and otherwise frames are read. */
 export interface ExtractOptions
   extends RuntimeOptions,
-    Pick<FinderOptions, 'clip' | 'text' | 'textSettings' | 'language'> {
+    Pick<FinderOptions, 'clip' | 'text' | 'textSettings' | 'language' | 'skipSimilar'> {
   /** The folder of features. */
   readonly out: string;
   /** The seconds of a clip. Default: those of `out`, or else 2, and for CLIP 1. */

@@ -46,6 +46,11 @@ export interface FinderOptions extends RuntimeOptions {
   readonly definition?: ModelDefinition;
   /** Seconds from one frame to the next. Default 2; for CLIP 1; for `model`, what it was trained on. */
   readonly step?: number;
+  /**
+   * Whether a frame that hardly differs from the last one encoded gets that one's vector, which saves most of the time
+   * for slides and fixed cameras. Default true.
+   */
+  readonly skipSimilar?: boolean;
 }
 
 /** Timed words with no video. */
@@ -151,11 +156,20 @@ export interface Memo {
   set(key: readonly unknown[], bytes: Uint8Array): Promise<void>;
 }
 
+/** The records of work that is not finished, oldest first. One that is read may be torn, or be there twice. */
+export interface Journal {
+  read(): AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
+  append(record: Uint8Array): Promise<void>;
+  remove(): Promise<void>;
+}
+
 /** An opened source. It has media, cues of its own, or both. */
 export interface Input {
   readonly media?: Media;
   words?(options: WordOptions): Promise<Words>;
   readonly memo?: Memo;
+  /** The source's journal for a key, if it has a place for one. */
+  journal?(key: readonly unknown[]): Promise<Journal>;
 }
 
 /** All that differs between Node and a browser. */

@@ -58,12 +58,17 @@ async function methodOf(options: FinderOptions, platform: Platform, encoders: En
 
 export async function finderOn(platform: Platform, options: FinderOptions): Promise<Finder> {
   checkOptions(options);
-  const { onWarning = warnOnConsole } = options;
+  const { skipSimilar, onWarning = warnOnConsole } = options;
   const encoders = new Encoders(platform.openEncoder);
   const method = await methodOf(options, platform, encoders);
   const calls = new Calls('finder');
   const read = (source: Source, given: IndexingOptions, reading = method.reading): Promise<ReadIndex> =>
-    readSource(source, reading, { ...given, language: given.language ?? options.language, onWarning }, platform);
+    readSource(
+      source,
+      reading,
+      { ...given, language: given.language ?? options.language, skipSimilar, onWarning },
+      platform,
+    );
 
   async function prepare(stored: ReadIndex, signal?: AbortSignal): Promise<IndexedVideo> {
     const tracks = stored.tracks.filter(({ reads }) => method.reading[reads] !== undefined);

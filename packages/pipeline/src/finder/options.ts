@@ -34,6 +34,8 @@ export function checkOptions(options: FinderOptions): void {
   if (!(model === undefined || typeof model === 'string' || ArrayBuffer.isView(model)))
     refuse("model must be a run's folder, a checkpoint's path or URL, or its bytes as a Uint8Array.");
   checkDtype(options.dtype);
+  if (options.skipSimilar !== undefined && typeof options.skipSimilar !== 'boolean')
+    refuse(`skipSimilar must be true or false, but is ${JSON.stringify(options.skipSimilar)}.`);
   expectChoice('clip', clip);
   expectChoice('text', text);
   if (typeof clip === 'object' && !(readsFrames(clip) && Number.isInteger(clip.size) && clip.size > 0))

@@ -6,11 +6,13 @@ import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { languageName, parseLanguage } from '../subtitles/language.js';
 import { regroupCues } from '../subtitles/regroup.js';
 import type { Media } from '../video/contracts.js';
-import type { IndexingOptions, Input, Memo, Platform, Source, Transcript } from './contracts.js';
+import type { FinderOptions, IndexingOptions, Input, Memo, Platform, Source, Transcript } from './contracts.js';
 import { advising, isSetupFault } from './encoders.js';
+import { CHANGE_VERSION } from './frame-change.js';
+import { frameVectors } from './frame-vectors.js';
 import { decodeIndex, encodeIndex, type StoredIndex, type Track, toTrack } from './index-file.js';
 import { unreadCues } from './language.js';
-import { frameVectors, timeBaseOf, type Watch, wordVectors } from './tracks.js';
+import { timeBaseOf, type Watch, wordVectors } from './tracks.js';
 
 /** In seconds, unless an encoder of frames has its own. Subtitles' times are no finer. */
 export const DEFAULT_STEP = 2;
@@ -36,7 +38,7 @@ export interface ReadIndex extends StoredIndex {
   readonly memo?: Memo;
 }
 
-type Options = IndexingOptions & Watch & { onWarning(message: string): void };
+type Options = IndexingOptions & Watch & Pick<FinderOptions, 'skipSimilar'> & { onWarning(message: string): void };
 
 const time = z.number('must be a number of seconds');
 const transcript = z.object({
@@ -65,14 +67,32 @@ function isFile(source: Source): source is Exclude<Source, Transcript> {
   throw new VtgError('INVALID_ARGUMENT', "index: give a path, a File, a video's bytes as a Uint8Array, or { cues }.");
 }
 
+/** A track that is to be made. `input` is all else that decides its vectors. */
+interface Job {
+  readonly reads: Track['reads'];
+  readonly encoder: TextEncoder;
+  readonly time: TimeBase;
+  readonly input: unknown;
+}
+
+/** An encoder's ID is the same for each type of weights, and its vectors are not quite. */
+const keyOf = ({ reads, encoder, time, input }: Job): unknown[] => [
+  reads,
+  encoder.id,
+  Object(encoder).dtype,
+  time,
+  input,
+];
+
 /** Makes vectors, unless the memo has them whole. The warnings of their making are kept with them, and given again. */
 async function remembered(
   memo: Memo | undefined,
-  { reads, encoder, time, input }: { reads: Track['reads']; encoder: TextEncoder; time: TimeBase; input?: unknown },
+  job: Job,
   watch: Watch,
   make: (watch: Watch) => Promise<Vectors>,
 ): Promise<Track> {
-  const key = [reads, encoder.id, time, input];
+  const { reads, encoder, time } = job;
+  const key = keyOf(job);
   const known = await memo
     ?.get(key)
     .then((bytes) => bytes && decodeIndex(bytes))
@@ -83,6 +103,28 @@ async function remembered(
   const track = toTrack(reads, encoder, vectors);
   if (!known) await memo?.set(key, encodeIndex({ ...time, tracks: [track], cues: [], notes }));
   for (const note of notes) watch.onWarning?.(note);
+  return track;
+}
+
+async function frameTrack(
+  input: Input,
+  media: Media,
+  encoder: FrameEncoder,
+  time: TimeBase,
+  options: Options,
+): Promise<Track> {
+  const { skipSimilar = true } = options;
+  const job: Job = {
+    reads: 'frames',
+    encoder,
+    time,
+    input: [encoder.size, encoder.fit, skipSimilar && CHANGE_VERSION],
+  };
+  const journal = await input.journal?.(keyOf(job));
+  const make = (watch: Watch): Promise<Vectors> =>
+    frameVectors(media, encoder, time, { ...watch, skipSimilar, journal });
+  const track = await remembered(input.memo, job, options, make);
+  await journal?.remove();
   return track;
 }
 
@@ -149,10 +191,7 @@ async function readInput(
   const time = timeBaseOf(duration, reading.step ?? framesBy?.step ?? DEFAULT_STEP);
   const readWords = await planWords(reading, { cues, memo }, options.language ?? own?.language);
   const tracks: Track[] = [];
-  if (media && framesBy) {
-    const make = (watch: Watch): Promise<Vectors> => frameVectors(media, framesBy, time, watch).catch(offerWords);
-    tracks.push(await remembered(memo, { reads: 'frames', encoder: framesBy, time }, options, make));
-  }
+  if (media && framesBy) tracks.push(await frameTrack(input, media, framesBy, time, options).catch(offerWords));
   if (readWords) tracks.push(await readWords(time, options));
   const notes = media?.hasSound && !readWords && !given.cues ? [reading.words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
   return { duration, step: time.step, tracks, cues, notes, memo };

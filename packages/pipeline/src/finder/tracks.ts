@@ -1,13 +1,11 @@
-import type { FrameEncoder, TextEncoder, TimeBase, Vectors } from '@vtg/core';
+import type { TextEncoder, TimeBase, Vectors } from '@vtg/core';
 import { stepsWithin } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
-import type { Cue, Media, ReadOptions } from '../video/contracts.js';
+import type { Cue, ReadOptions } from '../video/contracts.js';
 import type { IndexingOptions } from './contracts.js';
 import { cueVectors, MOST_STEPS } from './cue-vectors.js';
-import { expectSentences, expectVectors, running } from './encoders.js';
+import { expectSentences, running } from './encoders.js';
 
-/** The encoder holds the thread for a whole batch, and larger ones are hardly faster. */
-const BATCH_FRAMES = 4;
 const BATCH_TEXTS = 64;
 
 /** A cue with no length still counts for this share of a step. */
@@ -22,28 +20,6 @@ export function timeBaseOf(duration: number, step: number): TimeBase {
     'TOO_LARGE',
     `it lasts ${Math.round(duration)} s, which is ${steps} steps, and the limit is ${MOST_STEPS}. Are its times in seconds?`,
   );
-}
-
-/** Encodes frames as they are decoded, so that only their vectors are held. */
-export async function frameVectors(
-  media: Media,
-  encoder: FrameEncoder,
-  { steps, step }: TimeBase,
-  { onProgress, signal, onWarning }: Watch,
-): Promise<Vectors> {
-  const { dim, size, fit = 'stretch' } = encoder;
-  const values = new Float32Array(steps * dim);
-  let [done, batch]: [number, Uint8Array[]] = [0, []];
-  for await (const frame of media.frames({ step, size, fit, signal, onWarning })) {
-    if (done === steps || (batch.push(frame) < BATCH_FRAMES && done + batch.length < steps)) continue;
-    const vectors = await running(encoder, () => encoder.encodeFrames(batch, { signal }), signal);
-    for (const vector of expectVectors(encoder, vectors, batch.length)) values.set(vector, done++ * dim);
-    batch = [];
-    onProgress?.({ reads: 'frames', done, total: steps });
-    signal?.throwIfAborted();
-  }
-  if (done < steps) throw new VtgError('BAD_INPUT', `only ${done} of its ${steps} frames could be decoded.`);
-  return { values, steps, dim };
 }
 
 /** A cue in pieces that the encoder takes whole. They share its time by their lengths. */

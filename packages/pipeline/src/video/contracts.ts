@@ -18,6 +18,8 @@ export interface FrameOptions extends ReadOptions {
   readonly size: number;
   /** How a picture becomes square: `stretch` resizes all of it, and `crop`, the default, keeps its centre. */
   readonly fit?: 'stretch' | 'crop';
+  /** The first step to give. Default 0. The decoder may seek to it, and then does not see a flaw before it. */
+  readonly from?: number;
 }
 
 /** A file or a track of subtitles that has not been read yet. */

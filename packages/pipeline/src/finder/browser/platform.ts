@@ -3,29 +3,32 @@ import { isModelName } from '@vtg/models';
 import { openPretrained } from '../../encoders/browser/open.js';
 import type { RuntimeOptions } from '../../encoders/options.js';
 import { openMedia } from '../../video/browser/media.js';
-import { openBlob } from '../blob.js';
+import { blobOpener } from '../blob.js';
 import type { Platform } from '../contracts.js';
 
 const onHub = (location?: string): string | undefined => (location && isModelName(location) ? location : undefined);
 
-export const browserPlatform = (options: RuntimeOptions): Platform => ({
-  openEncoder: (model, settings) => openPretrained(model, { ...options, settings }),
-  async openInput(source, signal) {
-    if (typeof source === 'string')
-      throw new VtgError('INVALID_ARGUMENT', 'index: a browser has no paths. Give a File, a Blob or bytes.');
-    return openBlob(source, (file) => openMedia(file, signal));
-  },
-  async readCheckpoint(url) {
-    const response = await fetch(url);
-    if (!response.ok) throw new VtgError('NOT_FOUND', `${url}: status ${response.status}.`);
-    return { bytes: new Uint8Array(await response.arrayBuffer()) };
-  },
-  locateEncoders: async ({ text, video }) => ({ text: onHub(text.location), features: onHub(video.source?.model) }),
-  async openText(_, { text }, isLanguageModel) {
-    if (!isLanguageModel && !text.fingerprint) return undefined;
-    throw new VtgError(
-      'UNSUPPORTED',
-      `in a browser, a finder takes only models whose text encoder is a sentence model, SigLIP or CLIP, and this has ${text.id}.`,
-    );
-  },
-});
+export function browserPlatform(options: RuntimeOptions): Platform {
+  const openBlob = blobOpener();
+  return {
+    openEncoder: (model, settings) => openPretrained(model, { ...options, settings }),
+    async openInput(source, signal) {
+      if (typeof source === 'string')
+        throw new VtgError('INVALID_ARGUMENT', 'index: a browser has no paths. Give a File, a Blob or bytes.');
+      return openBlob(source, (file) => openMedia(file, signal));
+    },
+    async readCheckpoint(url) {
+      const response = await fetch(url);
+      if (!response.ok) throw new VtgError('NOT_FOUND', `${url}: status ${response.status}.`);
+      return { bytes: new Uint8Array(await response.arrayBuffer()) };
+    },
+    locateEncoders: async ({ text, video }) => ({ text: onHub(text.location), features: onHub(video.source?.model) }),
+    async openText(_, { text }, isLanguageModel) {
+      if (!isLanguageModel && !text.fingerprint) return undefined;
+      throw new VtgError(
+        'UNSUPPORTED',
+        `in a browser, a finder takes only models whose text encoder is a sentence model, SigLIP or CLIP, and this has ${text.id}.`,
+      );
+    },
+  };
+}

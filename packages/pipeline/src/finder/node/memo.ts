@@ -4,10 +4,12 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import pMemoize from 'p-memoize';
 import { writeWholeFile } from '../../node/write-file.js';
-import type { Memo } from '../contracts.js';
+import type { Input } from '../contracts.js';
+import { fileJournal } from './journal.js';
 
-/** Raise it when the way that tracks are computed changes. */
+/** Raise both when the way that tracks are computed changes. */
 const FOLDER = 'indexes-2';
+const PARTIAL_FOLDER = 'partial-1';
 
 export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
@@ -16,21 +18,29 @@ export async function digestOfFile(path: string, signal?: AbortSignal): Promise<
 }
 
 /** Keeps what is made of a file by the file's content, so that a moved one is known and a changed one is not. */
-export function fileMemo(path: string, cache: string, warn: (message: string) => void, signal?: AbortSignal): Memo {
+export function fileCache(
+  path: string,
+  cache: string,
+  warn: (message: string) => void,
+  signal?: AbortSignal,
+): Required<Pick<Input, 'memo' | 'journal'>> {
   const content = pMemoize(() => digestOfFile(path, signal));
-  const fileOf = async (key: readonly unknown[]): Promise<string> => {
-    const name = createHash('sha256')
+  const nameOf = async (key: readonly unknown[]): Promise<string> =>
+    createHash('sha256')
       .update(JSON.stringify([await content(), key]))
       .digest('hex');
-    return join(cache, FOLDER, `${name}.safetensors`);
-  };
+  const fileOf = async (key: readonly unknown[]): Promise<string> =>
+    join(cache, FOLDER, `${await nameOf(key)}.safetensors`);
   return {
-    get: async (key) => readFile(await fileOf(key)),
-    async set(key, bytes) {
-      const file = await fileOf(key);
-      await writeWholeFile(file, bytes).catch(({ message }: Error) =>
-        warn(`The index is not kept in the cache. ${message}`),
-      );
+    memo: {
+      get: async (key) => readFile(await fileOf(key)),
+      async set(key, bytes) {
+        const file = await fileOf(key);
+        await writeWholeFile(file, bytes).catch(({ message }: Error) =>
+          warn(`The index is not kept in the cache. ${message}`),
+        );
+      },
     },
+    journal: async (key) => fileJournal(join(cache, PARTIAL_FOLDER, await nameOf(key))),
   };
 }

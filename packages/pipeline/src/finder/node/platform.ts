@@ -10,13 +10,14 @@ import { warnOnConsole } from '../../report/printable.js';
 import { isSubtitleName } from '../../subtitles/formats.js';
 import { openMedia } from '../../video/node/media.js';
 import { readSubtitleFile, readWords } from '../../video/node/words.js';
-import { openBlob } from '../blob.js';
+import { blobOpener } from '../blob.js';
 import type { Platform } from '../contracts.js';
-import { fileMemo } from './memo.js';
+import { fileCache } from './memo.js';
 
-/** @param remembers - Whether the indexes of files go to the cache. */
+/** @param remembers - Whether the indexes of files stay in the cache once they are whole. */
 export function nodePlatform(options: RuntimeOptions, { remembers = true } = {}): Platform {
   const { cache, onWarning = warnOnConsole } = options;
+  const openBlob = blobOpener();
   return {
     openEncoder: (model, settings) => openPretrained(model, { ...options, settings }),
     async openInput(source, signal) {
@@ -24,10 +25,11 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
         return openBlob(source, async (file) =>
           openMedia(file instanceof Blob ? new Uint8Array(await file.arrayBuffer()) : file, signal),
         );
-      const memo = remembers ? fileMemo(source, cacheFolder(cache), onWarning, signal) : undefined;
+      const kept = fileCache(source, cacheFolder(cache), onWarning, signal);
+      const memo = remembers ? kept.memo : undefined;
       if (isSubtitleName(source)) return { memo, words: (given) => readSubtitleFile(source, given) };
       const media = await openMedia(source, signal);
-      return { memo, media, words: (given) => readWords(source, media, given) };
+      return { memo, journal: kept.journal, media, words: (given) => readWords(source, media, given) };
     },
     readCheckpoint,
     locateEncoders: (card, checkpoint) => locateEncoders(card, { checkpoint, cache }),

@@ -56,15 +56,16 @@ async function nextKeyTime({ EncodedPacketSink }: Mediabunny, track: InputVideoT
 export async function* decodeFrames(
   bunny: Mediabunny,
   track: InputVideoTrack,
-  { start, count, step, size, fit = 'crop', signal, onWarning = console.warn }: Sampling,
+  sampling: Sampling,
 ): AsyncGenerator<Uint8Array> {
+  const { start, count, from = 0, step, size, fit = 'crop', signal, onWarning = console.warn } = sampling;
   signal?.throwIfAborted();
   await matchColours(track);
   const readPicture = pictureReader(size, fit);
   // The first picture also stands for the time before it.
   const first = await track.getFirstTimestamp();
   const times = Array.from({ length: count }, (_, at) => Math.max(first, start + (at + 0.5) * step) + TIME_SLACK);
-  let [given, lost] = [0, 0];
+  let [given, lost] = [from, 0];
   // Callers get copies, since they may change a frame or transfer it.
   let last: Uint8Array | undefined;
   while (given < count) {
@@ -74,13 +75,19 @@ export async function* decodeFrames(
       given++;
     }
     if (given === count) return;
-    const [from, resume] = [(given * step).toFixed(1), await nextKeyTime(bunny, track, times[given])];
+    const [near, resume] = [(given * step).toFixed(1), await nextKeyTime(bunny, track, times[given])];
     const missed = Math.max(1, times.slice(given).filter((time) => time < resume).length);
     lost += missed;
+    if (!last && from > 0) {
+      // The picture that stays is before the seek.
+      let at = 0;
+      for await (const frame of decodeFrames(bunny, track, { ...sampling, from: 0 })) if (at++ >= from) yield frame;
+      return;
+    }
     if (!last || lost > MOST_LOST * count)
-      throw new VtgError('BAD_INPUT', `the file is damaged or cut off near ${from} s.`);
+      throw new VtgError('BAD_INPUT', `the file is damaged or cut off near ${near} s.`);
     given += missed;
-    onWarning(`The picture is damaged, so it is not searched from ${from} to ${(given * step).toFixed(1)} s.`);
+    onWarning(`The picture is damaged, so it is not searched from ${near} to ${(given * step).toFixed(1)} s.`);
     for (let held = 0; held < missed; held++) yield last.slice();
   }
 }

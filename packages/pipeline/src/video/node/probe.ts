@@ -45,6 +45,8 @@ export interface Probed extends MediaFile {
   readonly broadcast: boolean;
   /** Whether ffmpeg says so when a file of this container is cut off. */
   readonly tellsCut: boolean;
+  /** Whether it has an index, and its pictures have the same times after a seek as without one. */
+  readonly seeksExactly: boolean;
   /** The duration in the header, if that can be relied on. */
   readonly statedDuration?: number;
 }
@@ -111,6 +113,7 @@ export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Prob
     subtitles: timed.filter((track) => track.codec_type === 'subtitle'),
     broadcast,
     tellsCut,
+    seeksExactly: tellsCut && Number.isFinite(Number(format.start_time)),
     statedDuration: reliable ? stated : undefined,
   };
 }
