@@ -2,19 +2,13 @@ import * as tf from '@tensorflow/tfjs';
 import { crossEntropy, embedding, Module, tidy } from '@vtg/core';
 import { KeyValueCache, Lora } from '@vtg/models';
 import { openLanguageModel } from '@vtg/pipeline/node';
+import { LECTURE, pieces } from './real-inputs.mjs';
 import { lossAndNorm, normal, prefixed, stepper } from './training.mjs';
 
 const [SEQUENCES, LENGTH] = [4, 128];
 
-/** Sequences of `length` tokens of plain prose. No two begin alike, so that neither side has work to share. */
-function prose({ chat }, count, length) {
-  const sentences = Array.from(
-    { length: count * length },
-    (_, at) => `At second ${at * 7} a person opens door number ${at % 5}.`,
-  );
-  const tokens = chat.encode(sentences.join(' '));
-  return Array.from({ length: count }, (_, row) => tokens.slice(row * length, (row + 1) * length));
-}
+/** Passages of `length` tokens of real prose. No two begin alike, so that neither side has work to share. */
+const prose = ({ chat }, length) => pieces(chat.encode(LECTURE), new Array(SEQUENCES).fill(length));
 
 /** A decoder under LoRA, with a loss on the last tokens of each sequence. */
 class Tuned extends Module {
@@ -50,24 +44,27 @@ class Tuned extends Module {
 }
 
 export async function loraStep(options) {
-  const model = await openLanguageModel(options.model);
+  const model = await openLanguageModel(options.model, { dtype: options.dtype });
   const tuned = new Tuned(model.decoder, options);
-  const batch = { sequences: prose(model, SEQUENCES, LENGTH + 1) };
+  const batch = { sequences: prose(model, LENGTH + 1) };
+  const check = lossAndNorm(() => tuned.loss(batch).answer, tuned.parameters());
   return {
     shared: { ...prefixed('weights', await tuned.weights()), tokens: tf.tensor(batch.sequences) },
-    check: lossAndNorm(() => tuned.loss(batch).answer, tuned.parameters()),
+    check,
+    outputs: () => check,
     run: stepper(tuned, [batch]),
   };
 }
 
-export async function decode(options) {
-  const model = await openLanguageModel(options.model);
+export async function decode({ model: name, dtype, prompt, written }) {
+  const model = await openLanguageModel(name, { dtype });
   const { decoder } = model;
-  const [prompt] = prose(model, 1, LENGTH);
-  async function run() {
+  const passages = prose(model, prompt + written);
+
+  async function write() {
     const chosen = [];
     const cache = new KeyValueCache();
-    for (let tokens = prompt; chosen.length < options.written; tokens = chosen.slice(-1)) {
+    for (let tokens = passages[0].slice(0, prompt); chosen.length < written; tokens = chosen.slice(-1)) {
       const best = tidy(() => {
         const { lastHiddenState } = decoder.forward({ inputIds: tokens, cache });
         return tf.argMax(decoder.logits(tf.slice(lastHiddenState, tokens.length - 1)), 1);
@@ -78,5 +75,24 @@ export async function decode(options) {
     cache.dispose();
     return chosen;
   }
-  return { shared: { tokens: tf.tensor([prompt]) }, check: await run(), run };
+
+  /** Reads each passage as `write` would, but is given the true token at each step. */
+  function predict() {
+    const [choices, losses] = [[], []];
+    for (const passage of passages) {
+      const cache = new KeyValueCache();
+      for (let from = 0, to = prompt; to < passage.length; from = to++) {
+        tidy(() => {
+          const logits = decoder.logits(decoder.forward({ inputIds: passage.slice(from, to), cache }).lastHiddenState);
+          choices.push(...tf.argMax(logits, 1).dataSync());
+          const loss = crossEntropy(logits, passage.slice(from + 1, to + 1)).arraySync();
+          losses.push(loss * (to - from));
+        });
+      }
+      cache.dispose();
+    }
+    return { choices, loss: losses.reduce((a, b) => a + b) / choices.length };
+  }
+
+  return { shared: { tokens: tf.tensor(passages) }, check: await write(), run: write, outputs: predict };
 }

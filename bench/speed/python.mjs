@@ -1,7 +1,7 @@
 import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 
-const PACKAGES = [
+export const PACKAGES = [
   'torch==2.13.0',
   'numpy',
   'safetensors',
@@ -11,17 +11,23 @@ const PACKAGES = [
   'peft==0.22.0',
   'sentencepiece',
   'protobuf',
+  'onnx==1.24.0',
+  'onnxruntime==1.32.0',
+  'gguf==0.19.0',
 ];
+
+/** Fails unless each package that it is given is installed, in the version after its `==`. */
+const EXPECT_INSTALLED = `
+import sys, importlib.metadata
+for name, _, wanted in (package.partition("==") for package in sys.argv[1:]):
+    assert importlib.metadata.version(name).startswith(wanted)`;
 
 /** A Python with the peers: `VTG_PYTHON`, or one that is set up in `.cache/` on first use. The product needs none. */
 export function findPython() {
   if (process.env.VTG_PYTHON) return process.env.VTG_PYTHON;
   const folder = join(import.meta.dirname, '../../.cache/python');
   const python = join(folder, 'bin/python');
-  if (
-    spawnSync(python, ['-c', 'import torch, numpy, safetensors, threadpoolctl, transformers, peft, sentencepiece'])
-      .status !== 0
-  ) {
+  if (spawnSync(python, ['-c', EXPECT_INSTALLED, ...PACKAGES]).status !== 0) {
     console.error(`Installing ${PACKAGES.join(', ')} into ${folder}...`);
     const toStderr = { stdio: ['ignore', 2, 2] };
     execFileSync('python3', ['-m', 'venv', folder], toStderr);

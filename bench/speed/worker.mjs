@@ -1,18 +1,24 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 
-/** A process that prints one JSON line when it is ready, and one more for each line that it is sent. */
-export function startWorker(command, args, env) {
-  const child = spawn(command, args, { env: { ...process.env, ...env }, stdio: ['pipe', 'pipe', 'inherit'] });
+/**
+ * Starts one side of a row in a process of its own. It prints a line of JSON when it is `ready`, and one more for each
+ * request. The other end is peers/worker.mjs or peers/worker.py.
+ */
+export function startWorker({ command, script, job, env }) {
+  const child = spawn(command, [script, JSON.stringify(job)], {
+    env: { ...process.env, ...env },
+    stdio: ['pipe', 'pipe', 'inherit'],
+  });
   const lines = createInterface({ input: child.stdout })[Symbol.asyncIterator]();
   async function next() {
     const { value, done } = await lines.next();
-    if (done) throw new Error(`${args[0]} stopped early.`);
+    if (done) throw new Error(`${script} stopped early.`);
     return JSON.parse(value);
   }
-  function ask() {
-    child.stdin.write('\n');
+  function ask(request) {
+    child.stdin.write(`${request}\n`);
     return next();
   }
-  return { next, ask, stop: () => child.kill() };
+  return { ready: next(), round: () => ask('round'), outputs: () => ask('outputs'), stop: () => child.kill() };
 }

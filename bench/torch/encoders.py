@@ -16,27 +16,36 @@ def load(kind, model):
     return kind.from_pretrained(model, dtype=torch.float32, attn_implementation="sdpa").eval()
 
 
-def timing(vectors):
-    run = torch.inference_mode()(vectors)
-    values = run().flatten().double().square()
-    return [values.sum().item(), values[:64].sum().item(), values[-64:].sum().item()], run
+def encoding(batches, encode):
+    """The check and the timed work, on the first batch, and the vectors of every batch."""
+    encode = torch.inference_mode()(encode)
+    values = encode(batches[0]).flatten().double().square()
+    return dict(
+        check=[values.sum().item(), values[:64].sum().item(), values[-64:].sum().item()],
+        run=lambda: encode(batches[0]),
+        outputs=lambda: torch.cat([encode(batch) for batch in batches]).tolist(),
+    )
 
 
-def siglip_frames(shared, model, **_):
-    tower, pixels = load(transformers.SiglipVisionModel, model), shared["pixels"].clone()
-    return timing(lambda: tower(pixels).pooler_output)
+def siglip_frames(shared, model, batch, **_):
+    tower = load(transformers.SiglipVisionModel, model)
+    return encoding(shared["pixels"].clone().split(batch), lambda pixels: tower(pixels).pooler_output)
 
 
 def siglip_query(shared, model):
-    tower, tokens = load(transformers.SiglipTextModel, model), shared["tokens"].long()
-    return timing(lambda: tower(tokens).pooler_output)
+    tower = load(transformers.SiglipTextModel, model)
+    return encoding(shared["tokens"].long().split(1), lambda tokens: tower(tokens).pooler_output)
 
 
 def bert_batch(shared, model, **_):
-    bert, tokens = load(transformers.BertModel, model), shared["tokens"].long()
+    bert = load(transformers.BertModel, model)
     bert.pooler = None
-    mask = (tokens > 0).long()
-    return timing(lambda: (bert(tokens, mask).last_hidden_state * mask[..., None]).sum(1) / mask.sum(1, keepdim=True))
+
+    def encode(tokens):
+        mask = (tokens > 0).long()
+        return (bert(tokens, mask).last_hidden_state * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
+
+    return encoding([shared["tokens"].long()], encode)
 
 
 if __name__ == "__main__":

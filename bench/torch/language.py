@@ -33,17 +33,22 @@ class Tuned(nn.Module):
         return F.cross_entropy(logits.flatten(0, 1), tokens[:, -self.answer :].flatten())
 
 
-def writer(prompt, model, written, **_):
+def decode(passages, model, prompt, written):
     """A plain loop on the key-value cache, which is quicker than `generate`."""
     network = load(model)
 
     @torch.inference_mode()
     def write():
-        tokens, cache, chosen = prompt, None, []
+        tokens, cache, chosen = passages[:1, :prompt], None, []
         for _ in range(written):
-            result = network(tokens, past_key_values=cache, logits_to_keep=1)
+            result = network(tokens, cache=cache, logits_to_keep=1)
             tokens, cache = result.logits.argmax(2), result.past_key_values
             chosen.append(tokens.item())
         return chosen
 
-    return write
+    @torch.inference_mode()
+    def predict():
+        logits = network(passages[:, :-1], use_cache=False).logits.flatten(0, 1)
+        return dict(choices=logits.argmax(1).tolist(), loss=F.cross_entropy(logits, passages[:, 1:].flatten()).item())
+
+    return dict(check=write(), run=write, outputs=predict)

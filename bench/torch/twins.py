@@ -1,9 +1,6 @@
-"""The peer's side of one benchmark row. It loads our weights and inputs, and times a round for each line it is sent."""
+"""PyTorch's side of one benchmark row. It loads our weights and inputs, and times rounds on request."""
 
 import itertools
-import json
-import sys
-import time
 
 import numpy as np
 import threadpoolctl
@@ -15,8 +12,8 @@ from torch import nn
 from f2g import EncoderLayer, PredictivePerception
 from hero import Hero
 from vslnet import Depthwise, VslNet, hide
+from worker import job, serve
 
-job = json.loads(sys.argv[1])
 torch.set_num_threads(job["threads"])
 shared = load_file(job["file"])
 
@@ -37,17 +34,23 @@ def training(model, batches, weight_decay, clip):
     model.train()
     optimizer = torch.optim.AdamW(parameters, lr=1e-4, weight_decay=weight_decay, fused=True)
     upcoming = itertools.cycle(batches)
+    # Compiling the loss compiles its backward pass too.
+    compute_loss, update = model.loss, optimizer.step
+    if job.get("compile"):
+        compute_loss, update = torch.compile(compute_loss, fullgraph=True), torch.compile(update)
 
     def step():
         optimizer.zero_grad()
-        loss = model.loss(**next(upcoming))
+        loss = compute_loss(**next(upcoming))
         loss.backward()
         if clip:
             nn.utils.clip_grad_norm_(parameters, clip, foreach=True)
-        optimizer.step()
+        update()
         loss.item()
 
-    return check, step
+    if job.get("compile"):
+        step()
+    return dict(check=check, run=step, outputs=lambda: check)
 
 
 class ReferenceBlock(nn.Module):
@@ -96,10 +99,9 @@ def lora_step():
 
 
 def decode():
-    from language import writer
+    import language
 
-    write = writer(shared["tokens"].long(), **job["options"])
-    return write(), write
+    return language.decode(shared["tokens"].long(), **job["options"])
 
 
 def encoder(name):
@@ -121,7 +123,7 @@ def vslnet_query():
         first, last = divmod(spans.argmax().item(), len(spans))
         return [first, last + 1, (spans[first, last] / spans.sum()).item()]
 
-    return find(), find
+    return dict(check=find(), run=find)
 
 
 def attention():
@@ -130,13 +132,18 @@ def attention():
     def loss():
         return F.scaled_dot_product_attention(*(x.view(1, -1, 8, 16).transpose(1, 2) for x in inputs)).square().sum()
 
-    return loss_and_norm(loss(), inputs), lambda: torch.autograd.grad(loss(), inputs)
+    return dict(check=loss_and_norm(loss(), inputs), run=lambda: torch.autograd.grad(loss(), inputs))
 
 
 def matmul():
     a, b = shared["a"].clone().numpy(), shared["b"].clone().numpy()
     out = a @ b
-    return [np.square(out, dtype="f8").sum()], lambda: np.matmul(a, b, out=out)
+    library = next(found for found in threadpoolctl.threadpool_info() if found["internal_api"] == "openblas")
+    return dict(
+        check=[np.square(out, dtype="f8").sum()],
+        run=lambda: np.matmul(a, b, out=out),
+        description=f"OpenBLAS {library['version']} ({library['architecture']})",
+    )
 
 
 works = dict(
@@ -153,15 +160,5 @@ works = dict(
     attention=attention,
     matmul=matmul,
 )
-check, run = works[job["work"]]()
-version = f"PyTorch {torch.__version__} ({torch.backends.cpu.get_cpu_capability()})"
-if job["work"] == "matmul":
-    library = next(found for found in threadpoolctl.threadpool_info() if found["internal_api"] == "openblas")
-    version = f"OpenBLAS {library['version']} ({library['architecture']})"
-print(json.dumps(dict(check=check, version=version)), flush=True)
-
-for _ in sys.stdin:
-    began = time.perf_counter()
-    for _ in range(job["repeats"]):
-        run()
-    print(json.dumps(dict(ms=1000 * (time.perf_counter() - began) / job["repeats"])), flush=True)
+description = f"PyTorch {torch.__version__} ({torch.backends.cpu.get_cpu_capability()})"
+serve(**dict(description=description) | works[job["work"]]())

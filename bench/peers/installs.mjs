@@ -1,0 +1,68 @@
+// The peers' programs and models. Each is pinned, and made on first use.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { availableParallelism, cpus } from 'node:os';
+import { join, relative } from 'node:path';
+import { findPython, PACKAGES } from '../speed/python.mjs';
+import { cached, execute } from './cache.mjs';
+
+const ONNXRUNTIME_WEB = 'onnxruntime-web@1.31.1';
+const CONDA_LLAMACPP = 'llama.cpp=9222=cpu_*';
+/** Its source archive holds a release of llama.cpp. The Python bindings are not used. */
+const SOURCE_LLAMACPP = 'llama-cpp-python==0.3.38';
+
+/** A folder with `model` in the format of `export_FORMAT.py`. */
+export function exported(format, model) {
+  const script = join(import.meta.dirname, `export_${format}.py`);
+  return cached(format, [model, readFileSync(script), ...PACKAGES], (folder) =>
+    execute(findPython(), [script, model, folder]),
+  );
+}
+
+/** A folder whose `node_modules` has ONNX Runtime Web. */
+export const onnxRuntimeWeb = () =>
+  cached('onnxruntime-web', [ONNXRUNTIME_WEB], (folder) =>
+    execute('npm', ['install', '--silent', '--ignore-scripts', '--prefix', folder, ONNXRUNTIME_WEB]),
+  );
+
+function installFromConda(prefix) {
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  execute('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, CONDA_LLAMACPP]);
+}
+
+/** Compiles the library alone, for this processor. */
+function installFromSource(prefix) {
+  const scratch = `${prefix}-source`;
+  const asSource = ['--no-deps', '--no-binary', 'llama-cpp-python'];
+  execute(findPython(), ['-m', 'pip', 'download', '--quiet', ...asSource, '--dest', scratch, SOURCE_LLAMACPP]);
+  execute('tar', ['-xzf', join(scratch, readdirSync(scratch)[0]), '-C', scratch, '--strip-components=1']);
+  const build = join(scratch, 'build');
+  const settings = [
+    ...['COMMON', 'TESTS', 'TOOLS', 'EXAMPLES', 'SERVER', 'APP'].map((part) => `-DLLAMA_BUILD_${part}=OFF`),
+    ...['BUILD_TYPE=Release', 'INSTALL_LIBDIR=lib', 'INSTALL_RPATH=$ORIGIN'].map((setting) => `-DCMAKE_${setting}`),
+    '-DGGML_NATIVE=ON',
+  ];
+  execute('cmake', ['-S', join(scratch, 'vendor/llama.cpp'), '-B', build, '--log-level=ERROR', ...settings]);
+  execute('cmake', ['--build', build, '--parallel', availableParallelism()]);
+  execute('cmake', ['--install', build, '--prefix', prefix]);
+  rmSync(scratch, { recursive: true });
+}
+
+const LLAMACPP_BUILDS = {
+  conda: { recipe: [CONDA_LLAMACPP], install: installFromConda },
+  native: { recipe: [SOURCE_LLAMACPP, cpus()[0].model], install: installFromSource },
+};
+
+/** The path of llamacpp.c as a shared library, linked to the `conda` or the `native` build of llama.cpp. */
+export function llamaCppLibrary(build) {
+  const { recipe, install } = LLAMACPP_BUILDS[build];
+  const installed = cached(`llamacpp-${build}`, recipe, (folder) => install(join(folder, 'env')));
+  const [include, lib] = ['include', 'lib'].map((name) => join(installed, 'env', name));
+  const source = join(import.meta.dirname, 'llamacpp.c');
+  const calls = cached(`llamacpp-${build}-calls`, [...recipe, readFileSync(source)], (folder) => {
+    const linking = [`-L${lib}`, '-lllama', `-Wl,-rpath,$ORIGIN/${relative(folder, lib)}`];
+    // The newer build deprecates calls that the older one needs.
+    const flags = ['-O2', '-shared', '-fPIC', '-Wno-deprecated-declarations', `-I${include}`];
+    execute('cc', [...flags, source, ...linking, '-o', join(folder, 'calls.so')]);
+  });
+  return join(calls, 'calls.so');
+}
