@@ -89,6 +89,8 @@ const STEPS = {
     inNode('fast', { exclude: [slowSuites] }),
   ],
   kernels: [unit([kernelSuites], [dataSuites, ffmpegSuites])],
+  // The suites of the wasm threads and of the build script run none of the addon's C.
+  sanitizers: [unit([kernelSuites], [dataSuites, ffmpegSuites, '**/{threads,build-native}*'])],
   slow: [
     unit([slowSuites], [dataSuites, ffmpegSuites, kernelSuites]),
     inNode('fast', { include: [named('slow.backends')] }),

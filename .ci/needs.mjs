@@ -87,10 +87,8 @@ export const actionlint = once(async (shell) => {
   process.env.PATH += `${delimiter}${await fromCondaForge(shell, 'actionlint', 'actionlint')}/bin`;
 });
 
-/** The versions of Node on which install-check.sh runs the packages. */
-export const nodeVersions = once(async (shell) => {
-  for (const version of [20, 22, 24]) await fromCondaForge(shell, `node-${version}`, `nodejs=${version}`);
-});
+/** A major version of Node, in `.cache/node-VERSION`. */
+export const node = (version) => (shell) => fromCondaForge(shell, `node-${version}`, `nodejs=${version}`);
 
 const venv = fromDebian('python3 -c "import ensurepip"', 'python3-venv');
 

@@ -10,7 +10,7 @@ import {
   ffmpeg,
   gcc,
   git,
-  nodeVersions,
+  node,
   packages,
   python,
   qemu,
@@ -58,7 +58,7 @@ export const STEPS = [
   {
     name: 'wasm',
     about: 'That the committed wasm is what the C compiles to, and its relaxed-SIMD build on Node 22',
-    needs: [packages, clang, code, nodeVersions],
+    needs: [packages, clang, code, node(22)],
     commands: [
       'pnpm build:wasm --check',
       '.cache/node-22/bin/node node_modules/vitest/vitest.mjs run --mode kernels fused stored stock guards use-fast',
@@ -94,13 +94,13 @@ export const STEPS = [
     needs: [packages, gcc, code],
     commands: [
       'CC=gcc node packages/kernels/scripts/build-native.mjs --sanitize .cache/sanitized.node',
-      `${SANITIZED} node node_modules/vitest/vitest.mjs run --mode kernels`,
+      `${SANITIZED} node node_modules/vitest/vitest.mjs run --mode sanitizers`,
     ],
   },
   {
     name: 'arm',
     about: 'The kernel suites on the Arm builds, and the fallback on an old x64 processor, both under qemu',
-    needs: [packages, gcc, qemu],
+    needs: [packages, qemu, code],
     commands: ['bash packages/kernels/scripts/emulate.sh'],
   },
   {
@@ -113,7 +113,7 @@ export const STEPS = [
     name: 'installs',
     about: 'The tarballs, installs by npm, pnpm and git URL on Node 20, 22 and 24, and a Vite app',
     oneCore: true,
-    needs: [packages, build, git, ffmpeg, chromium, vulkan, nodeVersions],
+    needs: [packages, build, git, ffmpeg, chromium, vulkan, node(20), node(22), node(24)],
     commands: ['VTG_BUILT=1 bash .ci/install-check.sh'],
   },
   {
