@@ -1,6 +1,9 @@
 const AVX2 = ['avx2', 'fma'];
 const AVX512 = [...AVX2, 'avx512f', 'avx512dq', 'avx512bw', 'avx512vl'];
 
+/** GCC would move a tile's loads to the top of its loop, and then keep some sums in memory. clang ignores the flag. */
+const NEON_FLAGS = ['-fno-schedule-insns'];
+
 const x64 = (...needs) => ({ needs, flags: needs.map((feature) => `-m${feature}`) });
 
 /**
@@ -28,13 +31,13 @@ export const BUILDS = {
     },
   ],
   arm64: [
-    { name: 'neon', family: 'neon', label: 'NEON', needs: ['neon'], flags: [] },
+    { name: 'neon', family: 'neon', label: 'NEON', needs: ['neon'], flags: NEON_FLAGS },
     {
       name: 'neon_dot',
       family: 'neon',
       label: 'NEON dot-product',
       needs: ['neon', 'dotprod'],
-      flags: ['-march=armv8.2-a+dotprod'],
+      flags: [...NEON_FLAGS, '-march=armv8.2-a+dotprod'],
       newInstruction: 'sdot v0.4s, v0.16b, v0.16b',
     },
   ],
