@@ -2,6 +2,7 @@ import { openModelFiles } from '@vtg/models/node';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { readJson } from '../../models/src/hub/read.js';
 import { readTokenizer } from '../../models/src/text/tokenizer.js';
 import { longestBeginning } from '../../models/src/text/truncate.js';
 import { openPretrained } from '../src/encoders/node/open.js';
@@ -10,7 +11,9 @@ import { TOY } from './toy-text-model.js';
 
 async function load(model) {
   const encoder = await openPretrained(model, { cache: folderWith(), threads: 1 });
-  return { fit: (text) => encoder.truncate(text, 'query'), tokenize: await readTokenizer(await openModelFiles(model)) };
+  const files = await openModelFiles(model);
+  const tokenize = await readTokenizer(files, await readJson(files, 'tokenizer.json'));
+  return { fit: (text) => encoder.truncate(text, 'query'), tokenize };
 }
 
 test('a text is kept, or cut to its longest beginning that the model takes', async () => {

@@ -23,6 +23,11 @@ describe('a checkpoint of version 1', () => {
     expect(await commands().predict(`${name}.safetensors`, paths)).toMatchObject(releasedAnswer(`${name}.jsonl`));
   });
 
+  test('with a language model also opens at int8', async () => {
+    const answers = await commands('int8').predict('f2g-language.safetensors');
+    expect(answers.map(({ qid }) => qid)).toEqual(releasedQueries('f2g-language.jsonl'));
+  });
+
   test('from the first stage starts the later ones', async () => {
     const { train, predict, file } = commands();
     const settings = ['--epochs', '1', '--set', 'minBatches=1', '--set', 'freeze=[temporal]'];

@@ -63,11 +63,14 @@ async function networksOf(files: ModelFiles, { settings, dtype, prepare, onnx }:
     throw new Error('it has no ONNX export in onnx/, which files from vtg 0.1.0 need. Give a folder that has one.');
   for (const file of TOKENIZER_FILES)
     if (!(await files.has(file))) throw new Error(`a model needs a ${file}, and there is none.`);
-  if (!adapter) return { networks: await ownNetworks(files, type, { dtype, prepare }), isAdapted: false };
+  // It has megabytes, so it is parsed once for all that needs it.
+  const tokenizer = await readJson(files, 'tokenizer.json');
+  if (!adapter)
+    return { networks: await ownNetworks(files, type, { tokenizer, dtype, prepare }), tokenizer, isAdapted: false };
   const networks = await adapter.open(files);
   const lacking = !networks.pools && settings?.runtime !== 'onnx' && (await extraModule(files));
   if (lacking) throw new Error(`its ${lacking} module is not supported, and its ONNX export leaves that out.`);
-  return { networks, isAdapted: true };
+  return { networks, tokenizer, isAdapted: true };
 }
 
 /**
@@ -78,9 +81,9 @@ async function networksOf(files: ModelFiles, { settings, dtype, prepare, onnx }:
 async function identify(
   files: ModelFiles,
   networks: Networks,
+  tokenizer: Record<string, unknown>,
   settings: TextSettings,
 ): Promise<Pick<TextEncoder, 'id' | 'calibration' | 'englishOnly'>> {
-  const tokenizer = await readJson(files, 'tokenizer.json');
   const prefixes = [settings.queryPrefix, settings.passagePrefix];
   const preamble = [
     networks.frames?.preprocessing ?? settings.pooling,
@@ -121,12 +124,12 @@ export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions
         { cause },
       );
     });
-  const { networks, isAdapted } = await opening(() => networksOf(files, options));
+  const { networks, tokenizer, isAdapted } = await opening(() => networksOf(files, options));
   const settings = await opening(() => readTextSettings(files, networks.positions, options.settings ?? {}));
-  const identity = await opening(() => identify(files, networks, settings));
+  const identity = await opening(() => identify(files, networks, tokenizer, settings));
 
   const textNetwork = new OnDemand((signal) => opening(() => networks.loadText(signal), signal));
-  const text = new TextHalf(textNetwork, networks, settings, () => opening(() => readTokenizer(files)));
+  const text = new TextHalf(textNetwork, networks, settings, () => opening(() => readTokenizer(files, tokenizer)));
   const overrides: EncoderSettings = { ...options.settings, ...(isAdapted && { runtime: 'onnx' }) };
   const encoder: PretrainedEncoder = {
     ...identity,

@@ -8,8 +8,18 @@ import { readPreprocessing } from '../image/preprocessing.js';
 import { parseSiglipConfig, SiglipTextModel, SiglipVisionModel } from '../siglip.js';
 import { unitLength } from '../text/pooling.js';
 import { weightFiles, weightHashes } from '../weights/files.js';
+import { defaultDtype } from '../weights/options.js';
+import { expectRoomFor } from '../weights/room.js';
 import { digestOfJson } from './digest.js';
 import type { FrameNetwork, Networks, TextNetwork } from './networks.js';
+
+interface OwnOptions {
+  /** The model's `tokenizer.json`. */
+  readonly tokenizer: Record<string, unknown>;
+  readonly dtype?: WeightType;
+  /** Awaited before any weight is loaded. */
+  readonly prepare?: () => Promise<void>;
+}
 
 type Architecture = Omit<Networks, 'name' | 'weights' | 'digest'>;
 
@@ -21,7 +31,7 @@ async function rowsOf(compute: () => tf.Tensor): Promise<Float32Array[]> {
   return Array.from({ length: batch.shape[0] }, (_, row) => values.slice(row * width, (row + 1) * width));
 }
 
-async function bert(files: ModelFiles, json: unknown, dtype?: WeightType): Promise<Architecture> {
+async function bert(files: ModelFiles, json: unknown, { dtype }: OwnOptions): Promise<Architecture> {
   const { hidden_size: dim, max_position_embeddings: positions } = parseBertConfig(json);
   async function loadText(signal?: AbortSignal): Promise<TextNetwork> {
     const model = await BertModel.load(files, { dtype, signal });
@@ -37,16 +47,15 @@ async function bert(files: ModelFiles, json: unknown, dtype?: WeightType): Promi
 }
 
 /** The number of the tokenizer's `pad_token`. */
-async function readPadToken(files: ModelFiles): Promise<number> {
+async function readPadToken(files: ModelFiles, { added_tokens }: OwnOptions['tokenizer']): Promise<number> {
   const { pad_token } = await readJson(files, 'tokenizer_config.json');
-  const { added_tokens } = await readJson(files, 'tokenizer.json');
   const wanted = Object(pad_token).content ?? pad_token;
   const found = [added_tokens].flat().find((token) => Object(token).content === wanted) as { id: number } | undefined;
   if (!found) throw new VtgError('MODEL_UNAVAILABLE', 'its tokenizer has no pad_token.');
   return found.id;
 }
 
-async function siglip(files: ModelFiles, json: unknown, dtype?: WeightType): Promise<Architecture> {
+async function siglip(files: ModelFiles, json: unknown, { tokenizer, dtype }: OwnOptions): Promise<Architecture> {
   const { text, vision } = parseSiglipConfig(json);
   const { projection_size: dim, max_position_embeddings: positions } = text;
   const size = vision.image_size;
@@ -58,7 +67,7 @@ async function siglip(files: ModelFiles, json: unknown, dtype?: WeightType): Pro
   });
 
   async function loadText(signal?: AbortSignal): Promise<TextNetwork> {
-    const pad = await readPadToken(files);
+    const pad = await readPadToken(files, tokenizer);
     const tower = await SiglipTextModel.load(files, { dtype, signal });
     return {
       async run(texts) {
@@ -79,6 +88,9 @@ async function siglip(files: ModelFiles, json: unknown, dtype?: WeightType): Pro
     };
   }
   async function load(signal?: AbortSignal): Promise<FrameNetwork> {
+    // Queries follow the frames. Their tower must not be refused only after the download and the indexing.
+    const towers = [() => new SiglipVisionModel(vision), () => new SiglipTextModel(text)];
+    expectRoomFor(towers, dtype ?? defaultDtype(), files.machine?.memory);
     const tower = await SiglipVisionModel.load(files, { dtype, signal });
     const stack = (frames: readonly Float32Array[]): tf.Tensor4D =>
       tf.stack(frames.map((values) => tf.tensor3d(values, [3, size, size]))) as tf.Tensor4D;
@@ -96,19 +108,14 @@ export const ARCHITECTURES = new Map([
   ['siglip', siglip],
 ]);
 
-/** @param options.prepare - Awaited before any weight is loaded. */
-export async function ownNetworks(
-  files: ModelFiles,
-  type: string,
-  { dtype, prepare }: { dtype?: WeightType; prepare?: () => Promise<void> },
-): Promise<Networks> {
+export async function ownNetworks(files: ModelFiles, type: string, options: OwnOptions): Promise<Networks> {
   const describe = ARCHITECTURES.get(type) as typeof bert;
-  const { loadText, frames, ...sizes } = await describe(files, await readJson(files, 'config.json'), dtype);
+  const { loadText, frames, ...sizes } = await describe(files, await readJson(files, 'config.json'), options);
   const weights = await weightFiles(files);
   const prepared =
     <T>(load: (signal?: AbortSignal) => Promise<T>) =>
     async (signal?: AbortSignal): Promise<T> => {
-      await prepare?.();
+      await options.prepare?.();
       return load(signal);
     };
   return {

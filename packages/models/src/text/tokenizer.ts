@@ -19,9 +19,10 @@ function addByteFallback({ model }: Tokenizer): void {
     );
 }
 
-export async function readTokenizer(files: ModelFiles): Promise<Tokenize> {
+/** @param definition - The model's `tokenizer.json`. */
+export async function readTokenizer(files: ModelFiles, definition: Record<string, unknown>): Promise<Tokenize> {
   const { Tokenizer } = await import('@huggingface/tokenizers');
-  const [definition, config] = await Promise.all(TOKENIZER_FILES.map((file) => readJson(files, file)));
+  const config = await readJson(files, TOKENIZER_FILES[1]);
   const tokenizer = await naming(TOKENIZER_FILES[0], () => new Tokenizer(definition, config), 'MODEL_UNAVAILABLE');
   const { type, byte_fallback } = Object(definition.model);
   if (type === 'Unigram' && byte_fallback) addByteFallback(tokenizer);

@@ -57,7 +57,7 @@ export function planLoading<Network extends PretrainedNetwork>(
   checkDtype(dtype);
   const { name, namesOf = (path) => [path] } = blueprint;
   const paths = trainable === true ? [] : trainable && trainable.length > 0 ? trainable : undefined;
-  expectRoomFor(() => build(blueprint, paths), dtype, files.machine?.memory);
+  expectRoomFor([() => build(blueprint, paths)], dtype, files.machine?.memory);
 
   return async () => {
     signal?.throwIfAborted();

@@ -4,6 +4,7 @@ import { countOf, countParameters, packedBytes, WEIGHT_TYPES, weightMemory } fro
 import { VtgError } from '@vtg/metrics';
 import type { Machine } from './machine.js';
 import { storedLayers } from './pretrained-network.js';
+import type { StoredLayer } from './stored-layers.js';
 
 /** For the program itself, and for the tensors of a pass. */
 const WORKING_BYTES = 250e6;
@@ -31,22 +32,24 @@ const sizeText = (bytes: number): string =>
     ? `${Math.round(bytes / 1e6)} MB`
     : `${(bytes / 1e9).toLocaleString('en', { maximumFractionDigits: 2 })} GB`;
 
-/** Measures the network that `create` would make, without allocating its variables. */
-function measure(create: () => Module): (dtype: WeightType, isWidened: boolean) => Footprint {
-  let layers: { shape: readonly [number, number]; dtype?: WeightType }[] = [];
-  const { values, tensors } = countParameters(
-    () => {
+/** Measures the networks that these functions would make, without allocating their variables. */
+function measure(networks: readonly (() => Module)[]): (dtype: WeightType, isWidened: boolean) => Footprint {
+  const layers: StoredLayer[] = [];
+  let values = 0;
+  for (const create of networks) {
+    const listLayers = (): Module => {
       const network = create();
-      const stored = [...storedLayers(network).values()].filter(({ weight }) => !weight);
-      layers = stored.map(({ shape, options }) => ({ shape, dtype: options.dtype }));
+      // A layer that has a weight already is trainable, and counts as a variable.
+      layers.push(...[...storedLayers(network).values()].filter(({ weight }) => !weight));
       return network;
-    },
-    { values: Infinity, tensors: MOST_VARIABLES },
-  );
-  if (tensors > MOST_VARIABLES)
-    throw new VtgError('TOO_LARGE', `the model has more than ${MOST_VARIABLES.toLocaleString('en')} weights.`);
+    };
+    const count = countParameters(listLayers, { values: Infinity, tensors: MOST_VARIABLES });
+    if (count.tensors > MOST_VARIABLES)
+      throw new VtgError('TOO_LARGE', `the model has more than ${MOST_VARIABLES.toLocaleString('en')} weights.`);
+    values += count.values;
+  }
   return (networkType, isWidened) => {
-    const sizes = layers.map(({ shape, dtype = networkType }) =>
+    const sizes = layers.map(({ shape, options: { dtype = networkType } }) =>
       isWidened ? 4 * countOf(shape) : packedBytes(shape, dtype),
     );
     const all = sizes.reduce((sum, size) => sum + size, 4 * values);
@@ -69,9 +72,13 @@ function inOneMatrix(bytes: number | undefined, holder: string): Shortage {
       : [`${sizeText(largest)} for one matrix`, `${holder} ${sizeText(bytes)}`];
 }
 
-/** Refuses a network that the machine or the active backend cannot hold, and names the most exact type that would fit. */
-export function expectRoomFor(create: () => Module, dtype: WeightType, memory?: Machine['memory']): void {
-  const footprintAt = measure(create);
+/** Refuses networks that the machine or the backend cannot hold together, and names the most exact type that would fit. */
+export function expectRoomFor(
+  networks: readonly (() => Module)[],
+  dtype: WeightType,
+  memory?: Machine['memory'],
+): void {
+  const footprintAt = measure(networks);
   const { hold, limit } = weightMemory();
   const { device } = tf.backend() as { device?: { limits: { maxStorageBufferBindingSize: number } } };
   const onMachine = [

@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { VtgError } from '@vtg/metrics';
 import { isModelName, type PretrainedEncoder } from '@vtg/models';
+import { checkDtype } from '@vtg/models/internal';
 import { openModelFiles } from '@vtg/models/node';
 import { onnxAdapter } from '../../onnx/adapter.js';
 import { nodeHost } from '../../onnx/node.js';
@@ -35,6 +36,7 @@ function unhidden(model: string): string {
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
 export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
+  checkDtype(options.dtype);
   const { threads, cache, hub, onDownload, onWarning = warnOnConsole } = options;
   const files = await openModelFiles(unhidden(model), { onDownload, onWarning, cache, hub });
   return encoderOf(files, onnxAdapter(nodeHost(threads)), options);
