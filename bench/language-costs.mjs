@@ -1,25 +1,33 @@
-// What the evidence adds to a language model's work, and whether a model at the size limit trains. Run it on an idle machine.
-//   pnpm bench:language-costs [--reasoner MODEL] [--largest]
-import { parseArgs } from 'node:util';
-import * as tf from '@tensorflow/tfjs';
-import { padSequences, toSteps, train } from '@vtg/core';
+// What the evidence adds to a language model's work. Run it on an idle machine.
+//   pnpm bench:language-costs [--reasoner MODEL] [--dtype TYPE]
+// With --largest: the peak memory of a process that answers a query with a generated model of 2 billion parameters,
+// at its first start and at its second. That needs 7 GB in the temporary folder.
+import { execFile } from 'node:child_process';
+import { mkdtemp, rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { parseArgs, promisify } from 'node:util';
 import { F2G } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
-import { Llama } from '@vtg/models';
+import { openModelFiles } from '@vtg/models/node';
 import { openLanguageModel } from '@vtg/pipeline/node';
+import { generateModel } from './language/generated-model.mjs';
 import { normal } from './speed/training.mjs';
 
-const { reasoner, largest } = parseArgs({
+const { reasoner, dtype, largest, answer } = parseArgs({
   options: {
     reasoner: { type: 'string', default: 'HuggingFaceTB/SmolLM2-135M-Instruct' },
+    dtype: { type: 'string', default: 'int8' },
     largest: { type: 'boolean' },
+    // What --largest has each of its processes do.
+    answer: { type: 'boolean' },
   },
 }).values;
-await useFastBackend({ threads: 2 });
-const text = await openLanguageModel(reasoner);
+const { description } = await useFastBackend({ threads: 2 });
 const QUERY = 'a person puts a book on the shelf.';
 const video = { values: await normal([30, 512]).data(), steps: 30, dim: 512, step: 1, duration: 30 };
-const create = (options) =>
+const create = (text, options) =>
   new F2G({ videoDim: video.dim, textDim: 1, reasoner: 'language', text, seed: 0, ...options });
 const count = (variables) => Object.values(variables).reduce((sum, { size }) => sum + size, 0);
 
@@ -33,9 +41,9 @@ async function medianMs(work) {
   return Math.round(times.sort((a, b) => a - b)[4]);
 }
 
-async function printCosts(label, options) {
+async function printCosts(label, text, options) {
   const passes = [];
-  const model = create(options);
+  const model = create(text, options);
   const { tokens } = model.reasoner;
   const embed = tokens.embed.bind(tokens);
   tokens.embed = (ids, ...rest) => passes.push(ids.length) && embed(ids, ...rest);
@@ -51,55 +59,43 @@ async function printCosts(label, options) {
   console.log(label, JSON.stringify({ prefixTokens, indexMs, queryMs, parameters }));
 }
 
-/** Qwen3-0.6B's shape with 31 layers in place of 28, which is just under the limit. The weights are constants. */
-function largestDecoder() {
-  const decoder = new Llama({
-    ...text.decoder.config,
-    model_type: 'qwen3',
-    vocab_size: 151_936,
-    hidden_size: 1024,
-    intermediate_size: 3072,
-    num_hidden_layers: 31,
-    num_attention_heads: 16,
-    num_key_value_heads: 8,
-    head_dim: 128,
-    tie_word_embeddings: true,
-  });
-  for (const weight of Object.values(decoder.parameters())) tf.tidy(() => weight.assign(tf.fill(weight.shape, 0.001)));
-  console.log(`${Math.round(count(decoder.parameters()) / 1e6)} million parameters`);
-  return decoder.freeze();
+/** Loads the model, indexes a video and answers one query. */
+async function printAnswer() {
+  const seconds = {};
+  async function timed(name, work) {
+    const began = performance.now();
+    const result = await work();
+    seconds[name] = Number(((performance.now() - began) / 1000).toFixed(1));
+    return result;
+  }
+  const model = create(await timed('load', () => openLanguageModel(reasoner, { dtype })));
+  const index = await timed('index', () => model.index(video));
+  const [{ start, end, score }] = (await timed('query', () => index.find({ text: QUERY }, { limit: 1 }))).moments;
+  if (!(start < end && Number.isFinite(score))) throw new Error('The model gave no valid answer.');
+  const peakMb = Math.round((process.resourceUsage().maxRSS * 1024) / 1e6);
+  console.log(JSON.stringify({ peakMb, seconds, answer: [start, end] }));
 }
 
-/** Two steps on batches of 1, 2, 4 and 8 queries, each on a video of its own, until the heap is full. */
-async function trainLargest() {
-  text.decoder.dispose();
-  const model = create({ text: { ...text, decoder: largestDecoder() } });
-  for (const size of [1, 2, 4, 8]) {
-    const each = (value) => new Array(size).fill(value);
-    const span = { start: 4, end: 12 };
-    const load = async () => ({
-      video: padSequences(each(video)),
-      times: each(video),
-      spans: each([span]),
-      targets: each([toSteps(span, video)]),
-      texts: each({ query: QUERY }),
-    });
-    const data = { batchesPerEpoch: 2, epoch: () => new Array(2).fill({ describe: () => 'a generated batch', load }) };
-    const began = performance.now();
-    const refusal = await train({ model, data, settings: { epochs: 1 } }).then(
-      () => undefined,
-      (error) => error.message,
-    );
-    const peakMb = Math.round(process.resourceUsage().maxRSS / 1e3);
-    console.log(
-      JSON.stringify({ videos: size, seconds: Math.round((performance.now() - began) / 2000), peakMb, refusal }),
-    );
-    if (refusal) return;
+async function printLargest() {
+  const folder = await mkdtemp(join(tmpdir(), 'vtg-largest-'));
+  try {
+    const parameters = await generateModel(folder, await openModelFiles(reasoner));
+    console.log(`${Math.round(parameters / 1e6)} million parameters as ${dtype}, on the ${description}`);
+    const args = [fileURLToPath(import.meta.url), '--answer', '--reasoner', folder, '--dtype', dtype];
+    const env = { ...process.env, VTG_CACHE: join(folder, 'cache') };
+    for (const start of ['First', 'Second']) {
+      const { stdout, stderr } = await promisify(execFile)(process.execPath, args, { env });
+      console.log(`${start} start: ${(stdout + stderr).trim()}`);
+    }
+  } finally {
+    await rm(folder, { recursive: true });
   }
 }
 
-if (largest) await trainLargest();
+if (largest) await printLargest();
+else if (answer) await printAnswer();
 else {
-  await printCosts('With the pool', {});
-  await printCosts('+FT', { showPool: false, evidenceTokens: 0 });
+  const text = await openLanguageModel(reasoner, { dtype });
+  await printCosts('With the pool', text, {});
+  await printCosts('+FT', text, { showPool: false, evidenceTokens: 0 });
 }
