@@ -124,6 +124,8 @@ describe('a copy is made again', () => {
     ['has a damaged sample', flip(70)],
     ['has a damaged bias', flip(30_000)],
   ])('if it %s', async (_, damage) => {
+    // Windows lets nobody replace a mapped file, and the wasm kernels map none.
+    if (process.platform === 'win32') await useFastBackend({ kernels: 'wasm', threads: 1 });
     const { start, copies } = setUp();
     const first = await start();
     const [path] = copies();
