@@ -16,6 +16,7 @@ const { work, options, kernels, threads, dtype, file } = job;
 const active = await useFastBackend({ kernels, threads });
 if (active.kernels === 'wasm' && kernels !== 'wasm')
   throw new Error(`This row needs the native kernels, not the ${active.description}.`);
+if (active.threads !== threads) throw new Error(`This row needs ${threads} threads, not the ${active.description}.`);
 
 const heapSize = () => tf.backend().wasm.HEAPU8.length;
 const heapAtStart = heapSize();

@@ -42,7 +42,7 @@ def decode(passages, model, prompt, written):
         tokens, cache, chosen = passages[:1, :prompt], None, []
         for _ in range(written):
             result = network(tokens, cache=cache, logits_to_keep=1)
-            tokens, cache = result.logits.argmax(2), result.past_key_values
+            tokens, cache = result.logits.argmax(2), result.cache
             chosen.append(tokens.item())
         return chosen
 
