@@ -127,8 +127,9 @@ export const STEPS = [
     name: 'bench',
     about: 'That each peer of pnpm bench computes what we do. No time is judged',
     oneCore: true,
-    needs: [packages, python, build],
-    commands: ['node bench/speed.mjs --rounds 1'],
+    needs: [packages, python, ffmpeg, build],
+    // block-compile has the check of block-2, and a minute of compiling. Idle threads must not spin on a shared core.
+    commands: ['OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip block-compile'],
   },
   {
     name: 'site',

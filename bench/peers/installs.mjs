@@ -1,4 +1,5 @@
 // The peers' programs and models. Each is pinned, and made on first use.
+import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
 import { join, relative } from 'node:path';
@@ -26,7 +27,8 @@ export const onnxRuntimeWeb = () =>
 
 function installFromConda(prefix) {
   const channel = ['--override-channels', '--channel', 'conda-forge'];
-  execute('micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, CONDA_LLAMACPP]);
+  const installer = ['micromamba', 'mamba', 'conda'].find((name) => spawnSync(name, ['--version']).status === 0);
+  execute(installer ?? 'micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, CONDA_LLAMACPP]);
 }
 
 /** Compiles the library alone, for this processor. */

@@ -34,7 +34,7 @@ function accuracies(results) {
 }
 
 function remarks({ name, sides: [ours, ...peers], heapGrowth, mostHeapMb, peak }) {
-  const parts = [`${ours.description} against ${nameOf(fastest(peers))}`];
+  const parts = [ours.description, `the peer is ${nameOf(fastest(peers))}`];
   if (ours.note) parts.push(ours.note);
   if (mostHeapMb)
     parts.push(`the tensor heap grew by ${(heapGrowth / 1e6).toFixed(0)} MB (target: under ${mostHeapMb})`);

@@ -34,10 +34,11 @@ def training(model, batches, weight_decay, clip):
     model.train()
     optimizer = torch.optim.AdamW(parameters, lr=1e-4, weight_decay=weight_decay, fused=True)
     upcoming = itertools.cycle(batches)
-    # Compiling the loss compiles its backward pass too.
-    compute_loss, update = model.loss, optimizer.step
+    compute_loss = model.loss
     if job.get("compile"):
-        compute_loss, update = torch.compile(compute_loss, fullgraph=True), torch.compile(update)
+        # This compiles the backward pass too. Fused AdamW is one kernel already, which the compiler leaves alone.
+        # With Inductor's own random numbers for dropout, the step would be slower than an eager one.
+        compute_loss = torch.compile(model.loss, fullgraph=True, options=dict(fallback_random=True))
 
     def step():
         optimizer.zero_grad()
@@ -45,11 +46,11 @@ def training(model, batches, weight_decay, clip):
         loss.backward()
         if clip:
             nn.utils.clip_grad_norm_(parameters, clip, foreach=True)
-        update()
+        optimizer.step()
         loss.item()
 
     if job.get("compile"):
-        step()
+        step()  # It compiles now, and not in a round.
     return dict(check=check, run=step, outputs=lambda: check)
 
 
