@@ -17,8 +17,8 @@ function print(model, labels, calibration) {
 
 async function fitOnReels(model) {
   const labels = readQueries('reels/val.jsonl');
-  const features = await frameFeatures('reels/videos', labels);
   const text = await cachedEncoder(model, 'frames');
+  const features = await frameFeatures('reels/videos', labels, text);
   print(model, labels, await fitCalibration(labels, { features, text, sceneChange: 0.2 }));
 }
 

@@ -1,24 +1,32 @@
-// The accuracy of createFinder on real pictures: the reels, alone and joined, and nine Charades videos. See docs/results.md.
-//   VTG_DATA=... pnpm bench:find-reels [--split val]
+// The accuracy of createFinder on real pictures: the reels, alone and joined, and nine Charades videos. It also
+// shows what the types of weights and the skipping of frames cost. See docs/results.md.
+//   VTG_DATA=... pnpm bench:find-reels [--split val] [--only accuracy,types,skipping] [--bf16-reels 2]
 import { parseArgs } from 'node:util';
 import { Rng } from '@vtg/core';
 import { openFeatures } from '@vtg/core/node';
 import { createFinder } from '@vtg/pipeline';
 import { cachedEncoder } from './find/cached-encoder.mjs';
 import { byVideo, dataFile, inJoinedTimes, readQueries, SIGLIP } from './find/data.mjs';
-import { concatenated, frameFeatures, toIndex } from './find/frames.mjs';
-import { answered, ask, printRejection, printScores } from './find/report.mjs';
+import { askEach, concatenated, cosinesBetween, frameFeatures, toIndex } from './find/frames.mjs';
+import { answered, ask, printCosines, printRejection, printScores } from './find/report.mjs';
+import { compareSkipping } from './find/skipping.mjs';
+import { compareTypes } from './find/types.mjs';
 
-const { split } = parseArgs({ options: { split: { type: 'string', default: 'test' } } }).values;
-const finder = await createFinder({ clip: await cachedEncoder(SIGLIP, 'frames') });
+const {
+  split,
+  only,
+  'bf16-reels': bf16Reels,
+} = parseArgs({
+  options: {
+    split: { type: 'string', default: 'test' },
+    only: { type: 'string', default: 'accuracy,types,skipping' },
+    'bf16-reels': { type: 'string', default: '2' },
+  },
+}).values;
+const clip = await cachedEncoder(SIGLIP, 'frames');
+const finder = await createFinder({ clip });
 
 const askOf = async (features, queries) => ask(finder, await finder.open(toIndex(features)), queries);
-
-async function askEach(store, queries) {
-  const answers = [];
-  for (const own of byVideo(queries)) answers.push(...(await askOf(await store.read(own[0].video), own)));
-  return answers;
-}
 
 /** Each query gets the sentence of another, drawn from the whole set. */
 function shuffled(queries) {
@@ -33,10 +41,10 @@ function ofNextVideo(queries) {
 }
 
 async function scoreVideos(label, store, queries) {
-  const present = await askEach(store, queries);
+  const present = await askEach(finder, store, queries);
   printScores(label, queries, present);
-  printScores(`${label}, shuffled`, queries, await askEach(store, shuffled(queries)));
-  printRejection(label, present, await askEach(store, ofNextVideo(queries)));
+  printScores(`${label}, shuffled`, queries, await askEach(finder, store, shuffled(queries)));
+  printRejection(label, present, await askEach(finder, store, ofNextVideo(queries)));
 }
 
 async function scoreJoined(store, queries) {
@@ -51,32 +59,22 @@ async function scoreJoined(store, queries) {
   console.log(`${label}: answered when present ${answered(answers)}%`);
 }
 
-function cosine(a, b) {
-  const dot = (x, y) => x.reduce((sum, value, at) => sum + value * y[at], 0);
-  return dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b));
-}
-
-async function compareWithTransformers(store, queries) {
+async function scoreDefaults(queries) {
+  const reels = await frameFeatures('reels/videos', queries, clip);
+  await scoreVideos('Reels', reels, queries);
+  await scoreJoined(reels, queries);
+  if (split !== 'test') return;
   const reference = await openFeatures(dataFile('reels/features'));
-  const cosines = [];
-  for (const [{ video, duration }] of byVideo(queries)) {
-    const [ours, theirs] = [await store.read(video), await reference.read(video, duration)];
-    const row = ({ values, dim }, at) => values.subarray(at * dim, (at + 1) * dim);
-    for (let at = 0; at < Math.min(ours.steps, theirs.steps); at++)
-      cosines.push(cosine(row(ours, at), row(theirs, at)));
-  }
-  cosines.sort((a, b) => a - b);
-  const [median, lowest] = [cosines[cosines.length >> 1], cosines[0]].map((value) => value.toFixed(4));
-  console.log(`Cosine with Transformers' vectors, ${cosines.length} frames: median ${median}, lowest ${lowest}`);
+  printCosines("Against Transformers' vectors", await cosinesBetween(reels, reference, queries));
+  const charades = readQueries('videos/queries.jsonl');
+  await scoreVideos('Charades', await frameFeatures('videos', charades, clip), charades);
 }
 
 const queries = readQueries(`reels/${split}.jsonl`);
-const reels = await frameFeatures('reels/videos', queries);
-await scoreVideos('Reels', reels, queries);
-await scoreJoined(reels, queries);
-if (split === 'test') {
-  await compareWithTransformers(reels, queries);
-  const charades = readQueries('videos/queries.jsonl');
-  await scoreVideos('Charades', await frameFeatures('videos', charades), charades);
-}
+const PARTS = {
+  accuracy: () => scoreDefaults(queries),
+  types: () => compareTypes(queries, clip, Number(bf16Reels)),
+  skipping: () => compareSkipping(queries, clip),
+};
+for (const part of only.split(',')) await PARTS[part]();
 await finder.dispose();

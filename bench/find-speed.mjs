@@ -1,18 +1,30 @@
 // How indexing and queries scale, and what a whole search costs. Run it on an idle machine. See docs/performance.md.
-//   VTG_DATA=... pnpm bench:find-speed [--rounds 5]
+//   VTG_DATA=... pnpm bench:find-speed [--rounds 5] [--only memory,slides,indexing,cached,queries] [--minutes 10]
 import { execFileSync } from 'node:child_process';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { createFinder } from '@vtg/pipeline';
+import { FOOTAGE, movingFootage, slides } from './find/films.mjs';
 import { readRecords } from './json-lines.mjs';
 import { findPython } from './speed/python.mjs';
 
-const { rounds } = parseArgs({ options: { rounds: { type: 'string', default: '5' } } }).values;
+const {
+  rounds,
+  only,
+  minutes: filmMinutes,
+} = parseArgs({
+  options: {
+    rounds: { type: 'string', default: '5' },
+    only: { type: 'string', default: 'memory,slides,indexing,cached,queries' },
+    minutes: { type: 'string', default: '10' },
+  },
+}).values;
 const [MODEL, QUERY] = ['google/siglip-base-patch16-224', 'a man is frying fish'];
 const REEL = join(process.env.VTG_DATA, 'reels/videos/val-00.mp4');
 const BIN = join(import.meta.dirname, '../packages/pipeline/bin/vtg.js');
+const SAMPLE = join(import.meta.dirname, '../packages/pipeline/sample/sample.mp4');
 const scratch = mkdtempSync(join(tmpdir(), 'vtg-bench-'));
 process.on('exit', () => rmSync(scratch, { recursive: true }));
 const cache = join(scratch, 'cache');
@@ -25,9 +37,9 @@ async function timed(work) {
 }
 
 /** Runs `vtg find` as a user would, and gives the process's peak memory in MB. */
-function find(file, query = QUERY) {
+function find(file, folder = cache) {
   const report = 'data:text/javascript,process.on("exit",()=>console.log(process.resourceUsage().maxRSS))';
-  const printed = execFileSync(process.execPath, ['--import', report, BIN, 'find', file, query, '--cache', cache]);
+  const printed = execFileSync(process.execPath, ['--import', report, BIN, 'find', file, QUERY, '--cache', folder]);
   return Math.round((String(printed).trim().split('\n').at(-1) * 1024) / 1e6);
 }
 
@@ -39,9 +51,39 @@ function repeated(times) {
   return file;
 }
 
+/** An empty cache makes the first start convert the weights. ffmpeg is another process, and is not counted. */
+function measureMemory() {
+  const empty = join(scratch, 'empty-cache');
+  console.log(`Peak memory at the first start, with conversion: ${find(SAMPLE, empty)} MB.`);
+  const film = movingFootage(scratch, '720p', filmMinutes);
+  console.log(`Peak memory at a later start, on ${filmMinutes} min of 720p: ${find(film, empty)} MB.`);
+}
+
+/** The time of `finder.index` with the model loaded, and that of the whole command. */
+async function timeSlides() {
+  const finder = await createFinder({ cache });
+  await (await finder.index(SAMPLE)).find(QUERY);
+  const ways = { 'finder.index': (file) => finder.index(file), 'vtg find': find };
+  for (const kind of Object.keys(FOOTAGE)) {
+    const files = [slides(scratch, kind, filmMinutes), movingFootage(scratch, kind, filmMinutes)];
+    for (const [way, run] of Object.entries(ways)) {
+      const times = [[], []];
+      for (let round = 0; round < rounds; round++) {
+        rmSync(join(cache, 'indexes-2'), { recursive: true, force: true });
+        for (const [at, file] of files.entries()) times[at].push(await timed(() => run(file)));
+      }
+      const [still, moving] = times.map((each) => median(each) / 1e3);
+      console.log(
+        `${way}, ${filmMinutes} min, ${kind}: slides ${still.toFixed(2)} s, moving footage ${moving.toFixed(2)} s. Ratio ${(still / moving).toFixed(2)}.`,
+      );
+    }
+  }
+  await finder.dispose();
+}
+
 async function timeIndexing() {
-  // This first run downloads and checks the model.
-  find(join(import.meta.dirname, '../packages/pipeline/sample/sample.mp4'));
+  // This first run downloads, checks and converts the model.
+  find(SAMPLE);
   for (const minutes of [1, 10]) {
     const file = repeated(minutes);
     let peak;
@@ -54,7 +96,8 @@ async function timeIndexing() {
 
 async function timeCachedSearch() {
   const peer = [findPython(), [join(import.meta.dirname, 'torch/encoders.py'), MODEL, QUERY]];
-  const sides = [() => find(join(scratch, '10.mp4')), () => execFileSync(...peer)];
+  const file = repeated(10);
+  const sides = [() => find(file), () => execFileSync(...peer)];
   const times = [[], []];
   for (let round = -1; round < rounds; round++) {
     for (const [side, run] of sides.entries()) {
@@ -90,6 +133,11 @@ async function timeQueries() {
   }
 }
 
-await timeIndexing();
-await timeCachedSearch();
-await timeQueries();
+const PARTS = {
+  memory: measureMemory,
+  slides: timeSlides,
+  indexing: timeIndexing,
+  cached: timeCachedSearch,
+  queries: timeQueries,
+};
+for (const part of only.split(',')) await PARTS[part]();

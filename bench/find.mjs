@@ -1,5 +1,5 @@
 // The accuracy of createFinder on QVHighlights-captions val, at 150 s and at two hours. See docs/results.md.
-//   VTG_DATA=... pnpm bench:find [--model RUN] [--text MODEL] [--first QUERIES]
+//   VTG_DATA=... pnpm bench:find [--model RUN] [--text MODEL] [--first QUERIES] [--dtype TYPE]
 import { parseArgs } from 'node:util';
 import { compareSystems } from '@vtg/metrics';
 import { createFinder } from '@vtg/pipeline';
@@ -8,11 +8,16 @@ import { inRuns, joined, mismatched, readCaptions, TWO_HOURS, toTranscript } fro
 import { MINILM, readQueries, STEP } from './find/data.mjs';
 import { ask, printRejection, printScores } from './find/report.mjs';
 
-const options = { model: { type: 'string' }, text: { type: 'string', default: MINILM }, first: { type: 'string' } };
-const { model, text, first } = parseArgs({ options }).values;
+const options = {
+  model: { type: 'string' },
+  text: { type: 'string', default: MINILM },
+  first: { type: 'string' },
+  dtype: { type: 'string' },
+};
+const { model, text, first, dtype } = parseArgs({ options }).values;
 const protocol = 'moment-detr';
 
-const encoder = await cachedEncoder(text, 'qvhighlights-val');
+const encoder = await cachedEncoder(text, 'qvhighlights-val', dtype);
 const finder = await createFinder({
   model,
   frames: false,

@@ -18,10 +18,10 @@ function writtenSets(dataSet, wording) {
   return Object.fromEntries(names.map((name) => [name, join(folder, `${dataSet}-${name}.jsonl`)]));
 }
 
-/** Makes the features that are not there yet, one for each 2 s. */
+/** Makes the features that are not there yet, one for each 2 s, with no shortcut. */
 async function extract(inputs, options) {
   console.error(`Extracting to ${options.out}.`);
-  const { failed } = await extractFeatures(inputs, { step: 2, ...options });
+  const { failed } = await extractFeatures(inputs, { step: 2, dtype: 'f32', skipSimilar: false, ...options });
   if (failed.length > 0) throw failed[0];
 }
 

@@ -35,3 +35,16 @@ export function inJoinedTimes(queries, stepsOf) {
     return { id, query, video, origin, duration, spans: shifted };
   });
 }
+
+/** Model-written queries about Intel's three clips from fixed cameras. They have no spans. */
+export const INTEL_QUERIES = Object.entries({
+  'bottle-detection': ['a hand picks up a bottle', 'three bottles stand on a table', 'a hand puts a bottle down'],
+  'car-detection': ['a white car drives past', 'a red car', 'two cars pass each other', 'an empty car park'],
+  'one-by-one-person-detection': [
+    'a woman stands at a table',
+    'a man stands at a table',
+    'someone walks into the room',
+    'two people are in the room',
+    'an empty room',
+  ],
+}).flatMap(([video, queries]) => queries.map((query) => ({ id: query, video, query })));

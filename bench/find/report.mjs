@@ -43,3 +43,9 @@ export function printRejection(label, present, absent) {
     `${label}: AUROC ${area.toFixed(3)}; answered when present ${answered(present)}%, when absent ${answered(absent)}%`,
   );
 }
+
+/** @param cosines - From the lowest. */
+export function printCosines(label, cosines) {
+  const [median, lowest] = [cosines[cosines.length >> 1], cosines[0]].map((value) => value.toFixed(4));
+  console.log(`${label}, ${cosines.length} frames: median cosine ${median}, lowest ${lowest}`);
+}

@@ -45,6 +45,11 @@ describe('similarityGrounder', () => {
       }),
     ));
 
+  test.each([40, 50, 60])('finds the whole of a run of %i equal steps, as of a slide', async (length) => {
+    const [best] = await find(grounder, video(`${'.'.repeat(90)}${'a'.repeat(length)}${'.'.repeat(90)}`), 'a');
+    expect(best).toMatchObject({ start: 180, end: 180 + 2 * length });
+  });
+
   test('gives ranked, separate moments inside any video, and the same first ones however many are asked for', () =>
     fc.assert(
       fc.asyncProperty(

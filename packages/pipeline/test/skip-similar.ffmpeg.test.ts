@@ -91,15 +91,15 @@ test('the cache tells skipping from none, and one type of weights from another',
   await expect(createFinder({ skipSimilar: 'no' })).rejects.toThrow('skipSimilar must be true or false, but is "no"');
 });
 
-test("extraction gives the finder's vectors, and is done again only to be more exact", async () => {
+test('extraction skips too, and is done again only to be more exact', async () => {
   const [out, cache, path] = [at('features'), folderWith(), makeVideo(at('blue.mp4'), [['blue', 5]])];
   const counts = [];
-  for (const [dtype, skipSimilar] of [['int8'], ['int8'], ['f32'], ['f32', false], ['int8']]) {
+  for (const [dtype, skipSimilar] of [['int8'], ['int8'], ['bf16'], ['int8'], ['bf16', false], ['bf16'], [undefined]]) {
     const clip = countingEncoder({ dtype });
-    await extractFeatures([path], { clip, out, cache, skipSimilar });
+    await extractFeatures([path], { clip, out, cache, dtype, skipSimilar });
     counts.push(clip.count);
   }
-  expect(counts).toEqual([1, 0, 1, 5, 0]);
+  expect(counts).toEqual([1, 0, 1, 0, 5, 0, 0]);
   expect((await (await openFeatures(out)).read('blue')).steps).toBe(5);
 });
 

@@ -6,6 +6,7 @@ import { openModelFiles } from '@vtg/models/node';
 import { createFinder } from '@vtg/pipeline';
 import { describe, expect, test } from 'vitest';
 import { openMedia as openWithFfmpeg } from '../../../packages/pipeline/src/video/node/media.js';
+import { countingEncoder, encodedSteps } from '../../../packages/pipeline/test/counting-encoder.js';
 import { colourAt, ffmpeg, makeVideo, tone } from '../../../packages/pipeline/test/make-video.js';
 import { CLIP, SAMPLE, TEXT } from './real-models.js';
 import { cosinesOf, indexOnBoth, startApp } from './start-app.js';
@@ -68,6 +69,23 @@ describe('the finder', () => {
     });
     expect(reason).toBe('enough');
     expect(found).toMatchObject([[{ start: 0, end: 6 }], [{ start: 6, end: 14 }]]);
+  });
+
+  test('skips similar frames, and goes on in a File from where it stopped', async () => {
+    ffmpeg(at('moving.mp4'), ['-f', 'lavfi', '-i', 'testsrc2=s=96x64:r=10:d=20', '-g', '15']);
+    await worker.evaluate(`void (globalThis.countingEncoder = ${countingEncoder})`);
+    const { still, whole, resumed, count } = await worker.evaluate(async () => {
+      const clip = globalThis.countingEncoder({ size: 32 });
+      const counting = await globalThis.createFinder({ clip });
+      const [file, stop] = [await fileOf('moving.mp4'), new AbortController()];
+      const still = (await counting.index(await fileOf('colours.mp4'))).toBytes();
+      const whole = (await counting.index(file)).toBytes();
+      const onProgress = ({ done }) => done === 12 && stop.abort();
+      await counting.index(file, { signal: stop.signal, onProgress }).catch(() => {});
+      clip.count = 0;
+      return { still, whole, resumed: (await counting.index(file)).toBytes(), count: clip.count };
+    });
+    expect([encodedSteps(still), resumed, count]).toEqual([[0, 6, 14], whole, 8]);
   });
 
   test('refuses a path, and names a missing checkpoint', async () => {

@@ -37,6 +37,17 @@ function bestEnd(gains: Float64Array, bonuses: Float64Array, from: number, direc
 }
 
 /**
+ * The middle of a peak's neighbourhood of `size` steps. A run of equal vectors, as of a slide, has a flat top, and its
+ * first step is the peak. The middle moves along that top, as far as keeps the slope before it in view.
+ */
+function centreOf(heights: Float64Array, peak: number, size: number): number {
+  const most = (size >> 1) - Math.ceil(3 * PEAK_BLUR) - 1;
+  let shift = 0;
+  while (shift < most && heights[peak + 2 * (shift + 1)] === heights[peak]) shift++;
+  return peak + shift;
+}
+
+/**
  * Up to `count` runs that share no step, each around the highest peak that is left. Only a peak's own neighbourhood
  * decides its boundaries, so a video's length does not matter, and there are no windows with seams.
  */
@@ -47,7 +58,7 @@ export function peakRuns(evidence: Evidence, { steps, step }: TimeBase, count: n
   const runs: Peak[] = [];
   for (const peak of [...heights.keys()].sort((a, b) => heights[b] - heights[a])) {
     if (taken[peak]) continue;
-    const first = Math.max(0, Math.min(peak - (size >> 1), steps - size));
+    const first = Math.max(0, Math.min(centreOf(heights, peak, size) - (size >> 1), steps - size));
     const around = { first, last: first + size - 1 };
     const curve = evidence.sharpened(around, peak);
     const free = curve.filter((_, at) => !taken[first + at]);

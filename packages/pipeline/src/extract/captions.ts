@@ -82,7 +82,7 @@ export async function extractCaptions(
   let made = 0;
   for await (const [{ video, digest, count }, vectors] of captionFeatures(remaining(), encoder, signal)) {
     signal?.throwIfAborted();
-    await folder.write(video, vectors, digest);
+    await folder.write(video, vectors, { source: digest, dtype: encoder.dtype });
     made += count;
     onProgress?.({ unit: 'clips', done: made, total: clips });
   }

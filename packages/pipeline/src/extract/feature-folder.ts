@@ -9,15 +9,16 @@ import {
   isSameEncoder,
   type TextEncoder,
   type Vectors,
+  type WeightType,
 } from '@vtg/core';
-import { expectIntact, withChecksum } from '@vtg/core/internal';
+import { expectIntact, WEIGHT_TYPES, withChecksum } from '@vtg/core/internal';
 import { encodeManifest, folderSource, MANIFEST_FILE, type Manifest, readManifest } from '@vtg/core/node';
 import { VtgError } from '@vtg/metrics';
-import type { RuntimeOptions } from '../encoders/options.js';
 import { reopening } from '../encoders/stored.js';
 import { lockFolder } from '../node/lock.js';
 import { recallPlace, rememberPlace } from '../node/places.js';
 import { writeWholeFile } from '../node/write-file.js';
+import type { ExtractOptions } from './contracts.js';
 
 /** File systems take 255 bytes, and the extension and a temporary suffix need some. */
 const MOST_NAME_BYTES = 200;
@@ -28,11 +29,20 @@ function describe(reads: FeatureSource['reads'], { id, location, settings }: Tex
   return { encoder: id, source: model ? { model, reads, settings } : undefined, step };
 }
 
+/** How a video's features were made. */
+interface Making {
+  /** The digest of the input. */
+  readonly source: string;
+  readonly duration?: number;
+  readonly dtype?: WeightType;
+  readonly skipSimilar?: boolean;
+}
+
 /** A folder that gets one file of features for each video. Each is written atomically. */
 export class FeatureFolder {
   constructor(
     readonly path: string,
-    private readonly options: Pick<RuntimeOptions, 'cache'>,
+    private readonly options: Pick<ExtractOptions, 'cache' | 'dtype' | 'skipSimilar'>,
   ) {
     if (existsSync(path) && !statSync(path).isDirectory())
       throw new VtgError('BAD_INPUT', `${path} is a file, but features need a folder.`);
@@ -96,20 +106,34 @@ export class FeatureFolder {
     );
   }
 
-  /** The digest of the input that a video's features were made from, or `undefined` if it has no sound file. */
+  /** Whether the user has asked for more exact features than those with this metadata. A default asks for nothing. */
+  private wantsBetter({ dtype = 'f32', skipSimilar }: Readonly<Record<string, string>>): boolean {
+    if (skipSimilar && this.options.skipSimilar === false) return true;
+    // The types are listed from the most exact.
+    const rank = (type: string): number => WEIGHT_TYPES.indexOf(type as WeightType);
+    return rank(dtype) > rank(this.options.dtype ?? dtype);
+  }
+
+  /**
+   * The digest of the input that a video's features were made from, or `undefined` if its file is missing, damaged or
+   * less exact than the options ask.
+   */
   async sourceOf(video: string): Promise<string | undefined> {
     return readFile(this.file(video))
       .then((bytes) => {
         const file = decodeSafetensors(bytes);
         expectIntact(file);
-        return file.metadata.source;
+        return this.wantsBetter(file.metadata) ? undefined : file.metadata.source;
       })
       .catch(() => undefined);
   }
 
-  write(video: string, { values, steps, dim }: Vectors, source: string, duration?: number): Promise<void> {
+  write(video: string, { values, steps, dim }: Vectors, making: Making): Promise<void> {
     const arrays = { features: { shape: [steps, dim], values } };
-    const metadata = withChecksum(arrays, { source, ...(duration && { duration: `${duration}` }) });
-    return writeWholeFile(this.file(video), encodeSafetensors(arrays, metadata));
+    const stated = Object.entries(making).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
+    return writeWholeFile(
+      this.file(video),
+      encodeSafetensors(arrays, withChecksum(arrays, Object.fromEntries(stated))),
+    );
   }
 }

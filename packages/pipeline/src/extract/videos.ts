@@ -1,12 +1,11 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
-import type { FeatureSource, FrameEncoder, TextEncoder } from '@vtg/core';
+import type { FeatureSource, FrameEncoder } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { DEFAULT_CLIP } from '../encoders/defaults.js';
 import { type Encoders, isSetupFault } from '../finder/encoders.js';
-import { CHANGE_VERSION } from '../finder/frame-change.js';
 import { digestOfFile } from '../finder/node/memo.js';
 import { nodePlatform } from '../finder/node/platform.js';
 import { DEFAULT_STEP, type Reading, readSource } from '../finder/reader.js';
@@ -57,12 +56,6 @@ async function digestOf(file: string, reads: Reads, language?: string): Promise<
   return createHash('sha256').update(parts.join()).digest('hex');
 }
 
-/** What makes the vectors of frames differ a little from those of every frame in float32. */
-function shortcutsOf(encoder: TextEncoder, skipSimilar: boolean): string[] {
-  const { dtype = 'f32' } = Object(encoder);
-  return [...(dtype === 'f32' ? [] : [dtype]), ...(skipSimilar ? [`skip-${CHANGE_VERSION}`] : [])];
-}
-
 /** Reads the frames of videos, or with `text` their subtitles. It goes on past a broken file. */
 export async function extractVideos(
   inputs: readonly string[],
@@ -91,21 +84,23 @@ export async function extractVideos(
 
   const reading: Reading = { [reads]: async () => encoder, step };
   const platform = nodePlatform(options, { remembers: false });
-  const shortcuts = reads === 'frames' ? shortcutsOf(encoder, skipSimilar) : [];
   const counts = { written: 0, kept: 0 };
   onProgress?.({ unit: 'videos', done: 0, total: files.size });
   for (const [at, [name, file]] of [...files].entries()) {
     const read = async () => {
       const digest = await naming(file, () => digestOf(file, reads, language));
-      const source = [digest, ...shortcuts].join(' ');
-      // Features that were made with no shortcut serve every request.
-      if ([digest, source].includes((await folder.sourceOf(name)) ?? '')) return 'kept';
-      return { source, ...(await readSource(file, reading, { language, skipSimilar, signal, onWarning }, platform)) };
+      if ((await folder.sourceOf(name)) === digest) return 'kept';
+      return { digest, ...(await readSource(file, reading, { language, skipSimilar, signal, onWarning }, platform)) };
     };
     const fresh = await read().catch(passOver);
     if (fresh === 'kept') counts.kept++;
     else if (fresh) {
-      await folder.write(name, fresh.tracks[0], fresh.source, fresh.duration);
+      await folder.write(name, fresh.tracks[0], {
+        source: fresh.digest,
+        duration: fresh.duration,
+        dtype: encoder.dtype,
+        skipSimilar: reads === 'frames' && skipSimilar,
+      });
       counts.written++;
     }
     onProgress?.({ unit: 'videos', done: at + 1, total: files.size });

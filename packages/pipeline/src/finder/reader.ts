@@ -76,13 +76,7 @@ interface Job {
 }
 
 /** An encoder's ID is the same for each type of weights, and its vectors are not quite. */
-const keyOf = ({ reads, encoder, time, input }: Job): unknown[] => [
-  reads,
-  encoder.id,
-  Object(encoder).dtype,
-  time,
-  input,
-];
+const keyOf = ({ reads, encoder, time, input }: Job): unknown[] => [reads, encoder.id, encoder.dtype, time, input];
 
 /** Makes vectors, unless the memo has them whole. The warnings of their making are kept with them, and given again. */
 async function remembered(
