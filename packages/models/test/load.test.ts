@@ -19,7 +19,13 @@ function modelOf(files) {
   return folderFiles(folderWith(Object.fromEntries(Object.entries(files).map(encode))));
 }
 
-const valuesOf = (stored) => tf.tidy(() => stored.toTensor().dataSync().slice());
+function valuesOf(stored) {
+  const tensor = stored.toTensor();
+  const values = tensor.dataSync().slice();
+  tensor.dispose();
+  return values;
+}
+
 const isSame = (a, b) => a.length === b.length && a.every((value, at) => value === b[at]);
 
 beforeAll(() => useFastBackend());
