@@ -119,7 +119,8 @@ test.runIf(process.env.VTG_DATA)("SigLIP and MiniLM give Node's IDs, vectors and
     { start: 0, end: 16, text: 'Keep the receipt for your tax return.' },
     { start: 16, end: 32, text: 'Knead the dough, and let it rise.' },
   ];
-  const options = { step: 8 };
+  // At int8, the two sides' kernels round differently.
+  const options = { step: 8, dtype: 'f32' };
   const inNode = await createFinder({ ...options, cache: at('cache') });
   const video = await inNode.index(SAMPLE, { cues });
   const queries = ['a cartoon rabbit', 'baking bread'];
