@@ -2,7 +2,7 @@
 // does not outlive its array. A fault here ends the process, so this is a program of its own.
 import assert from 'node:assert/strict';
 import { once } from 'node:events';
-import { existsSync, readFileSync } from 'node:fs';
+import { readFileSync } from 'node:fs';
 import { setTimeout } from 'node:timers/promises';
 import { fileURLToPath } from 'node:url';
 import { isMainThread, Worker } from 'node:worker_threads';
@@ -32,7 +32,7 @@ function multiply({ builds, kernelNames }) {
 async function checkUnmapping(addon) {
   const isMapped = () => readFileSync('/proc/self/maps', 'utf8').includes(script);
   assert.equal(Buffer.from(addon.map(Buffer.from(`${script}\0`), 2)).toString(), '//');
-  if (!existsSync('/proc/self/maps')) return;
+  if (process.platform !== 'linux') return;
   assert.ok(isMapped());
   for (let tries = 0; tries < 100 && isMapped(); tries++) await setTimeout(10, globalThis.gc());
   assert.ok(!isMapped());

@@ -43,8 +43,8 @@ export const wasmHosts = await Promise.all(
   }),
 );
 
-/** Every build that runs here. */
-export const hosts = [...wasmHosts, ...nativeHosts];
+/** Every build that runs here, or only the Arm builds under an emulator. */
+export const hosts = armRunner ? nativeHosts : [...wasmHosts, ...nativeHosts];
 
 // New memory holds NaN, so that an element that a kernel fails to write cannot be right by chance.
 const { wasm } = tf.backend();
