@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { Rng } from '@vtg/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { expectAgreement, forAll, upTo } from './harness.js';
+import { expectAgreement, forAll, hosts, upTo } from './harness.js';
 
 const shape = fc
   .array(fc.constantFrom(1, 2, 3, 5, 17), { minLength: 1, maxLength: 4 })
@@ -100,7 +100,7 @@ describe("each replacement of a tfjs kernel agrees with tfjs's cpu backend", () 
   test('the harness fails an example whose kernel did not run', () =>
     expect(
       expectAgreement({ runs: ['VtgActivation'], shapes: [[3]], op: ([x]) => tf.relu(x), seed: 1 }),
-    ).rejects.toThrow('what ran on wasm'));
+    ).rejects.toThrow(`what ran on ${hosts[0].label}`));
 
   test('empty tensors', () =>
     expectAgreement({

@@ -24,8 +24,8 @@ export interface Host {
   /** Zeros outside the heap, at a multiple of 64 bytes. Their `byteOffset` need not be 0. Native hosts only. */
   allocate?(bytes: number): Uint8Array;
   /**
-   * A whole file, mapped into memory until the array is collected. Nothing is ever written to the file. Meanwhile it may
-   * be replaced by another, but must not be cut short. Native hosts only.
+   * A whole file, mapped into memory until the array is collected. Nothing is ever written to the file. Meanwhile it must
+   * not be cut short, and Windows may refuse to replace or delete it. Native hosts only.
    */
   map?(path: string): Uint8Array;
 }
