@@ -25,11 +25,13 @@ export function node(folder: string, ...args: string[]) {
 }
 
 /** A folder under a model's name stands in for it. SigLIP and the sentence models are real, and are downloaded once. */
-function addTinyLanguageModel(folder: string): void {
-  for (const part of ['decoders', 'decoders/llama'])
-    cpSync(join(ROOT, 'packages/models/test/fixtures', part), join(folder, 'HuggingFaceTB/SmolLM2-135M-Instruct'), {
-      recursive: true,
-    });
+function addTinyLanguageModels(folder: string): void {
+  for (const [part, name] of [
+    ['decoders', 'SmolLM2-135M-Instruct'],
+    ['decoders/llama', 'SmolLM2-135M-Instruct'],
+    ['vlms/smolvlm', 'SmolVLM2-256M-Video-Instruct'],
+  ])
+    cpSync(join(ROOT, 'packages/models/test/fixtures', part), join(folder, 'HuggingFaceTB', name), { recursive: true });
 }
 
 /** Fills a folder with the files that the programs name. */
@@ -38,7 +40,7 @@ export async function furnish(folder: string): Promise<void> {
   const vtg = (line: string) => node(folder, join(ROOT, 'packages/pipeline/bin/vtg.js'), ...line.split(' '));
   symlinkSync(join(ROOT, 'node_modules'), at('node_modules'));
   writeFileSync(at('package.json'), '{ "type": "module" }');
-  addTinyLanguageModel(folder);
+  addTinyLanguageModels(folder);
 
   writeFileSync(at('talk.srt'), SUBTITLES);
   makeVideo(

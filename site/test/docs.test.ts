@@ -12,7 +12,7 @@
  * - That data again, as `DIR` (with a video `kitchen` too), `glove.txt`, `train.jsonl`, `val.jsonl` and `test.jsonl`.
  * - `RUN` (HERO) and `F2G_RUN`, briefly trained on it, and HERO's `preds.jsonl` for `test.jsonl`.
  * - `talk.mp4`, 30 s of plain colours, and `talk.srt`.
- * - A tiny stand-in for SmolLM2-135M-Instruct. Other models are downloaded to the Hugging Face cache.
+ * - Tiny stand-ins for SmolLM2 and SmolVLM2. Other models are downloaded to the Hugging Face cache.
  */
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';

@@ -55,11 +55,17 @@ function copyOf(from: KeysAndValues, length: number, capacity: number): Buffers 
  */
 export class KeyValueCache implements Disposable {
   #length = 0;
+  #position = 0;
   #storage: Storage = { capacity: 0, layers: new Map(), users: new Set([this]) };
 
   /** The number of tokens that it holds. */
   get length(): number {
     return this.#length;
+  }
+
+  /** The rotary position of the next token. It is below `length` where a frame's tokens share positions. */
+  get position(): number {
+    return this.#position;
   }
 
   /**
@@ -70,6 +76,7 @@ export class KeyValueCache implements Disposable {
     this.#expectOpen();
     const other = new KeyValueCache();
     other.#length = this.#length;
+    other.#position = this.#position;
     other.#storage = this.#storage;
     this.#storage.users.add(other);
     return other;
@@ -108,9 +115,14 @@ export class KeyValueCache implements Disposable {
     return buffers;
   }
 
-  /** Counts the tokens that every layer has written. Until then, a pass that fails leaves the cache as it was. */
-  advance(count: number): void {
+  /**
+   * Counts the tokens that every layer has written. Until then, a pass that fails leaves the cache as it was.
+   *
+   * @param position - That of the token after them.
+   */
+  advance(count: number, position: number = this.#position + count): void {
     this.#length += count;
+    this.#position = position;
   }
 
   dispose(): void {

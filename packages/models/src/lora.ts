@@ -1,6 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { type Context, dropout, type Linear, linear, Module, parameter, Rng, type Seeded, tidy } from '@vtg/core';
 import { expectCounts, expectDropout, expectWeights, isLinear } from '@vtg/core/internal';
+import type { Llama } from './llama/llama.js';
+import { type PeftFiles, peftFiles } from './llama/peft.js';
 import { namedModules, replaceModules, viewOf } from './replace-modules.js';
 import { isStoredLinear, type StoredLinear } from './weights/stored-layers.js';
 
@@ -72,7 +74,8 @@ export class Lora<Network extends Module> extends Module {
   readonly #base: Network;
   readonly #factors = new Map<Layer, LoraFactors>();
   #forInference?: Network;
-  private readonly scale: number;
+  private readonly rank: number;
+  private readonly alpha: number;
   private readonly dropout: number;
 
   constructor({
@@ -102,7 +105,8 @@ export class Lora<Network extends Module> extends Module {
       this.#factors.set(layer, factors);
     }
     this.#base = base;
-    this.scale = alpha / rank;
+    this.rank = rank;
+    this.alpha = alpha;
     this.dropout = dropout;
   }
 
@@ -122,13 +126,22 @@ export class Lora<Network extends Module> extends Module {
     return this.#forInference;
   }
 
+  /** A decoder's adapter as the files that PEFT's `PeftModel.from_pretrained` reads from a folder, by their names. */
+  toPeft(this: Lora<Llama>): Promise<PeftFiles> {
+    const layers = namedModules(this.#base).flatMap(([path, layer]) => {
+      const factors = this.#factors.get(layer as Layer);
+      return factors ? [{ path, ...factors }] : [];
+    });
+    return peftFiles(this.#base, layers, { r: this.rank, lora_alpha: this.alpha, lora_dropout: this.dropout });
+  }
+
   private withUpdates(ctx?: Context): Network {
     const replacements = [...this.#factors].map(([layer, { lora_A, lora_B }]) => {
       const forward = <T extends tf.Tensor>(x: T): T =>
         tidy(() => {
           const frozen = layer.forward(x); // [..., Out]
           const reduced = linear(dropout(x, this.dropout, ctx), lora_A); // [..., rank]
-          return tf.add<T>(frozen, linear(tf.mul(reduced, this.scale), lora_B));
+          return tf.add<T>(frozen, linear(tf.mul(reduced, this.alpha / this.rank), lora_B));
         });
       return [layer, Object.assign(viewOf(layer), layer, { forward })] as const;
     });

@@ -6,6 +6,7 @@ import { type EncoderOutputs, encoderBlock, throughLayers } from './encoder-bloc
 import { count, type EncoderConfig, expectModelType, parseEncoderConfig } from './encoder-config.js';
 import type { ModelFiles } from './hub/model-files.js';
 import { readJson } from './hub/read.js';
+import { patchesOf } from './image/patches.js';
 import { loadNetwork } from './weights/load.js';
 import type { LoadOptions } from './weights/options.js';
 import { PretrainedNetwork } from './weights/pretrained-network.js';
@@ -97,7 +98,7 @@ class SiglipEncoderLayer extends Module {
   }
 }
 
-class SiglipEncoder extends Module {
+export class SiglipEncoder extends Module {
   readonly layers: readonly SiglipEncoderLayer[];
 
   constructor(config: EncoderConfig) {
@@ -171,7 +172,7 @@ export class SiglipTextModel extends PretrainedNetwork {
   }
 }
 
-class SiglipVisionEmbeddings extends Module {
+export class SiglipVisionEmbeddings extends Module {
   /** A convolution whose stride is its width, as a map from a patch's `3 · P · P` values. */
   readonly patch_embedding: StoredLinear;
   readonly position_embedding: Embedding;
@@ -186,13 +187,8 @@ class SiglipVisionEmbeddings extends Module {
 
   /** `[B, 3, S, S]` to `[B, G², D]`, for a grid of `G` patches a side. */
   forward(pixelValues: tf.Tensor4D): tf.Tensor3D {
-    const { patch_size: P, image_size } = this.config;
-    const [B, G] = [pixelValues.shape[0], Math.floor(image_size / P)];
-    const swapMiddle = (x: tf.Tensor, shape: number[]): tf.Tensor => tf.transpose(tf.reshape(x, shape), [0, 2, 1, 3]);
     return tidy(() => {
-      const covered = tf.slice(pixelValues, 0, [B, 3, G * P, G * P]);
-      const byChannel = swapMiddle(covered, [B * 3 * G, P, G, P]); // [B · 3 · G, G, P, P]
-      const patches = tf.reshape(swapMiddle(byChannel, [B, 3, G * G, P * P]), [B, G * G, 3 * P * P]);
+      const patches = patchesOf(pixelValues, this.config.patch_size); // [B, G², 3 · P · P]
       return tf.add(this.patch_embedding.forward(patches), this.position_embedding.weight);
     });
   }

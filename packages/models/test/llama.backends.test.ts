@@ -43,6 +43,10 @@ describe.each(ARCHITECTURES)('a tiny random %s model', (architecture) => {
       rank: 3,
       alpha: 5,
     }).load(arraysUnder(expected, 'adapter/'));
+    const exported = decodeSafetensors((await lora.toPeft())['adapter_model.safetensors']).arrays;
+    expect(exported['base_model.model.model.layers.1.mlp.up_proj.lora_B.weight']).toEqual(
+      expected['adapter/layers.1.up_proj.lora_B'],
+    );
     const loss = () =>
       crossEntropy(decoder.logits(lora.forward({ inputIds: tokens.slice(0, -1) }).lastHiddenState), tokens.slice(1));
     const found = gradients(loss, lora.parameters());

@@ -21,6 +21,8 @@ export interface LlamaConfig {
   readonly max_position_embeddings: number;
   readonly rope_theta: number;
   readonly rope_scaling?: RopeScalingConfig;
+  /** In Qwen3-VL: how many pairs of a head's channels turn with a token's time, row and column. */
+  readonly mrope_section?: readonly number[];
   readonly rms_norm_eps: number;
   /** Whether the embeddings also give the logits. */
   readonly tie_word_embeddings: boolean;
@@ -98,3 +100,6 @@ export function parseLlamaConfig(json: unknown): LlamaConfig {
     mlp_bias: config.mlp_bias && model_type === 'llama',
   };
 }
+
+/** The name that a layer or a weight of a {@link Llama} has in a checkpoint, where `model` lies at `modelPath`. */
+export const checkpointName = (path: string, modelPath = 'model'): string => path.replace(/^model(?=\.)/, modelPath);

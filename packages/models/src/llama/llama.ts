@@ -10,7 +10,6 @@ import {
   parameter,
   rmsNorm,
   rope,
-  ropeTable,
   type StepSpan,
   tidy,
 } from '@vtg/core';
@@ -20,7 +19,8 @@ import { PretrainedNetwork } from '../weights/pretrained-network.js';
 import { StoredEmbedding, StoredLinear } from '../weights/stored-layers.js';
 import { branchesOf } from './branches.js';
 import type { LlamaConfig } from './config.js';
-import { ropeScalingOf } from './rope-scaling.js';
+import { deepstackOf, type PlacedVideo, withVisualTokens } from './placed-video.js';
+import { rotaryPositions } from './positions.js';
 
 /** What a {@link Llama} reads: `N` tokens, as one sequence or as several that are packed with no padding. */
 export interface LlamaInputs {
@@ -33,6 +33,8 @@ export interface LlamaInputs {
    * the branches of a tree in depth-first order. Default: one sequence.
    */
   readonly parents?: readonly number[];
+  /** Visual tokens that take the place of some of these tokens, for the decoder of a {@link VideoLanguageModel}. */
+  readonly videos?: readonly PlacedVideo[];
   /** The tokens that come before these. These are appended to it, unless they have `parents`. */
   readonly cache?: KeyValueCache;
   /** Whether to give every layer's output too. Default false. */
@@ -56,6 +58,8 @@ interface Pass {
   readonly ropeTable: tf.Tensor3D;
   readonly masks: Pick<AttentionInputs, 'keyMask' | 'attentionMask'>;
   readonly cache?: KeyValueCache;
+  /** The rotary position of a token that would follow the last. */
+  readonly nextPosition: number;
 }
 
 const dense = (inputDim: number, outputDim: number, bias: boolean): StoredLinear =>
@@ -199,7 +203,11 @@ export class Llama extends PretrainedNetwork {
   readonly lm_head?: StoredLinear;
 
   /** @internal Makes an empty network. {@link loadLanguageModel} gives a filled one. */
-  constructor(readonly config: LlamaConfig) {
+  constructor(
+    readonly config: LlamaConfig,
+    /** @internal Where `model` lies in the checkpoint, if the decoder is a part of a larger one. */
+    readonly modelPath?: string,
+  ) {
     super();
     const { vocab_size, hidden_size: D } = config;
     this.model = {
@@ -215,22 +223,27 @@ export class Llama extends PretrainedNetwork {
     return this.model.embed_tokens.forward(inputIds);
   }
 
-  forward({ inputIds, inputsEmbeds, parents, cache, outputHiddenStates }: LlamaInputs): LlamaOutputs {
+  forward({ inputIds, inputsEmbeds, parents, videos = [], cache, outputHiddenStates }: LlamaInputs): LlamaOutputs {
     if (!inputIds === !inputsEmbeds) throw new TypeError('Llama: give either inputIds or inputsEmbeds.');
     return tidy(() => {
-      const states = [inputsEmbeds ? tf.clone(inputsEmbeds) : this.embed(inputIds ?? [])];
+      const embeddings = inputsEmbeds ? tf.clone(inputsEmbeds) : this.embed(inputIds ?? []);
       const { N } = expectShapes(
         'Llama',
-        { inputsEmbeds: [states[0], 'N D'], parents: [parents && { shape: [parents.length] }, 'N'] },
+        { inputsEmbeds: [embeddings, 'N D'], parents: [parents && { shape: [parents.length] }, 'N'] },
         { D: this.config.hidden_size },
       );
-      const pass = this.startPass(parents ?? Array.from({ length: N }, (_, token) => token - 1), cache);
+      const states = [withVisualTokens(embeddings, videos)];
+      const pass = this.startPass(parents ?? Array.from({ length: N }, (_, token) => token - 1), videos, cache);
+      // DeepStack adds the tower's earlier features to what the first layers give.
+      const deepstack = deepstackOf(embeddings.shape, videos);
+      const after = (layers: number): tf.Tensor2D =>
+        deepstack[layers - 1] ? tf.add(states[layers], deepstack[layers - 1]) : states[layers];
       for (const [at, layer] of this.model.layers.entries()) {
-        states.push(layer.forward(states[at], pass));
+        states.push(layer.forward(after(at), pass));
         if (!outputHiddenStates) states[at].dispose();
       }
-      const lastHiddenState = this.model.norm.forward(states[states.length - 1]);
-      if (!parents) cache?.advance(N);
+      const lastHiddenState = this.model.norm.forward(after(this.model.layers.length));
+      if (!parents) cache?.advance(N, pass.nextPosition);
       return {
         lastHiddenState,
         ...(outputHiddenStates && { hiddenStates: [...states.slice(0, -1), lastHiddenState] }),
@@ -251,13 +264,12 @@ export class Llama extends PretrainedNetwork {
     );
   }
 
-  private startPass(parents: readonly number[], cache?: KeyValueCache): Pass {
-    const { head_dim, rope_theta, rope_scaling, max_position_embeddings: most } = this.config;
+  private startPass(parents: readonly number[], videos: readonly PlacedVideo[], cache?: KeyValueCache): Pass {
+    const most = this.config.max_position_embeddings;
     const [N, past] = [parents.length, cache?.length ?? 0];
     if (N === 0) throw new RangeError('Llama: there are no tokens.');
     const branches = branchesOf(parents);
-    const positions = branches.depths.map((depth) => past + depth);
-    const length = 1 + positions.reduce((a, b) => Math.max(a, b));
+    const length = past + 1 + branches.depths.reduce((a, b) => Math.max(a, b));
     if (length > most)
       throw new VtgError('TOO_LARGE', `the prompt has ${length} tokens, and the model's context length is ${most}.`);
 
@@ -266,7 +278,7 @@ export class Llama extends PretrainedNetwork {
     const runOf = (_: unknown, key: number): StepSpan =>
       branches.attentionMask[key - past] ?? { first: 0, last: N - 1 };
     const attentionMask = N > 1 ? Array.from({ length: keyMask?.shape[1] ?? N }, runOf) : undefined;
-    const scaling = rope_scaling && ropeScalingOf(rope_scaling, head_dim, rope_theta);
-    return { ropeTable: ropeTable(positions, head_dim, rope_theta, scaling), masks: { keyMask, attentionMask }, cache };
+    const positions = rotaryPositions(this.config, parents, videos, cache?.position ?? 0);
+    return { ...positions, masks: { keyMask, attentionMask }, cache };
   }
 }
