@@ -1,102 +1,77 @@
-// Times the same work on one backend, on generated batches. See docs/performance.md.
-//   pnpm bench:backends --backend native|webgpu [--threads N] [--rounds N]
-import { cpus } from 'node:os';
+// Times the same work on the native kernels, on WebGPU and on PyTorch's CUDA. It needs no network. See docs/performance.md.
+//   pnpm bench:backends [--rounds N] [--threads N] [name ...]
+import { mkdtempSync, rmSync } from 'node:fs';
+import { cpus, tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import * as tf from '@tensorflow/tfjs';
-import { F2G } from '@vtg/f2g';
-import { useFastBackend } from '@vtg/kernels';
-import { useWebGpu } from '@vtg/kernels/webgpu';
-import { block } from './speed/block.mjs';
-import { DIMS } from './speed/charades-batches.mjs';
-import { f2gStep } from './speed/f2g.mjs';
-import { ROWS } from './speed/rows.mjs';
-import { normal } from './speed/training.mjs';
-import { vslnetStep } from './speed/vslnet.mjs';
+import Table from 'cli-table3';
+import { writeSiglip } from './backends/generated-siglip.mjs';
+import { measure, whyNoCuda } from './backends/measure.mjs';
+import { ROWS as SPEED_ROWS } from './speed/rows.mjs';
 
-const { values: flags } = parseArgs({
-  options: {
-    backend: { type: 'string' },
-    threads: { type: 'string', default: '2' },
-    rounds: { type: 'string', default: '15' },
-  },
+const { values: flags, positionals: names } = parseArgs({
+  options: { threads: { type: 'string', default: '2' }, rounds: { type: 'string', default: '9' } },
+  allowPositionals: true,
 });
-const WARM_UP_ROUNDS = 3;
 
-const BACKENDS = {
-  async native() {
-    const active = await useFastBackend({ threads: Number(flags.threads) });
-    if (active.kernels === 'wasm') throw new Error(`This needs the native kernels, not the ${active.description}.`);
-    return active;
-  },
-  webgpu: useWebGpu,
-};
+const likeSpeedRow = (name) => SPEED_ROWS.find((row) => row.name === name);
+const frames = (batch) => ({ work: 'siglipFrames', options: { batch }, repeats: 1, isPretrained: true });
 
-/**
- * Sets up a row of `pnpm bench`. Those also work out a check for their twin, by synchronous reads, which WebGPU lacks in
- * Node. There is no twin here, so those reads give zeros until the row is set up.
- */
-async function withoutCheck(setUp) {
-  const backend = tf.backend();
-  const { readSync } = backend;
-  if (flags.backend === 'webgpu') {
-    backend.readSync = (dataId) => backend.tensorMap.get(dataId).values ?? new Float32Array(1);
-  }
-  try {
-    return (await setUp()).run;
-  } finally {
-    backend.readSync = readSync;
-  }
-}
-
-/** A query of 8 words on an indexed video of 30 steps, with the default model. */
-async function f2gQuery() {
-  const vectors = async (steps, dim) => ({ values: await normal([steps, dim]).data(), steps, dim });
-  const model = new F2G({ ...DIMS, seed: 0 });
-  const index = await model.index({ ...(await vectors(30, DIMS.videoDim)), step: 1, duration: 30 });
-  const query = await vectors(8, DIMS.textDim);
-  return () => index.find(query);
-}
-
-const stage1 = ROWS.find(({ name }) => name === 'f2g-step').options;
-
-/** A round of 12 steps sees each batch once. */
-const WORK = [
-  { name: 'block', repeats: 4, setUp: () => withoutCheck(block) },
-  { name: 'vslnet-step', repeats: 12, setUp: () => withoutCheck(vslnetStep) },
-  { name: 'f2g-step', repeats: 12, setUp: () => withoutCheck(() => f2gStep(stage1)) },
-  { name: 'f2g-query', repeats: 50, setUp: f2gQuery },
+/** Each row runs `work` `repeats` times a round. */
+const ROWS = [
+  { ...likeSpeedRow('block-2'), name: 'block' },
+  likeSpeedRow('vslnet-step'),
+  likeSpeedRow('f2g-step'),
+  { name: 'f2g-query', work: 'f2gQuery', repeats: 50, hasTwin: false },
+  { name: 'siglip-4', ...frames(4) },
+  { name: 'siglip-32', ...frames(32) },
 ];
 
-/** The time of one `run`, in ms. A GPU may still owe the last update, so the round ends on a read that queues behind it. */
-async function timeRound(run, repeats) {
-  const start = performance.now();
-  for (let i = 0; i < repeats; i++) await run();
-  const last = tf.fill([1], 0);
-  await last.data();
-  last.dispose();
-  return (performance.now() - start) / repeats;
+const unknown = names.find((name) => !ROWS.some((row) => row.name === name));
+if (unknown) throw new Error(`There is no row ${unknown}. The rows: ${ROWS.map((row) => row.name).join(', ')}.`);
+for (const flag of ['rounds', 'threads'])
+  if (!/^[1-9]\d*$/.test(flags[flag])) throw new Error(`--${flag} must be a whole number of at least 1.`);
+
+const short = (ms) => Number(ms.toPrecision(3));
+const spread = ([low, median, high]) => `${short(median)} (${short(low)}–${short(high)})`;
+
+/** A table with a line for each row, and a column for each side that ran. */
+function tableOf(results, sides, cellOf) {
+  const table = new Table({ head: ['name', ...sides], style: { head: [], border: [], compact: true } });
+  for (const [name, found] of results) table.push([name, ...sides.map((side) => found[side] && cellOf(found[side]))]);
+  return table.toString();
 }
 
-function medianWithQuartiles(values) {
-  const sorted = values.toSorted((a, b) => a - b);
-  const [low, median, high] = [0.25, 0.5, 0.75].map((share) => {
-    const place = share * (sorted.length - 1);
-    return Number(((sorted[Math.floor(place)] + sorted[Math.ceil(place)]) / 2).toPrecision(3));
-  });
-  return `${median} (${low}–${high})`;
+function printReport(results) {
+  const sides = Object.assign({}, ...results.values());
+  const print = (title, cellOf) => console.log(`${title}\n${tableOf(results, Object.keys(sides), cellOf)}`);
+  print(`Medians of ${flags.rounds} rounds in ms, with quartiles:`, ({ ms }) => spread(ms));
+  print('The largest relative difference from the native kernels in float32:', ({ error }) => error.toExponential(1));
+  for (const [side, { description }] of Object.entries(sides)) console.log(`${side}: ${description}.`);
+  console.log(`${cpus()[0].model}, Node ${process.version}.`);
 }
 
-if (!Object.hasOwn(BACKENDS, flags.backend)) throw new Error('--backend must be native or webgpu.');
-if (!/^[1-9]\d*$/.test(flags.rounds)) throw new Error('--rounds must be a whole number of at least 1.');
-delete process.env.VTG_DATA; // With it, the rows would load real batches.
-const { description } = await BACKENDS[flags.backend]();
-console.log(`${description}; ${cpus()[0].model}; Node ${process.version}.`);
-console.log(`Medians of ${flags.rounds} rounds in ms, with quartiles, and the first round of the warm-up.`);
-for (const { name, repeats, setUp } of WORK) {
-  const run = await setUp();
-  const times = [];
-  while (times.length < WARM_UP_ROUNDS + Number(flags.rounds)) times.push(await timeRound(run, repeats));
-  console.log(
-    `${name.padEnd(12)} ${medianWithQuartiles(times.slice(WARM_UP_ROUNDS)).padEnd(20)} ${times[0].toFixed(1)}`,
-  );
+const chosen = ROWS.filter(({ name }) => names.length === 0 || names.includes(name));
+const noCuda = whyNoCuda();
+if (noCuda) console.log(`PyTorch's CUDA is left out: ${noCuda}. VTG_PYTHON chooses the Python.`);
+const folder = mkdtempSync(join(tmpdir(), 'vtg-bench-'));
+const results = new Map();
+try {
+  const model = chosen.some((row) => row.isPretrained) && writeSiglip(join(folder, 'siglip'));
+  for (const row of chosen) {
+    console.error(`Timing ${row.name}...`);
+    const options = row.isPretrained ? { ...row.options, model } : row.options;
+    const job = { ...row, options, threads: Number(flags.threads), file: join(folder, 'shared.safetensors') };
+    const withCuda = !noCuda && row.hasTwin !== false;
+    try {
+      results.set(row.name, await measure(job, { rounds: Number(flags.rounds), withCuda, cache: folder }));
+    } catch (error) {
+      // The other rows' minutes are not lost.
+      console.error(`${row.name} failed. ${error.message}`);
+      process.exitCode = 1;
+    }
+  }
+} finally {
+  rmSync(folder, { recursive: true });
 }
+if (results.size > 0) printReport(results);
