@@ -30,13 +30,16 @@ INLINE float *take(Attention *a, Size floats) {
   return taken;
 }
 
-static int start_attention(Attention *a, Call *call) {
+static void read_attention(Attention *a, Call *call) {
   a->query = next_buffer(call), a->key = next_buffer(call), a->value = next_buffer(call), a->mask = next_buffer(call);
   a->query_runs = next_buffer(call);
   a->batch = next_size(call), a->heads = next_size(call), a->queries = next_size(call), a->keys = next_size(call);
   a->key_heads = next_size(call), a->group = a->heads / a->key_heads;
   a->dim = next_size(call), a->value_dim = next_size(call), a->causal = next_size(call);
   a->scale = next_float(call), a->draw = next_draw(call);
+}
+
+static int make_room(Attention *a, Call *call) {
   a->width = round_up(a->dim, SMALL_UNIT), a->value_width = round_up(a->value_dim, SMALL_UNIT);
   const Size keys = round_up(a->keys, 16);
   const int64_t widths = a->width + a->value_width;
@@ -128,12 +131,13 @@ INLINE Bits first_counters(const Attention *a, Size first) {
 }
 
 // A lone query, as in decoding, would leave most of a block's lanes idle. So here a vector spans a head's channels, and
-// the keys are read where they lie. Only the mask can hide a key from it.
-static void attend_alone(const Attention *a, float *out, float *saved) {
+// the keys are read where they lie. Only the mask can hide a key from it. Its scores round otherwise than those that
+// the backward pass computes, so it saves no statistics.
+static void attend_alone(const Attention *a, float *out, float *weights) {
   const Size dim = a->dim, value_dim = a->value_dim, keys = a->keys;
   const float *mask = a->mask ? a->mask + a->head / a->heads * keys : NULL, *query = a->query + a->head * dim;
   const float *key = a->key + key_offset(a, dim), *value = a->value + key_offset(a, value_dim);
-  float *weights = a->key_rows, top = LOWEST;
+  float top = LOWEST;
   for (Size j = 0; j < keys; j++, key += a->key_heads * dim) {
     weights[j] = NEGATIVE_INFINITY;
     if (mask && !mask[j]) continue;
@@ -149,7 +153,6 @@ static void attend_alone(const Attention *a, float *out, float *saved) {
     totals += weight;
   }
   const float total = sum_lanes(totals), inverse = total != 0 ? 1 / total : 0;
-  saved[0] = top, saved[1] = inverse;
   for (Size first = 0; first < value_dim; first += 4 * LANES) {
     Vec sums[4] = {0};
     for (Size j = 0, left = value_dim - first; j < keys; j++) {
@@ -163,18 +166,21 @@ static void attend_alone(const Attention *a, float *out, float *saved) {
   }
 }
 
+KERNEL(attention_alone) {
+  float *out = next_buffer(call);
+  Attention head, *a = &head;
+  read_attention(a, call);
+  float *weights = scratch(call, round_up(a->keys, LANES));
+  const Range mine = share(call, a->batch * a->heads, 1);
+  for (a->head = mine.begin; weights && a->head < mine.end; a->head++) attend_alone(a, out + a->head * a->value_dim, weights);
+}
+
 // `statistics` is [batch * heads, 2, queries]: each query's top score, and 1 over its sum of e^(score - top).
 KERNEL(attention) {
   float *out = next_buffer(call), *statistics = next_buffer(call);
   Attention head, *a = &head;
-  if (!start_attention(a, call)) return;
-  if (a->queries == 1 && !a->draw.threshold) {
-    const Range mine = share(call, a->batch * a->heads, 1);
-    for (a->head = mine.begin; a->head < mine.end; a->head++) {
-      attend_alone(a, out + a->head * a->value_dim, statistics + 2 * a->head);
-    }
-    return;
-  }
+  read_attention(a, call);
+  if (!make_room(a, call)) return;
   float *query = take(a, a->width * QUERY_BLOCK), *mixed = take(a, a->value_width * QUERY_BLOCK);
   float *scores = take(a, SCORE_BLOCK);
   const Draw draw = a->draw;
@@ -250,7 +256,8 @@ KERNEL(attention_gradient) {
   float *d_query = next_buffer(call), *d_key = next_buffer(call), *d_value = next_buffer(call);
   const float *dy = next_buffer(call), *y = next_buffer(call), *statistics = next_buffer(call);
   Attention head, *a = &head;
-  if (!start_attention(a, call)) return;
+  read_attention(a, call);
+  if (!make_room(a, call)) return;
   const Size width = a->width, value_width = a->value_width, padded_keys = round_up(a->keys, 16);
   float *d_key_rows = take(a, padded_keys * width), *d_value_rows = take(a, padded_keys * value_width);
   float *query = take(a, width * QUERY_BLOCK), *query_rows = take(a, width * QUERY_BLOCK);

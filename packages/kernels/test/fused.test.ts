@@ -138,6 +138,19 @@ describe('each fused kernel agrees with its portable form', () => {
     }),
   );
 
+  test('the gradient of a lone query is right where one key takes all its weight', () =>
+    expectAgreement({
+      runs: ['VtgAttention'],
+      shapes: [
+        [3, 1, 48],
+        [3, 9, 48],
+        [3, 9, 5],
+      ],
+      op: ([query, key, value]) =>
+        vtg.attention({ query: vtg.stopGradient(query), key: vtg.stopGradient(key), value, scale: 1e5 }),
+      seed: 1,
+    }));
+
   test('attention over more keys than the kept scratch memory holds', () =>
     expectAgreement({
       runs: ['VtgAttention'],

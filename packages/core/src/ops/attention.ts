@@ -91,7 +91,7 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
   const [result, ...forGradient] = runFused(
     'VtgAttention',
     { query, key, value },
-    { mask: keyMask, heads, keyHeads, scale, causal, attentionMask, draw },
+    { mask: keyMask, heads, keyHeads, scale, causal, attentionMask, draw, needsGradient: tf.engine().isTapeOn() },
     (): tf.Tensor3D[] => {
       const flags = keepFlags(keyMask);
       let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);

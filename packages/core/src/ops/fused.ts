@@ -42,6 +42,7 @@ export interface FusedKernels {
       causal: boolean;
       attentionMask?: readonly StepSpan[];
       draw?: DropoutDraw;
+      needsGradient?: boolean;
     };
   };
   VtgCharacteristic: { inputs: 'x'; optional: never; attrs: { knots: number; spacing: number } };

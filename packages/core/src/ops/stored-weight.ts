@@ -21,7 +21,8 @@ function expectMatrix(shape: readonly number[], dtype: WeightType): asserts shap
  * gradient, is not among a module's parameters, and outlives any `tidy` until it is disposed.
  *
  * With `int8`, the native and wasm kernels round the input of `linear` to 8 bits too, row by row, and multiply whole
- * numbers. That moves a result by about 1% of its typical size. Other backends keep the matrix as float32.
+ * numbers. That moves a result by about 1% of its typical size, or by 2% with relaxed SIMD, whose inputs have 7 bits.
+ * Other backends keep the matrix as float32.
  *
  * @example
  * const weight = StoredWeight.from({ shape: [2, 16], values: new Float32Array(32).fill(0.5) }, 'int8');

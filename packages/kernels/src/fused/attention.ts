@@ -51,6 +51,11 @@ export const attention: Fused<'VtgAttention'> = {
   name: 'VtgAttention',
   forward(launcher, tensors, attrs) {
     const { inputs, numbers, work, result, statistics } = layOut(tensors, attrs);
+    if (!attrs.needsGradient && !attrs.draw && result[0][1] === 1) {
+      const out = launcher.allocate(result[0]);
+      launcher.run('attention_alone', work, [[out, result[1]], ...inputs], numbers);
+      return [out];
+    }
     const outputs = [result, statistics].map(([shape, size]) => [launcher.allocate(shape), size] as const);
     launcher.run('attention', work, [...outputs, ...inputs], numbers);
     return outputs.map(([tensor]) => tensor);

@@ -5,6 +5,7 @@ export const KERNELS = [
   'add_squares',
   'arithmetic',
   'attention',
+  'attention_alone',
   'attention_gradient',
   'characteristic',
   'characteristic_gradient',

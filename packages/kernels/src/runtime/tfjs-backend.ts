@@ -12,7 +12,10 @@ const PRIORITY = 2;
 
 export interface BackendOptions {
   readonly wasmPath?: string;
-  /** Whether to try for a shared heap. Copies to and from one are slower, so only wasm threads are worth it. */
+  /**
+   * Whether to try for a shared heap. Copies to and from one are slower, so only the wasm kernels get it. They do on one
+   * thread too, since a later call may ask for more.
+   */
   readonly shared: boolean;
 }
 

@@ -90,7 +90,7 @@ export class Pool {
     control[HEAP_PAGES] = heapPages;
     control[TRAPPED] = 0;
     control[UNFINISHED] = count;
-    // The last task stays here. It is never the smaller one, so its time tells how long the others may take.
+    // The last task stays here. It is about as large as the others, so its time tells how long they may take.
     Atomics.store(control, UNCLAIMED, count - 1);
     const awake = this.workers - Atomics.load(control, SLEEPERS);
     if (awake < count - 1) Atomics.notify(control, UNCLAIMED, count - 1 - awake);
