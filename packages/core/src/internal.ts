@@ -9,7 +9,7 @@ export { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType } from './io/flo
 export type { Versioned } from './io/migrate.js';
 export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
 export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './io/versioned-json.js';
-export { expectAnswering, expectTextEncoder, expectVideoEncoder, modelOptions } from './model/card.js';
+export { expectAnswering, expectTextEncoder, expectVideoEncoder, modelOptions, trainedDtype } from './model/card.js';
 export { modelCardSchema } from './model/checkpoint.js';
 export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/migrations.js';
 export { needsLanguageModel } from './model/needs.js';

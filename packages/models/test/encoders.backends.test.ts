@@ -1,7 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { gradients, Module, train } from '@vtg/core';
-import { BertModel, Lora, SiglipTextModel, SiglipVisionModel } from '@vtg/models';
-import { expect, test } from 'vitest';
+import { weightMemory } from '@vtg/core/internal';
+import { BertModel, Lora, openEncoder, SiglipTextModel, SiglipVisionModel } from '@vtg/models';
+import { expect, test, vi } from 'vitest';
 import { arraysUnder } from '../../../test/fixture-arrays.js';
 import { expectBertParity, expectSiglipParity } from './encoder-parity.js';
 import bertReference from './fixtures/bert.safetensors';
@@ -10,6 +11,15 @@ import { sourceOf } from './memory-files.js';
 
 const FILES = import.meta.glob('./fixtures/{bert,siglip}/**/*.{json,safetensors}', { eager: true, import: 'default' });
 const [TINY_BERT, TINY_SIGLIP] = ['bert', 'siglip'].map((name) => sourceOf(arraysUnder(FILES, `./fixtures/${name}/`)));
+
+test("an encoder reports the type that it loads, which is by default the backend's", async () => {
+  using load = vi.spyOn(BertModel, 'load');
+  const encoder = await openEncoder(TINY_BERT);
+  await encoder.encode(['door']);
+  const { dtype } = (await load.mock.results[0].value).embeddings.word_embeddings.weight;
+  await encoder.unload();
+  expect([encoder.dtype, dtype]).toEqual(weightMemory().hold ? ['int8', 'int8'] : ['f32', 'f32']);
+});
 
 test('a tiny BERT gives what Transformers gives', () => expectBertParity(TINY_BERT, bertReference, 1e-4));
 

@@ -108,6 +108,23 @@ describe('a cancelled index goes on, and equals an unbroken one', () => {
     }
   });
 
+  test('for a File that is cancelled at its words, which come after all its frames', async () => {
+    const [clip, stop] = [countingEncoder({ size: 32, step: 0.5 }), new AbortController()];
+    const finder = await createFinder({ clip, text: countingEncoder({ id: 'words' }), cache: folderWith() });
+    const [file, cues] = [new File([readFileSync(moving)], 'up.mp4'), [{ start: 0, end: 4, text: 'door' }]];
+    const onProgress = ({ reads }) => reads === 'words' && stop.abort('enough');
+    await expect(finder.index(file, { cues, signal: stop.signal, onProgress })).rejects.toBe('enough');
+    expect(clip.count).toBe(whole.count);
+    async function index() {
+      clip.count = 0;
+      return { bytes: (await finder.index(file, { cues })).toBytes(), count: clip.count };
+    }
+    const [resumed, afresh] = [await index(), await index()];
+    // A journal never has the last batch.
+    expect(resumed).toEqual({ bytes: afresh.bytes, count: whole.count % 4 || 4 });
+    expect(afresh.count).toBe(whole.count);
+  });
+
   test('in an extraction', async () => {
     const [cache, out, stop] = [folderWith(), at('features'), new AbortController()];
     const clip = countingEncoder({ size: 32, step: 0.5 });

@@ -1,10 +1,12 @@
-import { readdirSync } from 'node:fs';
+import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { decodeSafetensors } from '@vtg/core';
 import { openFeatures } from '@vtg/core/node';
 import { createFinder } from '@vtg/pipeline';
 import { extractFeatures } from '@vtg/pipeline/node';
 import { describe, expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { TINY_SIGLIP } from '../../models/test/tiny-encoders.js';
 import { countingEncoder, encodedSteps } from './counting-encoder.js';
 import { ffmpeg, makeVideo } from './make-video.js';
 import { vtg } from './run-vtg.js';
@@ -101,6 +103,20 @@ test('extraction skips too, and is done again only to be more exact', async () =
   }
   expect(counts).toEqual([1, 0, 1, 0, 5, 0, 0]);
   expect((await (await openFeatures(out)).read('blue')).steps).toBe(5);
+});
+
+test('features that are made again to be more exact in one way stay as exact in the other', async () => {
+  const [cache, path] = [folderWith(), makeVideo(at('white.mp4'), [['white', 5]])];
+  const asked = [{ dtype: 'f32' }, { skipSimilar: false }];
+  const files = [];
+  for (const order of [asked, asked.toReversed()]) {
+    const out = folderWith();
+    for (const options of order)
+      await extractFeatures([path], { clip: TINY_SIGLIP, out, cache, threads: 1, ...options });
+    files.push(decodeSafetensors(readFileSync(join(out, 'white.safetensors'))));
+  }
+  expect([files[0].metadata.dtype, files[0].metadata.skipSimilar]).toEqual(['f32', undefined]);
+  expect(files[1]).toEqual(files[0]);
 });
 
 test('--no-skip-similar reaches both commands', async () => {

@@ -39,11 +39,11 @@ export function version1() {
   return { folder, file };
 }
 
-/** `vtg train` and `vtg predict` in a copy of the files. Paths are given by flag, from its folder. The release ran in f32. */
-export function commands(dtype = 'f32') {
+/** `vtg train` and `vtg predict` in a copy of the files. Paths are given by flag, from its folder. */
+export function commands(dtype) {
   const { file } = version1();
   const flags = (named) => Object.entries(named).flatMap(([flag, name]) => [`--${flag}`, file(name)]);
-  const common = ['--threads', '1', '--dtype', dtype, ...flags({ cache: 'cache' })];
+  const common = ['--threads', '1', ...(dtype ? ['--dtype', dtype] : []), ...flags({ cache: 'cache' })];
   const data = { train: 'train.jsonl', val: 'val.jsonl', features: 'features', text: 'glove.txt' };
   return {
     file,

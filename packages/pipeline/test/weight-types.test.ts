@@ -1,5 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
-import { decodeCheckpoint } from '@vtg/core';
+import { decodeCheckpoint, decodeSafetensors, encodeCheckpoint } from '@vtg/core';
 import { WEIGHT_TYPES } from '@vtg/core/internal';
 import { BertModel } from '@vtg/models';
 import { createFinder } from '@vtg/pipeline';
@@ -85,16 +85,64 @@ test('vtg extract takes --dtype, and adds to a folder that another type began', 
   expect(await loads()).toEqual(['f32', 'bf16']);
 });
 
-test('a run is begun with one type, resumed with another, and used with a third', async () => {
+test.each([
+  ['captions', 'a.jsonl', (word) => toLines([{ vid: 'a', captions: ['door', word] }])],
+  ['subtitles', 'a.srt', (word) => SUBTITLES.replace('book', word)],
+])('features of %s that have changed keep their type, unless another is asked for', async (_, name, contents) => {
+  const loads = watchLoads();
+  const folder = folderWith();
+  const written = [];
+  for (const [word, dtype] of [['book', 'f32'], ['door'], ['book', 'bf16'], ['door'], ['book', 'int8']]) {
+    writeFileSync(`${folder}/${name}`, contents(word));
+    const options = { text: TINY_BERT, step: 2, out: `${folder}/out`, cache: folder, threads: 1, dtype };
+    await extractFeatures([`${folder}/${name}`], options);
+    written.push(decodeSafetensors(readFileSync(`${folder}/out/a.safetensors`)).metadata.dtype);
+  }
+  expect(written).toEqual(['f32', 'f32', 'bf16', 'bf16', 'int8']);
+  expect(await loads()).toEqual(written);
+});
+
+test('a run goes on with its own type and refuses another, and its checkpoint takes any', async () => {
   const loads = watchLoads();
   const { train, predict, file } = await generatedCase();
   const text = changed(TINY_BERT, { 'config_sentence_transformers.json': null, 'sentence_bert_config.json': null });
-  await vtg(train({ text, dtype: 'f32' }));
-  await vtg(train({ text, dtype: 'int8', epochs: 2, resume: true }));
-  const answers = parseLines(await vtg(predict({ dtype: 'bf16' })));
-  expect(await loads()).toEqual(['f32', 'int8', 'bf16']);
+  await vtg(train({ text, dtype: 'bf16' }));
+  await expect(vtg(train({ text, dtype: 'int8', epochs: 2, resume: true }))).rejects.toThrow(
+    'cannot go on with other settings: dtype was bf16, and is now int8.',
+  );
+  await loads();
+  // With another cache, the queries are encoded again.
+  await vtg(train({ text, epochs: 2, resume: true, cache: folderWith() }));
+  await vtg(predict());
+  const answers = parseLines(await vtg(predict({ dtype: 'int8' })));
+  expect(await loads()).toEqual(['bf16', 'bf16', 'int8']);
   expect([readLines(file('run/log.jsonl')).length, answers.length]).toEqual([2, readLines(file('test.jsonl')).length]);
-  expect(JSON.stringify(decodeCheckpoint(readFileSync(file('run/model.safetensors'))).card)).not.toContain('dtype');
+});
+
+test("a finder runs at its checkpoint's type, or at f32 if that records none, unless it is given one", async () => {
+  const folder = folderWith({ 'a.srt': SUBTITLES, 'b.srt': SUBTITLES });
+  const file = (name) => `${folder}/${name}`;
+  const text = changed(TINY_BERT, { 'config_sentence_transformers.json': null, 'sentence_bert_config.json': null });
+  await extractFeatures([folder], { text, out: file('features'), cache: file('cache'), threads: 1 });
+  const queries = ['a', 'b'].map((vid, qid) => ({
+    qid,
+    vid,
+    query: 'book',
+    duration: 10,
+    relevant_windows: [[4, 10]],
+  }));
+  writeFileSync(file('queries.jsonl'), toLines(queries));
+  const { train } = await generatedCase();
+  const inputs = { train: file('queries.jsonl'), val: undefined, features: file('features') };
+  await vtg(train({ ...inputs, text, dtype: 'bf16', out: file('run') }));
+  const model = readFileSync(file('run/model.safetensors'));
+  const { card, weights } = decodeCheckpoint(model);
+  const untyped = encodeCheckpoint({ card: { ...card, text: { ...card.text, dtype: undefined } }, weights });
+
+  const loads = watchLoads();
+  for (const options of [{ model }, { model: untyped }, { model, dtype: 'int8' }])
+    await (await finderOf({ ...options, text })).index({ cues: CUES });
+  expect(await loads()).toEqual(['bf16', 'f32', 'int8']);
 });
 
 test('an ONNX export runs in f32, and says so if another type was asked for', async () => {

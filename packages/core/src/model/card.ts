@@ -5,6 +5,7 @@ import { fitPreprocessing } from '../data/preprocess.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
 import { similarity } from '../data/similarity.js';
 import type { TextEncoder } from '../encoder-contracts.js';
+import type { WeightType } from '../ops/packing.js';
 import type { ModelCard } from './checkpoint.js';
 import { isSameEncoder } from './encoder-id.js';
 import { expectFingerprint, fingerprintOf } from './fingerprint.js';
@@ -82,10 +83,13 @@ export async function fitModelCard({
       source: features.source,
       duration: usualDuration(examples),
     },
-    text: { id: text.id, dim: text.dim, fingerprint: await fingerprintOf(text) },
+    text: { id: text.id, dim: text.dim, dtype: text.dtype, fingerprint: await fingerprintOf(text) },
     preprocessing: { ...(await fitPreprocessing(videosOf(examples, features), data)), similarity: similar },
   };
 }
+
+/** The type of weights that a model was trained over. Version 1 records none, as it had only float32. */
+export const trainedDtype = ({ text }: ModelCard): WeightType => text.dtype ?? 'f32';
 
 /** Throws if a checkpoint comes from a stage before training on queries. */
 export function expectAnswering({ stage }: ModelCard): void {

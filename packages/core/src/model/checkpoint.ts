@@ -5,6 +5,7 @@ import { dataSchema, encoderSettingsSchema, featureSourceSchema } from '../data/
 import type { EncoderSettings } from '../encoder-contracts.js';
 import { unchanged } from '../io/migrate.js';
 import { decodeVersioned, encodeVersioned } from '../io/versioned.js';
+import { WEIGHT_TYPES, type WeightType } from '../ops/packing.js';
 import type { Weights } from '../train/contracts.js';
 import { validate } from '../validate.js';
 import { shareableCard } from './shareable.js';
@@ -40,6 +41,8 @@ export interface ModelCard {
     readonly location?: string;
     readonly array?: string;
     readonly settings?: EncoderSettings;
+    /** The type of a pretrained encoder's weights in training. None means `f32`. */
+    readonly dtype?: WeightType;
     /** For token features: digests that tell which sentence each training query's are of. */
     readonly sentences?: Readonly<Record<string, string>>;
     /** What version 1 had in their place: a digest of the text of some training queries, by ID. */
@@ -82,6 +85,7 @@ export const modelCardSchema: z.ZodType<ModelCard> = z.object({
     location: name,
     array: name,
     settings: encoderSettingsSchema.optional(),
+    dtype: z.enum(WEIGHT_TYPES).optional(),
   }),
   preprocessing: dataSchema
     .omit({ crop: true, batchSize: true, byVideo: true })
@@ -92,8 +96,8 @@ const FORMAT = {
   name: 'checkpoint',
   key: 'vtg.model',
   version: 2,
-  // Version 2 adds the checksum and the encoders' settings. The paths and words of version 1 are still of use to its
-  // owner, so they go only when it is written again.
+  // Version 2 adds the checksum and the encoders' settings and type. The paths and words of version 1 are still of use
+  // to its owner, so they go only when it is written again.
   migrations: { 1: unchanged },
   schema: modelCardSchema,
 };

@@ -1,7 +1,8 @@
+import { VtgError } from '@vtg/metrics';
 import type { ModelDefinition } from '../contracts.js';
 import type { Sources } from '../data/examples.js';
 import { checkSentences } from '../data/sentences.js';
-import { expectTextEncoder, expectVideoEncoder, fitModelCard } from '../model/card.js';
+import { expectTextEncoder, expectVideoEncoder, fitModelCard, trainedDtype } from '../model/card.js';
 import type { ModelCard } from '../model/checkpoint.js';
 import { naming } from '../validate.js';
 import type { Plan } from './plan.js';
@@ -14,11 +15,11 @@ interface Context {
   readonly splits: Splits;
 }
 
-/** Throws unless the run that goes on, or `init`, was made with these encoders. */
+/** Throws unless the run that goes on, or `init`, was made with these encoders. Only `init` may have had another type of weights. */
 export async function expectSameEncoders(
   where: string,
   earlier: ModelCard,
-  { needs }: Plan,
+  { needs, record }: Plan,
   { sources: { features, text }, splits }: Context,
 ): Promise<void> {
   const [{ video, duration }] = splits.training;
@@ -27,6 +28,12 @@ export async function expectSameEncoders(
     expectVideoEncoder(earlier, { dim, encoder: features.encoder, step: features.step });
     if (needs === 'queries' && earlier.stage === undefined) await expectTextEncoder(earlier, text);
   });
+  const [began, now] = [trainedDtype(earlier), text.dtype ?? 'f32'];
+  if (record && began !== now)
+    throw new VtgError(
+      'MISMATCH',
+      `${where} cannot go on with other settings: dtype was ${began}, and is now ${now}. Start a new run with --init.`,
+    );
 }
 
 /** The stages before the run's last that neither it nor `init` has trained. */

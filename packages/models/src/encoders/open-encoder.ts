@@ -9,7 +9,7 @@ import { unitLength } from '../text/pooling.js';
 import { extraModule, readTextSettings, type TextSettings } from '../text/sentence-settings.js';
 import { readTokenizer, TOKENIZER_FILES } from '../text/tokenizer.js';
 import { hasWeights } from '../weights/files.js';
-import { checkDtype, DEFAULT_DTYPE } from '../weights/options.js';
+import { checkDtype, expectedDtype } from '../weights/options.js';
 import { CALIBRATIONS } from './calibrations.js';
 import { digestOfJson } from './digest.js';
 import type { Adapter, Networks } from './networks.js';
@@ -35,7 +35,10 @@ export interface PretrainedEncoder extends TextEncoder, Partial<Omit<FrameEncode
 export interface OpenEncoderOptions {
   /** In place of the model's own. */
   readonly settings?: EncoderSettings;
-  /** The type in which its matrices are stored: see {@link LoadOptions.dtype}. An ONNX export runs in float32. */
+  /**
+   * The type in which its matrices are stored: see {@link LoadOptions.dtype}. The default is that of the backend that is
+   * active when it is opened, or `int8` if none is. An ONNX export runs in float32.
+   */
   readonly dtype?: WeightType;
   /** Awaited before weights are loaded, as to start a backend. */
   readonly prepare?: () => Promise<void>;
@@ -52,7 +55,7 @@ async function obstacleOf(files: ModelFiles, type: string): Promise<string | und
   return (await hasWeights(files)) ? undefined : 'it has no model.safetensors';
 }
 
-async function networksOf(files: ModelFiles, { settings, dtype, prepare, onnx }: OpenEncoderOptions) {
+async function networksOf(files: ModelFiles, dtype: WeightType, { settings, prepare, onnx }: OpenEncoderOptions) {
   if (!(await files.has('config.json'))) throw new Error('a model needs a config.json, and there is none.');
   const type = String((await readJson(files, 'config.json')).model_type);
   const obstacle = await obstacleOf(files, type);
@@ -76,7 +79,7 @@ async function networksOf(files: ModelFiles, { settings, dtype, prepare, onnx }:
 /**
  * An encoder's ID, and what is known of it. The ID's first digest covers what sets the scale of the cosines, and is the
  * whole ID in files of version 1, so what goes into it must not change. The second covers all that changes a result,
- * but the type of the weights.
+ * except the type of the weights.
  */
 async function identify(
   files: ModelFiles,
@@ -124,7 +127,9 @@ export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions
         { cause },
       );
     });
-  const { networks, tokenizer, isAdapted } = await opening(() => networksOf(files, options));
+  // Caches are keyed by it before any network is loaded, so it is settled now.
+  const dtype = options.dtype ?? (await expectedDtype());
+  const { networks, tokenizer, isAdapted } = await opening(() => networksOf(files, dtype, options));
   const settings = await opening(() => readTextSettings(files, networks.positions, options.settings ?? {}));
   const identity = await opening(() => identify(files, networks, tokenizer, settings));
 
@@ -135,7 +140,7 @@ export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions
     ...identity,
     dim: networks.dim,
     location: files.location,
-    dtype: isAdapted ? 'f32' : (options.dtype ?? DEFAULT_DTYPE),
+    dtype: isAdapted ? 'f32' : dtype,
     settings: Object.keys(overrides).length > 0 ? overrides : undefined,
     encode: (texts) => text.encode(texts, 'query'),
     encodePassages: (texts, { signal } = {}) => text.encode(texts, 'passage', signal),

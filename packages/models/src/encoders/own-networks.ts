@@ -8,7 +8,6 @@ import { readPreprocessing } from '../image/preprocessing.js';
 import { parseSiglipConfig, SiglipTextModel, SiglipVisionModel } from '../siglip.js';
 import { unitLength } from '../text/pooling.js';
 import { weightFiles, weightHashes } from '../weights/files.js';
-import { defaultDtype } from '../weights/options.js';
 import { expectRoomFor } from '../weights/room.js';
 import { digestOfJson } from './digest.js';
 import type { FrameNetwork, Networks, TextNetwork } from './networks.js';
@@ -16,7 +15,7 @@ import type { FrameNetwork, Networks, TextNetwork } from './networks.js';
 interface OwnOptions {
   /** The model's `tokenizer.json`. */
   readonly tokenizer: Record<string, unknown>;
-  readonly dtype?: WeightType;
+  readonly dtype: WeightType;
   /** Awaited before any weight is loaded. */
   readonly prepare?: () => Promise<void>;
 }
@@ -90,7 +89,7 @@ async function siglip(files: ModelFiles, json: unknown, { tokenizer, dtype }: Ow
   async function load(signal?: AbortSignal): Promise<FrameNetwork> {
     // Queries follow the frames. Their tower must not be refused only after the download and the indexing.
     const towers = [() => new SiglipVisionModel(vision), () => new SiglipTextModel(text)];
-    expectRoomFor(towers, dtype ?? defaultDtype(), files.machine?.memory);
+    expectRoomFor(towers, dtype, files.machine?.memory);
     const tower = await SiglipVisionModel.load(files, { dtype, signal });
     const stack = (frames: readonly Float32Array[]): tf.Tensor4D =>
       tf.stack(frames.map((values) => tf.tensor3d(values, [3, size, size]))) as tf.Tensor4D;

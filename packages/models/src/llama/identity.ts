@@ -29,8 +29,8 @@ export interface IdentityParts {
 }
 
 /**
- * `type@first-second`. The second digest covers all that changes a result, but the type of the weights. The first is all that checkpoints of
- * version 1 hold, so it must never change.
+ * `type@first-second`. The second digest covers all that changes a result, except the type of the weights. The first
+ * is all that checkpoints of version 1 hold, so it must never change.
  */
 export async function identityOf({ config, samples, hashes, chat }: IdentityParts): Promise<string> {
   const { model_type, rope_theta, rope_scaling, rms_norm_eps, num_attention_heads, num_key_value_heads } = config;

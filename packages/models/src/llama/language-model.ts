@@ -1,9 +1,9 @@
-import type { Chat, EncodedText, LanguageModel } from '@vtg/core';
+import type { Chat, EncodedText, LanguageModel, WeightType } from '@vtg/core';
 import type { ModelFiles } from '../hub/model-files.js';
 import { readJson } from '../hub/read.js';
 import { weightHashes } from '../weights/files.js';
 import { planLoading } from '../weights/load.js';
-import type { LoadOptions } from '../weights/options.js';
+import { defaultDtype, type LoadOptions } from '../weights/options.js';
 import { type ChatKind, createChat, type MarkedChat, readChatFiles } from './chat.js';
 import { checkpointName, type LlamaConfig, parseLlamaConfig } from './config.js';
 import { identityOf } from './identity.js';
@@ -16,6 +16,7 @@ export class LoadedModel implements LanguageModel<Llama> {
   constructor(
     readonly id: string,
     readonly location: string,
+    readonly dtype: WeightType,
     readonly decoder: Llama,
     readonly chat: Chat,
   ) {}
@@ -45,17 +46,18 @@ export async function loadDecoder(
   plan: DecoderPlan,
   files: ModelFiles,
   options?: LoadOptions,
-): Promise<{ id: string; decoder: Llama; chat: MarkedChat }> {
+): Promise<{ id: string; dtype: WeightType; decoder: Llama; chat: MarkedChat }> {
   const { name, config, modelPath } = plan;
   const namesOf = (path: string): string[] => [checkpointName(path, modelPath)];
-  const load = planLoading({ name, create: () => new Llama(config, modelPath), namesOf }, files, options);
+  const dtype = options?.dtype ?? defaultDtype();
+  const load = planLoading({ name, create: () => new Llama(config, modelPath), namesOf }, files, { ...options, dtype });
   const chatFiles = await readChatFiles(files, plan);
   const chat = await createChat(chatFiles, plan);
   plan.check?.(chat);
   const { network: decoder, samples } = await load();
   try {
     const id = await identityOf({ config, samples, hashes: await weightHashes(files), chat: chatFiles });
-    return { id, decoder, chat };
+    return { id, dtype, decoder, chat };
   } catch (error) {
     decoder.dispose();
     throw error;
@@ -68,6 +70,6 @@ export async function loadDecoder(
  */
 export async function loadLanguageModel(files: ModelFiles, options?: LoadOptions): Promise<LanguageModel<Llama>> {
   const config = parseLlamaConfig(await readJson(files, 'config.json'));
-  const { id, decoder, chat } = await loadDecoder({ name: config.model_type, config }, files, options);
-  return new LoadedModel(id, files.location, decoder, chat);
+  const { id, dtype, decoder, chat } = await loadDecoder({ name: config.model_type, config }, files, options);
+  return new LoadedModel(id, files.location, dtype, decoder, chat);
 }

@@ -82,8 +82,8 @@ export async function loadVideoLanguageModel(files: ModelFiles, options?: LoadOp
   const { type, id: towerId, ...architecture } = await describe(files);
   const check = (chat: MarkedChat): void => expectMarkers(chat, architecture.layout);
   const plan = { ...architecture.decoder, name: `${type}-text`, multimodal: true, check };
-  const { id, decoder, chat } = await loadDecoder(plan, files, options);
+  const { id, dtype, decoder, chat } = await loadDecoder(plan, files, options);
   const prompt: VideoLanguageModel['prompt'] = (video, { duration } = {}) =>
     videoPrompt({ ...architecture, towerId, chat }, video, duration);
-  return Object.assign(new LoadedModel(id, files.location, decoder, chat), { towerId, prompt });
+  return Object.assign(new LoadedModel(id, files.location, dtype, decoder, chat), { towerId, prompt });
 }

@@ -1,9 +1,10 @@
+import * as tf from '@tensorflow/tfjs';
 import type { WeightType } from '@vtg/core';
 import { WEIGHT_TYPES, weightMemory } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 
 /** The fastest type on our kernels. */
-export const DEFAULT_DTYPE: WeightType = 'int8';
+const DEFAULT_DTYPE: WeightType = 'int8';
 
 /** How a pretrained network is loaded. */
 export interface LoadOptions {
@@ -31,3 +32,10 @@ export function checkDtype(dtype: unknown): void {
 
 /** The default on the active backend. Where weights are widened anyway, rounding them would only cost time and accuracy. */
 export const defaultDtype = (): WeightType => (weightMemory().hold ? DEFAULT_DTYPE : 'f32');
+
+/** The default for a network that is loaded later. It starts no backend, and with none it expects our kernels. */
+export async function expectedDtype(): Promise<WeightType> {
+  if (!tf.getBackend()) return DEFAULT_DTYPE;
+  await tf.ready();
+  return defaultDtype();
+}

@@ -49,7 +49,7 @@ const cacheOption = (): Option =>
 const dtypeOption = (): Option =>
   new Option(
     '--dtype <type>',
-    "the type of a pretrained model's weights: f32 is exact, and int8 the fastest and smallest (default: int8)",
+    "the type of a pretrained model's weights: f32 is exact, and int8 the fastest and smallest (default: a run's or checkpoint's own, or int8)",
   ).choices(['f32', 'bf16', 'int8']);
 
 function sourceOptions(command: Command): Command {

@@ -1,6 +1,6 @@
 import { dirname } from 'node:path';
 import { checkExamples, type Example, type Found, findAll, loadModel, type ModelCard, Rng } from '@vtg/core';
-import { expectAnswering, expectVideoEncoder, naming, needsLanguageModel } from '@vtg/core/internal';
+import { expectAnswering, expectVideoEncoder, naming, needsLanguageModel, trainedDtype } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { holding, locateText, textFlag } from '../encoders/node/text-source.js';
 import { builtInModels } from '../models.js';
@@ -62,7 +62,8 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
 
   await startBackend(flags);
   const annotations = await readAnnotations(flags.queries, flags);
-  const text = await openQueryEncoder(location, flags, isLanguageModel, { ...card.text, model: places.text });
+  const stored = { ...card.text, model: places.text, dtype: trainedDtype(card) };
+  const text = await openQueryEncoder(location, flags, isLanguageModel, stored);
   using _text = holding(text);
   if (location === card.text.location) expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));

@@ -1,4 +1,4 @@
-import { type FeatureStore, joinFeatures, type ModelCard } from '@vtg/core';
+import { type FeatureStore, joinFeatures, type ModelCard, type WeightType } from '@vtg/core';
 import { openFeatures } from '@vtg/core/node';
 import { VtgError } from '@vtg/metrics';
 import { openTextSource, type TextFlags, type TextSource } from '../encoders/node/text-source.js';
@@ -58,15 +58,16 @@ export async function openVideoFeatures(flags: SourceFlags, trained?: ModelCard[
 /**
  * Opens the text encoder at a place.
  *
- * @param stored - How it was opened before, if it was. That fills in its revision, its settings and its array.
+ * @param stored - How it was opened before, if it was. That fills in its revision, its settings, its array and its type.
  */
 export function openQueryEncoder(
   location: string,
   flags: SourceFlags,
   isLanguageModel: boolean,
-  stored: StoredEncoder & { readonly array?: string } = {},
+  stored: StoredEncoder & { readonly array?: string; readonly dtype?: WeightType } = {},
 ): Promise<TextSource> {
   const options = withEncoderFlags(flags);
   const { model = location, settings } = reopening(stored, location, options.textSettings);
-  return openTextSource(model, flags.textArray ?? stored.array, { ...options, settings }, isLanguageModel);
+  const dtype = flags.dtype ?? stored.dtype;
+  return openTextSource(model, flags.textArray ?? stored.array, { ...options, settings, dtype }, isLanguageModel);
 }

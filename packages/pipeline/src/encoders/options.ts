@@ -7,7 +7,7 @@ export interface RuntimeOptions {
   readonly cache?: string;
   /**
    * The type in which a model's weights are stored: `int8`, the default and the fastest, `bf16`, or `f32`, which is exact.
-   * What was made with one type can be used with another.
+   * What was made with one type can be used with another. A checkpoint's default is the type that it was trained with.
    */
   readonly dtype?: WeightType;
   /** In Node. Default: one a core, up to 8. */

@@ -1,3 +1,4 @@
+import type { WeightType } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
@@ -76,15 +77,21 @@ export async function extractCaptions(
     warn(`Videos with no usable caption, whose features are zeros: ${blank.length}, first at ${blank[0]}.`);
   if (changed > 0) warn(`Videos whose captions have changed, and whose features are replaced: ${changed}.`);
 
-  async function* remaining(): AsyncGenerator<Clips> {
-    for await (const video of readClips(inputs, step)) if (pending.has(video.video)) yield video;
+  const storedDtypes = new Map<string, WeightType | undefined>();
+  for (const video of pending) storedDtypes.set(video, (await folder.recipeFor(video, encoder)).storedDtype);
+  async function* remaining(storedDtype?: WeightType): AsyncGenerator<Clips> {
+    for await (const clips of readClips(inputs, step))
+      if (pending.has(clips.video) && storedDtypes.get(clips.video) === storedDtype) yield clips;
   }
   let made = 0;
-  for await (const [{ video, digest, count }, vectors] of captionFeatures(remaining(), encoder, signal)) {
-    signal?.throwIfAborted();
-    await folder.write(video, vectors, { source: digest, dtype: encoder.dtype });
-    made += count;
-    onProgress?.({ unit: 'clips', done: made, total: clips });
+  for (const storedDtype of new Set(storedDtypes.values())) {
+    const maker = await encoders.get(model, settings, storedDtype);
+    for await (const [{ video, digest, count }, vectors] of captionFeatures(remaining(storedDtype), maker, signal)) {
+      signal?.throwIfAborted();
+      await folder.write(video, vectors, { source: digest, dtype: maker.dtype });
+      made += count;
+      onProgress?.({ unit: 'clips', done: made, total: clips });
+    }
   }
   return { written: pending.size, kept: done, failed: [] };
 }

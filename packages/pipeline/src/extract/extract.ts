@@ -37,7 +37,9 @@ export async function extractFeatures(inputs: readonly string[], options: Extrac
       'INVALID_ARGUMENT',
       `${captions[0]} is no video by its name, and files of captions need a command of their own.`,
     );
-  const encoders = new Encoders((model, settings) => openPretrained(model, { ...options, settings }));
+  const encoders = new Encoders((model, settings, storedDtype) =>
+    openPretrained(model, { ...options, settings }, storedDtype),
+  );
   const extract = captions.length > 0 ? extractCaptions : extractVideos;
   return extract(inputs, options, encoders).finally(() => encoders.dispose());
 }

@@ -38,6 +38,16 @@ interface Making {
   readonly skipSimilar?: boolean;
 }
 
+/** The types are listed from the most exact. */
+const isLessExact = (type: WeightType, other: WeightType): boolean =>
+  WEIGHT_TYPES.indexOf(type) > WEIGHT_TYPES.indexOf(other);
+
+/** How exact a file's features are. The first release wrote neither key, and encoded every frame in float32. */
+const exactnessOf = ({ dtype, skipSimilar }: Readonly<Record<string, string>>) => ({
+  dtype: WEIGHT_TYPES.find((type) => type === dtype) ?? 'f32',
+  skipSimilar: Boolean(skipSimilar),
+});
+
 /** A folder that gets one file of features for each video. Each is written atomically. */
 export class FeatureFolder {
   constructor(
@@ -107,11 +117,23 @@ export class FeatureFolder {
   }
 
   /** Whether the user has asked for more exact features than those with this metadata. A default asks for nothing. */
-  private wantsBetter({ dtype = 'f32', skipSimilar }: Readonly<Record<string, string>>): boolean {
-    if (skipSimilar && this.options.skipSimilar === false) return true;
-    // The types are listed from the most exact.
-    const rank = (type: string): number => WEIGHT_TYPES.indexOf(type as WeightType);
-    return rank(dtype) > rank(this.options.dtype ?? dtype);
+  private wantsBetter(metadata: Readonly<Record<string, string>>): boolean {
+    const { dtype, skipSimilar } = exactnessOf(metadata);
+    return (skipSimilar && this.options.skipSimilar === false) || isLessExact(dtype, this.options.dtype ?? dtype);
+  }
+
+  /**
+   * How to make a video's features, so that no default leaves them less exact than the file that they replace. There is a
+   * `storedDtype` if that file's type is more exact than the encoder's.
+   */
+  async recipeFor(video: string, encoder: TextEncoder): Promise<{ storedDtype?: WeightType; skipSimilar: boolean }> {
+    const { skipSimilar = true } = this.options;
+    const old = await readFile(this.file(video))
+      .then((bytes) => exactnessOf(decodeSafetensors(bytes).metadata))
+      .catch(() => undefined);
+    if (!old) return { skipSimilar };
+    const storedDtype = isLessExact(encoder.dtype ?? 'f32', old.dtype) ? old.dtype : undefined;
+    return { storedDtype, skipSimilar: skipSimilar && old.skipSimilar };
   }
 
   /**

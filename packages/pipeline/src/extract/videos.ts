@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { statSync } from 'node:fs';
 import { parse } from 'node:path';
-import type { FeatureSource, FrameEncoder } from '@vtg/core';
+import type { FeatureSource, FrameEncoder, TextEncoder, WeightType } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { DEFAULT_CLIP } from '../encoders/defaults.js';
@@ -45,7 +45,7 @@ async function filesByName(
   return files;
 }
 
-/** Of all that decides a file's features, but the encoder and the step. */
+/** Of all that decides a file's features, except the encoder and the step. */
 async function digestOf(file: string, reads: Reads, language?: string): Promise<string> {
   const beside = reads === 'words' && !isSubtitleName(file) ? await sidecarsOf(file) : [];
   const parts = await Promise.all([
@@ -62,7 +62,7 @@ export async function extractVideos(
   options: ExtractOptions,
   encoders: Encoders,
 ): Promise<Extracted> {
-  const { text, clip, language, skipSimilar = true, signal, onProgress, onWarning = warnOnConsole } = options;
+  const { text, clip, language, signal, onProgress, onWarning = warnOnConsole } = options;
   const reads = text === undefined ? 'frames' : 'words';
   const failed: VtgError[] = [];
   const passOver = (error: Error): undefined => {
@@ -77,12 +77,13 @@ export async function extractVideos(
     text ?? clip,
     (text && options.textSettings) || undefined,
   );
-  const encoder = await (reads === 'frames' ? encoders.getForFrames(model, settings) : encoders.get(model, settings));
+  const open = (storedDtype?: WeightType): Promise<TextEncoder> =>
+    encoders[reads === 'frames' ? 'getForFrames' : 'get'](model, settings, storedDtype);
+  const encoder = await open();
   const usualStep = reads === 'frames' ? (encoder as FrameEncoder).step : undefined;
   const step = options.step ?? (await folder.manifest())?.step ?? usualStep ?? DEFAULT_STEP;
   using _lock = await folder.claim(reads, encoder, step);
 
-  const reading: Reading = { [reads]: async () => encoder, step };
   const platform = nodePlatform(options, { remembers: false });
   const counts = { written: 0, kept: 0 };
   onProgress?.({ unit: 'videos', done: 0, total: files.size });
@@ -90,7 +91,11 @@ export async function extractVideos(
     const read = async () => {
       const digest = await naming(file, () => digestOf(file, reads, language));
       if ((await folder.sourceOf(name)) === digest) return 'kept';
-      return { digest, ...(await readSource(file, reading, { language, skipSimilar, signal, onWarning }, platform)) };
+      const { storedDtype, skipSimilar } = await folder.recipeFor(name, encoder);
+      const maker = await open(storedDtype);
+      const reading: Reading = { [reads]: async () => maker, step };
+      const index = await readSource(file, reading, { language, skipSimilar, signal, onWarning }, platform);
+      return { ...index, digest, dtype: maker.dtype, skipSimilar };
     };
     const fresh = await read().catch(passOver);
     if (fresh === 'kept') counts.kept++;
@@ -98,8 +103,8 @@ export async function extractVideos(
       await folder.write(name, fresh.tracks[0], {
         source: fresh.digest,
         duration: fresh.duration,
-        dtype: encoder.dtype,
-        skipSimilar: reads === 'frames' && skipSimilar,
+        dtype: fresh.dtype,
+        skipSimilar: reads === 'frames' && fresh.skipSimilar,
       });
       counts.written++;
     }

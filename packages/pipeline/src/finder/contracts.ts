@@ -6,6 +6,7 @@ import type {
   ModelCard,
   ModelDefinition,
   TextEncoder,
+  WeightType,
 } from '@vtg/core';
 import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import type { Moment, Span } from '@vtg/metrics';
@@ -174,7 +175,7 @@ export interface Input {
 
 /** All that differs between Node and a browser. */
 export interface Platform {
-  openEncoder(model: string, settings: EncoderSettings): Promise<PretrainedEncoder>;
+  openEncoder(model: string, settings: EncoderSettings, storedDtype?: WeightType): Promise<PretrainedEncoder>;
   openInput(source: Exclude<Source, Transcript>, signal?: AbortSignal): Promise<Input>;
   readCheckpoint(model: string): Promise<{ bytes: Uint8Array; path?: string }>;
   /** What opens a checkpoint's text encoder here, and the encoder that made its features. */

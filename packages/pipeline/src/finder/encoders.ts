@@ -1,4 +1,4 @@
-import type { EncodedText, EncoderSettings, FrameEncoder, TextEncoder } from '@vtg/core';
+import type { EncodedText, EncoderSettings, FrameEncoder, TextEncoder, WeightType } from '@vtg/core';
 import { isVtgError, VtgError } from '@vtg/metrics';
 import type { PretrainedEncoder } from '@vtg/models';
 import { LRUCache } from 'lru-cache';
@@ -82,24 +82,34 @@ export function forQueries(encoder: TextEncoder): TextEncoder {
 /** The encoders of one finder, each opened once. Those of the user stay the user's. */
 export class Encoders {
   private readonly opened = new Map<string, PretrainedEncoder>();
-  private readonly open: (model: string, settings: EncoderSettings) => Promise<PretrainedEncoder>;
+  private readonly open: (
+    model: string,
+    settings: EncoderSettings,
+    storedDtype?: WeightType,
+  ) => Promise<PretrainedEncoder>;
 
   constructor(open: Encoders['open']) {
-    const openOnce: Encoders['open'] = async (model, settings) => {
-      const encoder = await open(model, settings);
+    const openOnce: Encoders['open'] = async (model, settings, storedDtype) => {
+      const encoder = await open(model, settings, storedDtype);
       // One model under two names is held in memory once.
-      if (!this.opened.has(encoder.id)) this.opened.set(encoder.id, encoder);
-      return this.opened.get(encoder.id) as PretrainedEncoder;
+      const key = `${encoder.id} ${encoder.dtype}`;
+      if (!this.opened.has(key)) this.opened.set(key, encoder);
+      return this.opened.get(key) as PretrainedEncoder;
     };
     this.open = pMemoize(openOnce, { cacheKey: JSON.stringify });
   }
 
-  async get(choice: EncoderChoice, settings: EncoderSettings = {}): Promise<TextEncoder> {
-    return typeof choice === 'string' ? this.open(choice, settings) : choice;
+  /** @param storedDtype - The type of earlier work. It is used unless the option `dtype` names one. */
+  async get(choice: EncoderChoice, settings: EncoderSettings = {}, storedDtype?: WeightType): Promise<TextEncoder> {
+    return typeof choice === 'string' ? this.open(choice, settings, storedDtype) : choice;
   }
 
-  async getForFrames(choice: EncoderChoice, settings?: EncoderSettings): Promise<FrameEncoder> {
-    const encoder = await this.get(choice, settings);
+  async getForFrames(
+    choice: EncoderChoice,
+    settings?: EncoderSettings,
+    storedDtype?: WeightType,
+  ): Promise<FrameEncoder> {
+    const encoder = await this.get(choice, settings, storedDtype);
     if (readsFrames(encoder)) return encoder;
     throw new VtgError(
       'MODEL_UNAVAILABLE',
@@ -109,7 +119,7 @@ export class Encoders {
 
   /** The one with this very ID, if it has been opened. */
   find(id: string): TextEncoder | undefined {
-    return this.opened.get(id);
+    return [...this.opened.values()].find((encoder) => encoder.id === id);
   }
 
   async dispose(): Promise<void> {

@@ -6,7 +6,16 @@ import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { languageName, parseLanguage } from '../subtitles/language.js';
 import { regroupCues } from '../subtitles/regroup.js';
 import type { Media } from '../video/contracts.js';
-import type { FinderOptions, IndexingOptions, Input, Memo, Platform, Source, Transcript } from './contracts.js';
+import type {
+  FinderOptions,
+  IndexingOptions,
+  Input,
+  Journal,
+  Memo,
+  Platform,
+  Source,
+  Transcript,
+} from './contracts.js';
 import { advising, isSetupFault } from './encoders.js';
 import { CHANGE_VERSION } from './frame-change.js';
 import { frameVectors } from './frame-vectors.js';
@@ -100,13 +109,14 @@ async function remembered(
   return track;
 }
 
+/** The frames' track, and its journal, which is of use until the whole index is made. */
 async function frameTrack(
   input: Input,
   media: Media,
   encoder: FrameEncoder,
   time: TimeBase,
   options: Options,
-): Promise<Track> {
+): Promise<{ track: Track; journal?: Journal }> {
   const { skipSimilar = true } = options;
   const job: Job = {
     reads: 'frames',
@@ -117,9 +127,7 @@ async function frameTrack(
   const journal = await input.journal?.(keyOf(job));
   const make = (watch: Watch): Promise<Vectors> =>
     frameVectors(media, encoder, time, { ...watch, skipSimilar, journal });
-  const track = await remembered(input.memo, job, options, make);
-  await journal?.remove();
-  return track;
+  return { track: await remembered(input.memo, job, options, make), journal };
 }
 
 export function wordTrack(
@@ -184,9 +192,10 @@ async function readInput(
   const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
   const time = timeBaseOf(duration, reading.step ?? framesBy?.step ?? DEFAULT_STEP);
   const readWords = await planWords(reading, { cues, memo }, options.language ?? own?.language);
-  const tracks: Track[] = [];
-  if (media && framesBy) tracks.push(await frameTrack(input, media, framesBy, time, options).catch(offerWords));
+  const frames = media && framesBy && (await frameTrack(input, media, framesBy, time, options).catch(offerWords));
+  const tracks = frames ? [frames.track] : [];
   if (readWords) tracks.push(await readWords(time, options));
+  await frames?.journal?.remove();
   const notes = media?.hasSound && !readWords && !given.cues ? [reading.words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
   return { duration, step: time.step, tracks, cues, notes, memo };
 }

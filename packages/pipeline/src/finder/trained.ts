@@ -10,7 +10,7 @@ import {
   type TextEncoder,
   windowed,
 } from '@vtg/core';
-import { expectAnswering, expectVideoEncoder, needsLanguageModel } from '@vtg/core/internal';
+import { expectAnswering, expectVideoEncoder, needsLanguageModel, trainedDtype } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { ensureBackend } from '../encoders/backend.js';
 import { reopening } from '../encoders/stored.js';
@@ -35,11 +35,12 @@ const invalid = (message: string): VtgError => new VtgError('INVALID_ARGUMENT', 
  * @param known.shared - The model's text encoder, if that also made them.
  */
 async function featureEncoder(
-  { video }: ModelCard,
+  card: ModelCard,
   { clip, frames }: FinderOptions,
   encoders: Encoders,
   { place, shared }: { place?: string; shared?: TextEncoder },
 ): Promise<{ reads: FeatureSource['reads']; encoder: TextEncoder }> {
+  const { video } = card;
   if ((video.parts?.length ?? 1) > 1)
     throw new VtgError(
       'UNSUPPORTED',
@@ -56,10 +57,8 @@ async function featureEncoder(
       : 'the model does not name the encoder that made its features';
     throw invalid(`${lack}. If it reads frames, give it with --clip, or the option clip.`);
   }
-  return {
-    reads,
-    encoder: await (reads === 'frames' ? encoders.getForFrames(model, settings) : encoders.get(model, settings)),
-  };
+  const open = reads === 'frames' ? 'getForFrames' : 'get';
+  return { reads, encoder: await encoders[open](model, settings, trainedDtype(card)) };
 }
 
 /** The longest beginning of a query that has at most `most` tokens. */
@@ -120,7 +119,7 @@ export async function trained(
         'UNSUPPORTED',
         'the model was trained on stored token features, so it cannot read a new sentence.',
       );
-    const textEncoder = own ?? (await encoders.get(choice.model, choice.settings));
+    const textEncoder = own ?? (await encoders.get(choice.model, choice.settings, trainedDtype(card)));
     const text = own || typeof choice.model !== 'string' ? textEncoder : forQueries(textEncoder);
     const shared = isSameEncoder(card.video.encoder, card.text.id) ? textEncoder : undefined;
     const { reads, encoder } = await featureEncoder(card, options, encoders, { place: places.features, shared });

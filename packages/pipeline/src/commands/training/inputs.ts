@@ -1,5 +1,6 @@
 import { basename, isAbsolute } from 'node:path';
 import type { FeatureStore, NeededInputs, TrainingInputs } from '@vtg/core';
+import { trainedDtype } from '@vtg/core/internal';
 import { type Annotation, VtgError } from '@vtg/metrics';
 import { locateText, type TextSource, textFlag } from '../../encoders/node/text-source.js';
 import type { StoredEncoder } from '../../encoders/stored.js';
@@ -50,7 +51,8 @@ export class FlagInputs implements Disposable {
     const [train, val] = [await read(flags.train), await read(flags.val)];
     if (!location) return { features, train, val, durations: await readDurations(flags) };
     // A checkpoint from before the stage on queries has no text encoder.
-    const trained = earlier && earlier.stage === undefined && { ...earlier.text, model: earlier.text.location };
+    const trained = earlier &&
+      earlier.stage === undefined && { ...earlier.text, model: earlier.text.location, dtype: trainedDtype(earlier) };
     const stored = trained || (await makerOf(features, location, flags));
     this.text = await openQueryEncoder(location, flags, isLanguageModel, stored);
     await expectKnownSentences([...(train ?? []), ...(val ?? [])], this.text, flags);

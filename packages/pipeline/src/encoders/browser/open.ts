@@ -1,3 +1,4 @@
+import type { WeightType } from '@vtg/core';
 import { fetchModelFiles, type PretrainedEncoder } from '@vtg/models';
 import { onnxAdapter } from '../../onnx/adapter.js';
 import { browserHost } from '../../onnx/browser.js';
@@ -5,7 +6,11 @@ import { encoderOf } from '../encoder-of.js';
 import type { OpenTextModelOptions } from '../options.js';
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder's URL. It has the ID that it has in Node. */
-export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
+export async function openPretrained(
+  model: string,
+  options: OpenTextModelOptions,
+  storedDtype?: WeightType,
+): Promise<PretrainedEncoder> {
   const { hub, onDownload } = options;
-  return encoderOf(await fetchModelFiles(model, { hub, onDownload }), onnxAdapter(browserHost), options);
+  return encoderOf(await fetchModelFiles(model, { hub, onDownload }), onnxAdapter(browserHost), options, storedDtype);
 }

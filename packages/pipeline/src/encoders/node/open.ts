@@ -1,5 +1,6 @@
 import { existsSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
+import type { WeightType } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { isModelName, type PretrainedEncoder } from '@vtg/models';
 import { checkDtype } from '@vtg/models/internal';
@@ -35,9 +36,13 @@ function unhidden(model: string): string {
 }
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
-export async function openPretrained(model: string, options: OpenTextModelOptions): Promise<PretrainedEncoder> {
+export async function openPretrained(
+  model: string,
+  options: OpenTextModelOptions,
+  storedDtype?: WeightType,
+): Promise<PretrainedEncoder> {
   checkDtype(options.dtype);
   const { threads, cache, hub, onDownload, onWarning = warnOnConsole } = options;
   const files = await openModelFiles(unhidden(model), { onDownload, onWarning, cache, hub });
-  return encoderOf(files, onnxAdapter(nodeHost(threads)), options);
+  return encoderOf(files, onnxAdapter(nodeHost(threads)), options, storedDtype);
 }

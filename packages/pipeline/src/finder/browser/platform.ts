@@ -11,7 +11,7 @@ const onHub = (location?: string): string | undefined => (location && isModelNam
 export function browserPlatform(options: RuntimeOptions): Platform {
   const openBlob = blobOpener();
   return {
-    openEncoder: (model, settings) => openPretrained(model, { ...options, settings }),
+    openEncoder: (model, settings, storedDtype) => openPretrained(model, { ...options, settings }, storedDtype),
     async openInput(source, signal) {
       if (typeof source === 'string')
         throw new VtgError('INVALID_ARGUMENT', 'index: a browser has no paths. Give a File, a Blob or bytes.');

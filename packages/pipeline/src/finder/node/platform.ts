@@ -1,4 +1,5 @@
 import { existsSync } from 'node:fs';
+import { trainedDtype } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
 import { cacheFolder } from '@vtg/models/node';
@@ -19,7 +20,7 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
   const { cache, onWarning = warnOnConsole } = options;
   const openBlob = blobOpener();
   return {
-    openEncoder: (model, settings) => openPretrained(model, { ...options, settings }),
+    openEncoder: (model, settings, storedDtype) => openPretrained(model, { ...options, settings }, storedDtype),
     async openInput(source, signal) {
       if (typeof source !== 'string')
         return openBlob(source, async (file) =>
@@ -33,7 +34,8 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
     },
     readCheckpoint,
     locateEncoders: (card, checkpoint) => locateEncoders(card, { checkpoint, cache }),
-    async openText(location, { text }, isLanguageModel) {
+    async openText(location, card, isLanguageModel) {
+      const { text } = card;
       if (!existsSync(location) && !isModelName(location))
         throw new VtgError(
           'NOT_FOUND',
@@ -41,7 +43,12 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
         );
       if (!isLanguageModel && (!existsSync(location) || isModelFolder(location))) return undefined;
       const { openTextSource } = await import('../../encoders/node/text-source.js');
-      return openTextSource(location, text.array, options, isLanguageModel);
+      return openTextSource(
+        location,
+        text.array,
+        { ...options, dtype: options.dtype ?? trainedDtype(card) },
+        isLanguageModel,
+      );
     },
   };
 }
