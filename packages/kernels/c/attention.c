@@ -108,7 +108,8 @@ static int is_unseen(const Attention *a, Size first_query, Size first_key, Size 
 // The queries come scaled. Keys that they may not see score -Infinity.
 static void score_block(const Attention *a, float *scores, const float *query_columns, Size first_query,
                         Size first_key, Size count) {
-  small_product(scores, count, QUERY_BLOCK, a->key_rows + first_key * a->width, a->width, 1, query_columns, a->dim, 0);
+  const Size queries = least(a->queries - first_query, QUERY_BLOCK);
+  small_columns(scores, count, queries, QUERY_BLOCK, a->key_rows + first_key * a->width, a->width, 1, query_columns, a->dim, 0);
   for (Size j = 0; a->causal && j < count; j++) {
     const Size too_early = a->positions[first_key + j] - (first_query + a->keys - a->queries);
     if (too_early > 0) fill(scores + j * QUERY_BLOCK, least(too_early, QUERY_BLOCK), NEGATIVE_INFINITY);
@@ -218,7 +219,7 @@ KERNEL(attention) {
         tops[v] = top, totals[v] = totals[v] * shrink + total;
       }
       const float *values = a->value_rows + j0 * a->value_width;
-      small_product(mixed, a->value_dim, QUERY_BLOCK, values, 1, a->value_width, scores, count, 1);
+      small_columns(mixed, a->value_dim, queries, QUERY_BLOCK, values, 1, a->value_width, scores, count, 1);
     }
 
     float *saved = statistics + 2 * a->head * a->queries + first;
@@ -293,7 +294,7 @@ KERNEL(attention_gradient) {
         score_block(a, weights, query, first, j0, count);
         const float *values = a->value_rows + j0 * value_width;
         const int32_t *positions = a->positions + j0;
-        small_product(d_scores, count, QUERY_BLOCK, values, value_width, 1, upstream, a->value_dim, 0);
+        small_columns(d_scores, count, queries, QUERY_BLOCK, values, value_width, 1, upstream, a->value_dim, 0);
         for (Size v = 0, i = 0; i < queries; v++, i += LANES) {
           const Vec top = load(saved + i, queries - i), inverse = load(saved + a->queries + i, queries - i);
           const Bits counters = first_counters(a, first + i);
@@ -304,7 +305,7 @@ KERNEL(attention_gradient) {
             store_all(d_scores + at, (kept * load_all(d_scores + at) - weight * averages[v]) * scale);
           }
         }
-        small_product(d_columns, a->dim, QUERY_BLOCK, a->key_rows + j0 * width, 1, width, d_scores, count, 1);
+        small_columns(d_columns, a->dim, queries, QUERY_BLOCK, a->key_rows + j0 * width, 1, width, d_scores, count, 1);
         small_product(d_key_rows + j0 * width, count, width, d_scores, QUERY_BLOCK, 1, query_rows, queries, 1);
         small_product(d_value_rows + j0 * value_width, count, value_width, weights, QUERY_BLOCK, 1, upstream_rows,
                       queries, 1);

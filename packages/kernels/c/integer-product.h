@@ -1,68 +1,16 @@
-// Floats times an int8 weight. Each input row is rotated as the weight's rows were, and rounded to whole numbers with a
-// step of its own. Their sums are exact, so a row's result depends neither on the other rows nor on the tiling.
+// Rounded inputs times an int8 weight. The sums are exact, so a row's result depends neither on the other rows nor on
+// how the work is cut.
 #pragma once
-#include "call.h"
-#include "integer.h"
 #include "projection.h"
+#include "rounding.h"
 
 enum {
-  PASSES = DOTS_BYTES ? 1 : 2,          // Over each word of weights.
-  INPUT_WORDS = PASSES * BLOCK_WORDS,   // Of one block of one row.
-  STRIP = INTEGER_VECTORS * LANES,      // The outputs of a tile.
+  STRIP = INTEGER_VECTORS * LANES, // The outputs of a tile.
   // About this much of the inputs and of the weight are multiplied at a time, so that both stay in the second cache.
   CACHED_INPUT_BYTES = 400 << 10,
   CACHED_WEIGHT_BYTES = 200 << 10,
   PREFETCH_BYTES = 1024,
 };
-
-// Rounded inputs, as [tile][block][row of the tile][INPUT_WORDS], with each row's step.
-typedef struct {
-  Word *words;
-  float *steps;
-  Size blocks;
-} Inputs;
-
-INLINE Word *input_row(const Inputs *inputs, Size row) {
-  return inputs->words + (row / INTEGER_ROWS * inputs->blocks * INTEGER_ROWS + row % INTEGER_ROWS) * INPUT_WORDS;
-}
-
-// Gives the largest size. Sizes are compared as whole numbers, among which NaN is the largest, so that it is passed on.
-static float rotate_row(float *rotated, const float *x, Size columns) {
-  Flags top = {0};
-  for (Size at = 0; at < columns; at += PACKED_BLOCK) {
-    Vec block[BLOCK_VECTORS];
-    if (columns - at < PACKED_BLOCK) copy_padded(rotated + at, PACKED_BLOCK, x + at, columns - at), x = rotated;
-    UNROLL for (int v = 0; v < BLOCK_VECTORS; v++) block[v] = load_all(x + at + v * LANES);
-    rotate_block(block);
-    UNROLL for (int v = 0; v < BLOCK_VECTORS; v++) {
-      store_all(rotated + at + v * LANES, block[v]);
-      top = larger_integers(top, (Flags)absolute(block[v]));
-    }
-  }
-  UNROLL for (int gap = 1; gap < LANES; gap *= 2) top = larger_integers(top, (Flags)partner_lanes((Vec)top, gap));
-  return ((Vec)top)[0];
-}
-
-static void round_row(const Inputs *inputs, Size row, const float *x, Size columns, float *rotated) {
-  const float top = rotate_row(rotated, x, columns), inverse = top > 1e-30f ? INPUT_LEVELS / top : 0;
-  const float rounder = 12582912.0f + INPUT_ZERO; // Adding 1.5 * 2^23 leaves the nearest integer in the low bits.
-  inputs->steps[row] = top / INPUT_LEVELS;
-  Word *to = input_row(inputs, row);
-  for (Size block = 0; block < inputs->blocks; block++, rotated += PACKED_BLOCK, to += INTEGER_ROWS * INPUT_WORDS) {
-    UNROLL for (int word = 0; word < BLOCK_WORDS; word += LANES) {
-      Bits levels[4];
-      UNROLL for (int byte = 0; byte < 4; byte++) {
-        levels[byte] = (Bits)(load_all(rotated + byte * BLOCK_WORDS + word) * inverse + rounder);
-      }
-      if (DOTS_BYTES) {
-        store_words(to + word, (levels[0] & 255) | (levels[1] & 255) << 8 | (levels[2] & 255) << 16 | levels[3] << 24);
-      } else {
-        store_words(to + word, (levels[0] & 0xffff) | levels[2] << 16);
-        store_words(to + BLOCK_WORDS + word, (levels[1] & 0xffff) | levels[3] << 16);
-      }
-    }
-  }
-}
 
 // A strip's vector that lies past the weight's last row repeats the one that holds it, and is not stored.
 INLINE const Word *strip_vector(const Stored *weight, Size column, int v) {
@@ -85,8 +33,7 @@ static void widen_strip(Word *to, const Stored *weight, Size column) {
 typedef struct {
   const Projection *projection;
   const Inputs *inputs;
-  Size first_row;         // Of the inputs, among the projection's rows.
-  Size row, rows, column; // The tile's place among the inputs, how many rows are left, and its first output.
+  Size row, rows, column; // The tile's first row, how many rows are left, and its first output.
   const Word *widened;    // From `widen_strip`, or NULL.
 } IntegerTile;
 
@@ -94,7 +41,7 @@ typedef struct {
 INLINE void sum_integer_tile(const IntegerTile *tile, int height, int is_widened) {
   const Projection *p = tile->projection;
   const Size outputs = p->weight.rows, column = tile->column, blocks = tile->inputs->blocks;
-  float *out = p->out + (tile->first_row + tile->row) * outputs + column;
+  float *out = p->out + tile->row * outputs + column;
   const Word *heads[INTEGER_VECTORS], *inputs = input_row(tile->inputs, tile->row), *widened = tile->widened;
   Bits sums[INTEGER_ROWS][INTEGER_VECTORS];
   UNROLL for (int v = 0; v < INTEGER_VECTORS; v++) {
@@ -140,38 +87,46 @@ __attribute__((noinline)) static void run_integer_tile(const IntegerTile *tile) 
   else sum_integer_tile(tile, 1, 0);
 }
 
-static void project_integers(Call *call, const Projection *p) {
-  const Size depth = p->weight.columns, outputs = p->weight.rows, blocks = blocks_of(depth);
-  // A part rounds all the rows that it multiplies, so the parts share the outputs only if the rows are few.
-  Range rows = {0, p->rows}, columns = {0, outputs};
-  if (p->rows >= 48 * call->parts) rows = share(call, p->rows, INTEGER_ROWS);
-  else columns = share(call, outputs, STRIP);
-
-  const Size turns = 1 + (int64_t)(rows.end - rows.begin) * blocks * INPUT_WORDS * 4 / CACHED_INPUT_BYTES;
-  const Size most_rows = round_up((rows.end - rows.begin + turns - 1) / turns, INTEGER_ROWS);
-  const Size strip_words = blocks * INPUT_WORDS * STRIP, input_words = most_rows * blocks * INPUT_WORDS;
-  const Size strips = 1 + CACHED_WEIGHT_BYTES / (4 * strip_words);
-  const int widens = !DOTS_BYTES && most_rows > 2 * INTEGER_ROWS;
-  float *rotated = scratch(call, (int64_t)blocks * PACKED_BLOCK + input_words + widens * strips * strip_words + most_rows);
-  if (!rotated) return;
-  Word *words = (Word *)rotated + blocks * PACKED_BLOCK, *widened = words + input_words;
-  const Inputs inputs = {words, (float *)widened + widens * strips * strip_words, blocks};
-
-  for (Size first = rows.begin; first < rows.end; first += most_rows) {
-    const Size count = least(rows.end - first, most_rows);
-    // A tile's spare rows are multiplied too, but never stored.
-    for (Size row = 0; row < count; row++) round_row(&inputs, row, p->x + (first + row) * depth, depth, rotated);
-    for (Size begin = columns.begin; begin < columns.end; begin += strips * STRIP) {
-      const Size end = least(columns.end, begin + strips * STRIP);
-      for (Size j = begin; widens && j < end; j += STRIP) widen_strip(widened + (j - begin) / STRIP * strip_words, &p->weight, j);
-      for (Size row = 0; row < count; row += INTEGER_ROWS) {
-        IntegerTile tile = {p, &inputs, first, row, count - row, begin, widens ? widened : NULL};
-        for (; tile.column < end; tile.column += STRIP) {
-          run_integer_tile(&tile);
-          if (widens) tile.widened += strip_words;
-        }
-        finish_projection(p, (Range){first + row, first + least(count, row + INTEGER_ROWS)}, (Range){begin, end});
-      }
+// `widened` is room for the strips as `widen_strip` gives them, or NULL to widen them in each tile.
+static void multiply_integers(const Projection *p, const Inputs *inputs, Range rows, Range columns, Word *widened) {
+  const Size strip_words = inputs->blocks * INPUT_WORDS * STRIP;
+  for (Size j = columns.begin; widened && j < columns.end; j += STRIP) {
+    widen_strip(widened + (j - columns.begin) / STRIP * strip_words, &p->weight, j);
+  }
+  for (Size row = rows.begin; row < rows.end; row += INTEGER_ROWS) {
+    IntegerTile tile = {p, inputs, row, rows.end - row, columns.begin, widened};
+    for (; tile.column < columns.end; tile.column += STRIP) {
+      run_integer_tile(&tile);
+      if (widened) tile.widened += strip_words;
     }
+    finish_projection(p, (Range){row, least(rows.end, row + INTEGER_ROWS)}, columns);
+  }
+}
+
+// The rows are cut into bands, and the parts share the strips of all bands. Without `inputs.words`, each part first
+// rounds all the rows, which for a few is quicker than a call of `round_rows`.
+static void project_integers(Call *call, const Projection *p, Inputs inputs) {
+  const Size depth = p->weight.columns, outputs = p->weight.rows, row_words = inputs.blocks * INPUT_WORDS;
+  const Size bands = 1 + (int64_t)p->rows * row_words * 4 / CACHED_INPUT_BYTES;
+  const Size band_rows = round_up((p->rows + bands - 1) / bands, INTEGER_ROWS);
+  const Size strips = (outputs + STRIP - 1) / STRIP, most_strips = 1 + CACHED_WEIGHT_BYTES / (4 * row_words * STRIP);
+  const Size widened_words = !DOTS_BYTES && p->rows > 2 * INTEGER_ROWS ? most_strips * row_words * STRIP : 0;
+  const Size own_rows = inputs.words ? 0 : round_up(p->rows, INTEGER_ROWS);
+  float *memory = scratch(call, widened_words + inputs.blocks * PACKED_BLOCK + (int64_t)own_rows * (row_words + 1));
+  if (!memory) return;
+  if (own_rows) {
+    float *rotated = memory + widened_words;
+    inputs.words = (Word *)rotated + inputs.blocks * PACKED_BLOCK;
+    inputs.steps = (float *)inputs.words + own_rows * row_words;
+    for (Size row = 0; row < p->rows; row++) round_row(&inputs, row, p->x + row * depth, depth, rotated);
+  }
+
+  const Range mine = share(call, bands * strips, 1);
+  for (Size at = mine.begin, count; at < mine.end; at += count) {
+    const Size row = at / strips * band_rows, strip = at % strips;
+    count = least(least(mine.end - at, strips - strip), most_strips);
+    const Range rows = {row, least(p->rows, row + band_rows)};
+    const Range columns = {strip * STRIP, least(outputs, (strip + count) * STRIP)};
+    multiply_integers(p, &inputs, rows, columns, widened_words ? (Word *)memory : NULL);
   }
 }

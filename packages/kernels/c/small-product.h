@@ -24,12 +24,18 @@ INLINE void small_tile(float *out, Size width, const float *a, Size row_step, Si
 }
 
 // out[rows, width] = (or, with `adds`, +=) a · b[depth, width], where a(i, k) is a[i * row_step + k * depth_step].
-// `rows` is rounded up to SMALL_ROWS, and `width` is a multiple of LANES.
-INLINE void small_product(float *out, Size rows, Size width, const float *a, Size row_step, Size depth_step,
+// `rows` is rounded up to SMALL_ROWS, and `width` is a multiple of LANES. Only the vectors that hold the first `columns`
+// columns are computed.
+INLINE void small_columns(float *out, Size rows, Size columns, Size width, const float *a, Size row_step, Size depth_step,
                           const float *b, Size depth, int adds) {
   for (Size i = 0; i < rows; i += SMALL_ROWS, out += SMALL_ROWS * width, a += SMALL_ROWS * row_step) {
     Size j = 0;
-    for (; j + 2 * LANES <= width; j += 2 * LANES) small_tile(out + j, width, a, row_step, depth_step, b + j, depth, adds, 2);
-    if (j < width) small_tile(out + j, width, a, row_step, depth_step, b + j, depth, adds, 1);
+    for (; j + LANES < columns; j += 2 * LANES) small_tile(out + j, width, a, row_step, depth_step, b + j, depth, adds, 2);
+    if (j < columns) small_tile(out + j, width, a, row_step, depth_step, b + j, depth, adds, 1);
   }
+}
+
+INLINE void small_product(float *out, Size rows, Size width, const float *a, Size row_step, Size depth_step,
+                          const float *b, Size depth, int adds) {
+  small_columns(out, rows, width, width, a, row_step, depth_step, b, depth, adds);
 }

@@ -46,12 +46,34 @@ static void project_few_rows(Call *call, const Projection *p, Range columns) {
   }
 }
 
-KERNEL(stored_linear) {
+INLINE Projection next_projection(Call *call) {
   Projection p;
   p.out = next_buffer(call), p.x = next_buffer(call), p.bias = next_buffer(call), p.residual = next_buffer(call);
   p.weight = next_stored(call), p.rows = next_size(call), p.activation = next_size(call);
-  if (p.weight.type == INT8) return project_integers(call, &p);
+  return p;
+}
 
+KERNEL(round_rows) {
+  Inputs inputs;
+  inputs.words = next_buffer(call), inputs.steps = next_buffer(call);
+  const float *x = next_buffer(call);
+  const Range rows = share(call, next_size(call), INTEGER_ROWS);
+  const Size depth = next_size(call);
+  inputs.blocks = blocks_of(depth);
+  float *rotated = scratch(call, inputs.blocks * PACKED_BLOCK);
+  for (Size row = rows.begin; rotated && row < rows.end; row++) round_row(&inputs, row, x + row * depth, depth, rotated);
+}
+
+// For an int8 weight. Its last two buffers are from `round_rows`, or absent.
+KERNEL(integer_linear) {
+  const Projection p = next_projection(call);
+  Word *words = next_buffer(call);
+  project_integers(call, &p, (Inputs){words, next_buffer(call), blocks_of(p.weight.columns)});
+}
+
+// For a float32 or bfloat16 weight.
+KERNEL(stored_linear) {
+  const Projection p = next_projection(call);
   Range rows = {0, p.rows}, columns = {0, p.weight.rows};
   if (p.rows > p.weight.rows && p.rows > MOST_FEW_ROWS) rows = share(call, p.rows, TILE_ROWS);
   else columns = share(call, p.weight.rows, PANEL);

@@ -144,3 +144,24 @@ test.runIf(nativeHosts.length > 0)(
     expect(rows()).toEqual(native);
   },
 );
+
+test.each([...wasmHosts, ...nativeHosts.slice(-1)])(
+  'a product that is cut into more parts than there are threads gives the same bits ($label)',
+  async (host) => {
+    const results = [];
+    const partsSeen = [];
+    // Fewer threads after more leaves a native worker that must stay out.
+    for (const threads of [1, 3, 2]) {
+      const run = (heap, call, ...rest) => {
+        partsSeen[threads] = call[1];
+        return host.run(heap, call, ...rest);
+      };
+      await install({}, { kernels: host.kernels, allocate: host.allocate, threads, run });
+      using weight = weightOf([700, 640], 'int8');
+      const y = tf.tidy(() => linear(tf.tensor2d(normals(450 * 640, 2), [450, 640]), weight).dataSync());
+      results.push(Buffer.from(y.buffer));
+    }
+    expect(partsSeen[3]).toBeGreaterThan(3);
+    expect(results.map((bits) => bits.equals(results[0]))).toEqual([true, true, true]);
+  },
+);

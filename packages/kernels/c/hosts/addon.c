@@ -27,13 +27,14 @@ static int read_outside(napi_env env, napi_value list, Request *request) {
 }
 
 static napi_value run(napi_env env, napi_callback_info info) {
-  napi_value arguments[3], result = NULL;
-  size_t given = 3;
+  napi_value arguments[4], result = NULL;
+  size_t given = 4;
   void *build;
-  Request request;
+  Request request = {.threads = 0};
   const int is_read = napi_get_cb_info(env, info, &given, arguments, NULL, &build) == napi_ok &&
                       read_outside(env, arguments[2], &request) && read_memory(env, arguments[0], &request.heap) &&
-                      read_array(env, arguments[1], napi_float64_array, (void **)&request.description, &request.length);
+                      read_array(env, arguments[1], napi_float64_array, (void **)&request.description, &request.length) &&
+                      (given < 4 || napi_get_value_int32(env, arguments[3], &request.threads) == napi_ok);
   const Outcome outcome = is_read ? run_request(build, &request) : MALFORMED;
   if (outcome == MALFORMED) {
     napi_throw_range_error(env, NULL, "The native kernels refused a call that is malformed or leaves the heap.");

@@ -67,7 +67,7 @@ static int within(double value, double low, double high) { return value >= low &
 static int has_sound_head(const double *description, size_t length) {
   if (length < HEAD_LENGTH || !within(description[HEAD_KERNEL], 0, 255)) return 0;
   const double count = description[HEAD_BUFFERS];
-  if (!within(description[HEAD_PARTS], 1, MAX_THREADS) || !within(count, 0, MAX_BUFFERS)) return 0;
+  if (!within(description[HEAD_PARTS], 1, MAX_PARTS) || !within(count, 0, MAX_BUFFERS)) return 0;
   return within(description[HEAD_NUMBERS], 0, (double)length - HEAD_LENGTH - 2 * count);
 }
 
@@ -86,7 +86,7 @@ static int locate(const Request *request, double offset, double bytes, void **st
 
 Outcome run_request(const Build *build, const Request *request) {
   const double *description = request->description;
-  if (!has_sound_head(description, request->length)) return MALFORMED;
+  if (!has_sound_head(description, request->length) || !within(request->threads, 0, MAX_THREADS)) return MALFORMED;
   const double *extents = description + HEAD_LENGTH;
   const int count = (int)description[HEAD_BUFFERS];
   void *starts[MAX_BUFFERS];
@@ -97,7 +97,7 @@ Outcome run_request(const Build *build, const Request *request) {
     const size_t bytes = (size_t)extents[2 * i + 1];
     job.buffers[i] = ISOLATE && starts[i] ? memcpy(malloc(bytes), starts[i], bytes) : starts[i];
   }
-  run_parts(run_part, &job, (int)description[HEAD_PARTS]);
+  run_parts(run_part, &job, (int)description[HEAD_PARTS], request->threads ? request->threads : MAX_THREADS);
   for (int i = 0; ISOLATE && i < count; i++) {
     if (extents[2 * i] > 0) memcpy(starts[i], job.buffers[i], (size_t)extents[2 * i + 1]);
     free(job.buffers[i]);

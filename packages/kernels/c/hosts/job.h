@@ -25,6 +25,7 @@ typedef struct {
   size_t length;
   Memory heap, outside[MAX_BUFFERS];
   size_t outside_count;
+  int32_t threads; // The most that may run the parts, or 0 for no limit but MAX_THREADS.
 } Request;
 
 typedef enum { DONE, OUT_OF_MEMORY, MALFORMED } Outcome;

@@ -1,6 +1,6 @@
 import type { StoredWeight } from '@vtg/core';
 import { packedBytes, WEIGHT_TYPES } from '@vtg/core/internal';
-import { asRows, type Operand } from '../runtime/launch.js';
+import { asRows, type Launcher, type Operand, type Tensor } from '../runtime/launch.js';
 import { sumMiddle } from '../runtime/products.js';
 import { type Fused, indexOperand } from './definition.js';
 import { activationNumber } from './elementwise.js';
@@ -17,6 +17,18 @@ function storedArguments({ held, shape, dtype }: StoredWeight): [Operand, number
 /** Reading the weight costs about as much as multiplying a few more rows. */
 const workOf = (rows: number, { shape }: StoredWeight): number => ((rows + 8) * shape[0] * shape[1]) / 16;
 
+/** Up to this many rows, each part of an int8 product rounds them itself. */
+const FEW_ROWS = 8;
+
+/** The inputs of an int8 product as `c/rounding.h` has them: their words, with room for any build's, and their steps. */
+function roundRows(launcher: Launcher, x: Tensor, rows: number, depth: number): Operand[] {
+  const sizes = [24 * Math.ceil(rows / 24) * 32 * Math.ceil(depth / 64), rows];
+  if (rows <= FEW_ROWS) return sizes.map((size) => [undefined, size]);
+  const rounded = sizes.map((size): Operand => [launcher.allocate([size]), size]);
+  launcher.run('round_rows', 4 * rows * depth, [...rounded, [x, rows * depth]], [rows, depth]);
+  return rounded;
+}
+
 export const storedLinear: Fused<'VtgStoredLinear', never> = {
   name: 'VtgStoredLinear',
   forward(launcher, { x, bias, residual }, { weight, activation }) {
@@ -24,12 +36,22 @@ export const storedLinear: Fused<'VtgStoredLinear', never> = {
     const [outputs, inputs] = weight.shape;
     const [bytes, sizes] = storedArguments(weight);
     const out = launcher.allocate([...x.shape.slice(0, -1), outputs]);
-    launcher.run(
-      'stored_linear',
-      workOf(rows, weight),
-      [[out, rows * outputs], [x, rows * inputs], [bias, outputs], [residual, rows * outputs], bytes],
-      [...sizes, rows, activation ? activationNumber(activation) : -1],
-    );
+    const operands: Operand[] = [
+      [out, rows * outputs],
+      [x, rows * inputs],
+      [bias, outputs],
+      [residual, rows * outputs],
+      bytes,
+    ];
+    const numbers = [...sizes, rows, activation ? activationNumber(activation) : -1];
+    if (weight.dtype !== 'int8') launcher.run('stored_linear', workOf(rows, weight), operands, numbers);
+    else
+      launcher.run(
+        'integer_linear',
+        workOf(rows, weight),
+        [...operands, ...roundRows(launcher, x, rows, inputs)],
+        numbers,
+      );
     return out;
   },
   backward(launcher, { dy }, { weight, activation }) {

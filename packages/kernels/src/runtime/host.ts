@@ -19,8 +19,9 @@ export interface Host {
    * Runs the call that `description` holds (see `c/call.h`), and tells whether there was enough scratch memory.
    *
    * @param outside - Inputs that a native host reads in place. Each starts at a multiple of 4 bytes.
+   * @param threads - The most that a native host gives the call. Default: one for each part.
    */
-  run(heap: Uint8Array, description: Float64Array, outside?: readonly Uint8Array[]): boolean;
+  run(heap: Uint8Array, description: Float64Array, outside?: readonly Uint8Array[], threads?: number): boolean;
   /** Zeros outside the heap, at a multiple of 64 bytes. Their `byteOffset` need not be 0. Native hosts only. */
   allocate?(bytes: number): Uint8Array;
   /**
@@ -35,3 +36,6 @@ export const DESCRIPTION_LENGTH = 96;
 
 /** One a core. More than 8 gain little on models of this size. */
 export const defaultThreads = (cores: number): number => Math.min(cores, 8);
+
+/** `MAX_PARTS` in `c/hosts/pool.h`. */
+export const MOST_PARTS = 256;

@@ -3,7 +3,7 @@ import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
 import type { WeightMemory } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { Heap } from './heap.js';
-import { DESCRIPTION_LENGTH, type Host } from './host.js';
+import { DESCRIPTION_LENGTH, type Host, MOST_PARTS } from './host.js';
 import { KERNELS } from './kernel-names.js';
 import { type Held, weightMemoryOf } from './weight-memory.js';
 
@@ -13,6 +13,20 @@ const KERNEL_NUMBERS = new Map(KERNELS.map((name, number) => [name, number]));
 
 /** A thread is worth using for this much work, counted in elements of a simple elementwise pass. */
 const WORK_PER_THREAD = 24_000;
+
+/**
+ * Cores differ in speed, and some are shared. So kernels that lose nothing by it are cut into more parts than there are
+ * threads, and a quick thread takes more of them.
+ */
+const FINELY_CUT = new Set<KernelName>(['attention', 'integer_linear', 'round_rows']);
+const FINE_PARTS_PER_THREAD = 12;
+
+function partsOf(kernel: KernelName, work: number, { kernels, threads }: Host): number {
+  const busy = Math.max(1, Math.min(threads, Math.floor(work / WORK_PER_THREAD)));
+  if (busy === 1 || !FINELY_CUT.has(kernel)) return busy;
+  const fine = Math.floor(work / (kernels === 'wasm' ? 300_000 : 3_000_000)); // A part should last about 0.1 ms.
+  return Math.max(busy, Math.min(fine, FINE_PARTS_PER_THREAD * threads, MOST_PARTS));
+}
 
 export type Tensor = tf.TensorInfo;
 
@@ -96,10 +110,10 @@ export class Launcher {
     }
     for (const number of numbers) description[at++] = number;
     description[0] = KERNEL_NUMBERS.get(kernel) as number;
-    description[1] = Math.max(1, Math.min(host.threads, Math.floor(work / WORK_PER_THREAD)));
+    description[1] = partsOf(kernel, work, host);
     description[2] = operands.length;
     description[3] = numbers.length;
-    if (!host.run(this.heap.HEAPU8, description, outside)) {
+    if (!host.run(this.heap.HEAPU8, description, outside, host.threads)) {
       throw new VtgError('TOO_LARGE', `There is no memory left for the ${kernel} kernel's work. Use a smaller input.`);
     }
   }

@@ -4,7 +4,7 @@ import type { Platform } from '../threads/platform.js';
 import { Pool } from '../threads/pool.js';
 import { TASK_BYTES, type ThreadMemory } from '../threads/worker.js';
 import type { Heap } from './heap.js';
-import { DESCRIPTION_LENGTH, type Host } from './host.js';
+import { DESCRIPTION_LENGTH, type Host, MOST_PARTS } from './host.js';
 import { isShared, withSharedMemory } from './shared-memory.js';
 
 /** No kernel recurses, and the largest frame is a few KB. */
@@ -13,7 +13,6 @@ const STACK_BYTES = 2 ** 16;
 /** Each thread keeps this much scratch memory. A part that needs more borrows it for one call. */
 const KEPT_SCRATCH_FLOATS = 2 ** 18;
 
-const MOST_PARTS = 256;
 const PAGE_BYTES = 2 ** 16;
 
 /** The place in a description of its number of parts; see `c/call.h`. */
@@ -111,11 +110,11 @@ export class WasmHost implements Host {
     return true;
   }
 
-  /** Runs as many of the `waiting` parts as the heap has room for, so that a call that fits on one thread fits on all. */
+  /** Runs a `waiting` part on each thread that the heap has room for, so a call that fits on one thread fits on all. */
   private runOnLoans(waiting: Shortage[]): boolean {
     const loans: number[] = [];
     try {
-      for (const { part, floats } of waiting) {
+      for (const { part, floats } of waiting.slice(0, this.threads)) {
         const loan = this.borrow(4 * floats);
         if (!loan) break;
         this.writeTask(loans.length, part, loan, floats);
