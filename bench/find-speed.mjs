@@ -47,7 +47,7 @@ function find(file, folder = cache) {
 function repeated(times) {
   const [minute, file] = [join(scratch, 'minute.mp4'), join(scratch, `${times}.mp4`)];
   execFileSync('ffmpeg', ['-v', 'error', '-y', '-i', REEL, '-t', '60', minute]);
-  execFileSync('ffmpeg', ['-v', 'error', '-stream_loop', `${times - 1}`, '-i', minute, '-c', 'copy', file]);
+  execFileSync('ffmpeg', ['-v', 'error', '-y', '-stream_loop', `${times - 1}`, '-i', minute, '-c', 'copy', file]);
   return file;
 }
 
