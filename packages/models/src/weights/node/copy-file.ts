@@ -75,21 +75,30 @@ async function opened(path: string): Promise<OpenedFile> {
   };
 }
 
-/** Fills the slots of one file of a copy. Gives their samples, or nothing if the file is cut off, damaged or stale. */
+/** A file's bytes up to the end of its head, unless it is cut off, damaged or stale. */
+async function soundHead(file: OpenedFile, layout: CopyLayout): Promise<Uint8Array<ArrayBuffer> | undefined> {
+  if (file.size !== layout.size) return undefined;
+  const head = await file.copy(0, layout.headEnd);
+  const seals = [head.subarray(0, SEAL_BYTES), await file.copy(layout.size - SEAL_BYTES, SEAL_BYTES)];
+  const seal = sealOf(layout, head);
+  return seals.every((found) => seal.equals(found)) ? head : undefined;
+}
+
+/** Fills the slots of one file of a copy. Gives their samples, or nothing if the file is not sound. */
 export async function readCopyFile(path: string, layout: CopyLayout): Promise<Samples | undefined> {
-  const file = mapped(path) ?? (await opened(path));
+  const plain = await opened(path);
   try {
-    if (file.size !== layout.size) return undefined;
-    const head = await file.copy(0, layout.headEnd);
-    const seals = [head.subarray(0, SEAL_BYTES), await file.copy(layout.size - SEAL_BYTES, SEAL_BYTES)];
-    const seal = sealOf(layout, head);
-    if (!seals.every((found) => seal.equals(found))) return undefined;
+    // Windows cannot replace a mapped file, so only a sound one is mapped. By then another may have taken its place.
+    const checked = await soundHead(plain, layout);
+    const file = (checked && mapped(path)) ?? plain;
+    const head = file === plain ? checked : await soundHead(file, layout);
+    if (!head) return undefined;
     for (const { slot, start } of layout.places)
       slot.fill(slot.isStored ? await file.matrix(start, slot.bytes) : head.subarray(start, start + slot.bytes));
     return new Map(
       layout.places.map(({ slot, sample }) => [slot.path, new Float32Array(head.buffer, sample.start, sample.count)]),
     );
   } finally {
-    await file.close?.();
+    await plain.close?.();
   }
 }
