@@ -37,7 +37,7 @@ export default defineConfig({
       onBackend('webgpu', { name: 'webgpu-dawn' }),
       // The laws and the whole models take many minutes on Chromium's software adapter. They run on Dawn, and the Vite
       // app of the install check runs F2G and HERO on Chromium's.
-      inChromium('webgpu', ['**/{laws,f2g,hero,encoders,llama,language}.*']),
+      inChromium('webgpu', ['**/{laws,f2g,hero,encoders,llama,language,vlm,weight-types}.*']),
       inChromium('fast'),
     ],
   },

@@ -1,8 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
 import { crossEntropy, gradients, StoredWeight } from '@vtg/core';
+import { weightMemory } from '@vtg/core/internal';
 import { BertModel, Lora, loadLanguageModel, SiglipTextModel, SiglipVisionModel } from '@vtg/models';
 import { describe, expect, test } from 'vitest';
 import { arraysUnder } from '../../../test/fixture-arrays.js';
+import { hasRelaxedSimd } from '../../kernels/src/runtime/relaxed-simd.js';
 import { storedLayers } from '../src/weights/pretrained-network.js';
 import { sourceOf } from './memory-files.js';
 import { ARCHITECTURES, tinyFiles } from './tiny-decoders.js';
@@ -37,10 +39,13 @@ const NETWORKS = [
   ]),
 ];
 
-/** The most by which a result may differ from float32's, as a share of its length. A number has 8 bits in either type. */
+/** Only the wasm kernels have a `limit`. With relaxed SIMD they round inputs to 7 bits, which doubles the error. */
+const hasSevenBits = weightMemory().limit !== undefined && hasRelaxedSimd();
+
+/** The most by which a result may differ from float32's, as a share of its length. */
 const TOLERANCES = [
   ['bf16', 0.02],
-  ['int8', 0.05],
+  ['int8', hasSevenBits ? 0.1 : 0.05],
 ];
 
 const relativeError = (found, wanted) =>
