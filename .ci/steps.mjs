@@ -21,6 +21,9 @@ import {
 const SANITIZED =
   'VTG_TEST_ADDON="$PWD/.cache/sanitized.node" LD_PRELOAD="$(gcc -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0:handle_segv=0';
 
+/** Their peers take minutes to compile, install or export. Other rows check the same networks against PyTorch. */
+const COSTLY_ROWS = ['block-compile', 'siglip-frame-ort', 'siglip-frame-wasm', 'decode-llamacpp'];
+
 export const STEPS = [
   {
     name: 'lint',
@@ -125,11 +128,11 @@ export const STEPS = [
   },
   {
     name: 'bench',
-    about: 'That each peer of pnpm bench computes what we do. No time is judged',
+    about: 'That each PyTorch twin of pnpm bench computes what we do. No time is judged',
     oneCore: true,
     needs: [packages, python, ffmpeg, build],
-    // block-compile has the check of block-2, and a minute of compiling. Idle threads must not spin on a shared core.
-    commands: ['OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip block-compile'],
+    // Idle threads must not spin on a shared core.
+    commands: [`OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip ${COSTLY_ROWS.join(' --skip ')}`],
   },
   {
     name: 'site',
