@@ -32,6 +32,12 @@ export interface Epilogue {
   readonly residual?: tf.Tensor;
 }
 
+/** `activation(product) + residual`, as separate ops. Call it in a `tidy`. */
+export function applyEpilogue<T extends tf.Tensor>(product: T, { activation, residual }: Omit<Epilogue, 'bias'>): T {
+  const activated = activation ? activate(product, activation) : product;
+  return residual ? tf.add<T>(activated, residual) : activated;
+}
+
 /**
  * `activation(x Wᵀ + b) + residual`, in one pass over the result where the backend can.
  *
@@ -39,13 +45,10 @@ export interface Epilogue {
  */
 export function storedLinear<T extends tf.Tensor>(x: T, weight: StoredWeight, epilogue: Epilogue): T {
   const { bias, activation, residual } = epilogue;
-  const finish = (product: T): T => {
-    const activated = activation ? activate(product, activation) : product;
-    return residual ? tf.add<T>(activated, residual) : activated;
-  };
-  const widened = (): T => finish(linear(x, weight.toTensor(), bias));
+  const widened = (): T => applyEpilogue(linear(x, weight.toTensor(), bias), epilogue);
   if (!weight.held) return tidy(widened);
   // The activation's gradient needs the product, which the kernel does not keep.
-  if (activation && tf.engine().isTapeOn()) return tidy(() => finish(storedLinear(x, weight, { bias })));
+  if (activation && tf.engine().isTapeOn())
+    return tidy(() => applyEpilogue(storedLinear(x, weight, { bias }), epilogue));
   return runFused('VtgStoredLinear', { x, bias, residual }, { weight, activation }, widened);
 }

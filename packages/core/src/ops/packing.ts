@@ -15,7 +15,7 @@ export type WeightType = 'f32' | 'bf16' | 'int8';
 
 export const WEIGHT_TYPES: readonly WeightType[] = ['f32', 'bf16', 'int8'];
 
-/** Changes whenever the layout does, so that copies on disk are made again. */
+/** Changes whenever the layout or the rounding does, so that copies on disk are made again. */
 export const PACKING_VERSION = 1;
 
 /** The rows of an int8 panel. */

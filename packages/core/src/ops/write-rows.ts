@@ -8,7 +8,7 @@ import { runFused } from './fused.js';
  *
  * @param buffer - `[S, D]`.
  * @param rows - `[N, D]`, which become rows `start` to `start + N - 1`.
- * @internal For the key/value cache and the weight loader of `@vtg/models`.
+ * @internal For the key/value cache of `@vtg/models`.
  */
 export function writeRows(buffer: tf.Variable, rows: tf.Tensor2D, start: number): void {
   const { S, N } = expectShapes('writeRows', { buffer: [buffer, 'S D'], rows: [rows, 'N D'] });

@@ -49,7 +49,7 @@ function expectFrame({ pixels, width, height }: TimedFrame, first: FrameSize): v
  * const { shape } = await tower.encode([{ pixels: black, width, height, time: 0 }]); // [1, S, D]
  */
 export abstract class VisionTower extends PretrainedNetwork {
-  /** Covers all that changes its tokens, but the type of the weights. */
+  /** Covers all that changes its tokens, except the type of the weights. */
   readonly id: string;
   /** How many frames make one step: 1 in SmolVLM2, and 2 in Qwen3-VL. */
   abstract readonly framesPerStep: number;

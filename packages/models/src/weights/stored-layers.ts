@@ -1,16 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import {
-  activate,
-  embedding,
-  type Ids,
-  linear,
-  Module,
-  parameter,
-  type StoredWeight,
-  tidy,
-  type WeightType,
-} from '@vtg/core';
-import { type Epilogue, storedLinear } from '@vtg/core/internal';
+import { embedding, type Ids, linear, Module, parameter, type StoredWeight, tidy, type WeightType } from '@vtg/core';
+import { applyEpilogue, type Epilogue, storedLinear } from '@vtg/core/internal';
 
 /** Marks these layers across copies of this package. */
 const BRAND = Symbol.for('vtg.StoredLinear');
@@ -79,10 +69,7 @@ export class StoredLinear extends StoredLayer {
     const weight = this.loaded();
     if (!this.isAdapted && !(weight instanceof tf.Variable))
       return storedLinear(x, weight, { bias: this.bias, activation, residual });
-    return tidy(() => {
-      const activated = activation ? activate(this.forward(x), activation) : this.forward(x);
-      return residual ? tf.add<T>(activated, residual) : activated;
-    });
+    return tidy(() => applyEpilogue(this.forward(x), { activation, residual }));
   }
 }
 
