@@ -33,5 +33,6 @@ export { PACKED_ROWS, PACKING_VERSION, packedBytes, packRows, WEIGHT_TYPES } fro
 export { type HeldBytes, type WeightMemory, weightMemory } from './ops/weight-memory.js';
 export { writeRows } from './ops/write-rows.js';
 export { parseSettings } from './run/settings.js';
+export { CLIP_SECONDS, clipSaliency } from './spans/clip-saliency.js';
 export { stepsWithin } from './spans/time-base.js';
 export { naming, validate } from './validate.js';

@@ -52,7 +52,7 @@ describe('settings', () => {
     [{ set: 'heads=3' }, 'does not split into 3 heads'],
     [{ set: 'dim=100000' }, 'vslnet has more than 250 million parameters'],
     [{ set: 'convolutions=10000000' }, 'vslnet has more than 10,000 weight tensors'],
-    [{ set: 'select=mAP' }, 'trainer.select must be one of'],
+    [{ set: 'select=MAP' }, 'trainer.select must be one of'],
     [{ set: 'freeze=[vido]' }, 'freeze names "vido"'],
     [{ preset: 'best' }, 'has no preset "best". It has: paper'],
     [{ model: 'vsl' }, 'neither a file nor one of: vslnet'],

@@ -8,7 +8,6 @@ import { naming } from '../validate.js';
 import type { NeededInputs, Reporter, TrainModelOptions } from './contracts.js';
 import type { RunRecord } from './record.js';
 import type { SavedRun } from './saved-run.js';
-import { SCORES } from './scores.js';
 import {
   differences,
   findPreset,
@@ -172,10 +171,6 @@ export async function planRun(
   const { definition } = options;
   const layers = layersOf(options);
   const plan = (saved && (await planResumption(saved, options, layers, report))) ?? (await planStart(options, layers));
-  const { select } = stageSettings(plan.settings, stageNumbers(definition).at(-1));
-  const choices = [...SCORES, 'last'];
-  if (!choices.includes(select))
-    throw new VtgError('INVALID_ARGUMENT', `trainer.select must be one of ${choices.join(', ')}, but is "${select}".`);
   const wanted = plan.stages.map((stage) => definition.stages?.[(stage ?? 0) - 1]?.needs ?? 'queries');
   return { ...plan, needs: (['queries', 'spans'] as const).find((needs) => wanted.includes(needs)) ?? 'videos' };
 }

@@ -1,26 +1,67 @@
-import { meanIou, recall } from '@vtg/metrics';
-import type { Batch, FeatureStore } from '../contracts.js';
+import { evaluate, meanIou, recall, VtgError } from '@vtg/metrics';
+import type { Batch, FeatureStore, Found } from '../contracts.js';
 import type { Example } from '../data/examples.js';
 import { findAll, type Model } from '../model/model.js';
+import { clipSaliency } from '../spans/clip-saliency.js';
 
 const THRESHOLDS = [0.3, 0.5, 0.7];
 
-/** The scores that {@link scoreModel} gives. */
-export const SCORES = [...THRESHOLDS.map((threshold) => `R1@${threshold}`), 'mIoU'];
+/** The scores of the first moment, which every validation gives. */
+const USUAL_SCORES = [...THRESHOLDS.map((threshold) => `R1@${threshold}`), 'mIoU'];
 
-/** {@link SCORES}, in percent, and the network's figures of its own health. */
+/** QVHighlights' mAP reads this many moments, and no score reads more. */
+const RANKED_MOMENTS = 10;
+
+/** Whether the setting `select` is one that any model and any data can meet. */
+export const isUsualChoice = (select: string): boolean => select === 'last' || USUAL_SCORES.includes(select);
+
+/** All that `vtg score` gives for these answers. The figures of all true spans go without their prefix `MR-full-`. */
+function everyScore(examples: readonly Example[], answers: readonly Found[]): Record<string, number> {
+  const predictions = answers.map(({ moments, saliency }, id) => ({
+    id,
+    moments,
+    saliency: saliency && clipSaliency(saliency, examples[id].duration),
+  }));
+  // Training takes IDs that repeat, and scoring does not.
+  const truth = examples.map((example, id) => ({ ...example, id }));
+  const { brief, diagnostics, full } = evaluate(truth, predictions, { resamples: 0 });
+  const byThreshold = (name: string, { average, ...scores }: Record<string, number> = {}): [string, number][] =>
+    Object.entries(scores).map(([threshold, value]) => [`${name}@${threshold}`, value]);
+  return Object.fromEntries([
+    ...Object.entries({ ...brief, ...diagnostics }).map(([key, value]) => [shortName(key), value]),
+    ...byThreshold('R1', full?.['MR-R1']),
+    ...byThreshold('mAP', full?.['MR-mAP']),
+  ]);
+}
+
+const shortName = (key: string): string => key.replace(/^MR-full-/, '');
+
+/** What a model is validated on. */
+export interface Validation {
+  readonly examples: readonly Example[];
+  readonly features: FeatureStore;
+  readonly batches: AsyncIterable<Batch>;
+  /** The setting of that name. */
+  readonly select: string;
+}
+
+/** The usual scores and the one that `select` names, in percent, and the network's figures of its own health. */
 export async function scoreModel(
   model: Model,
-  examples: readonly Example[],
-  features: FeatureStore,
-  batches: AsyncIterable<Batch>,
+  { examples, features, batches, select }: Validation,
 ): Promise<Record<string, number>> {
-  const answers = await findAll(model, examples, features);
+  const answers = await findAll(model, examples, features, isUsualChoice(select) ? {} : { limit: RANKED_MOMENTS });
   const cases = answers.map(({ moments }, at) => ({ truth: examples[at].spans, moments }));
   const shares = [...THRESHOLDS.map((threshold) => recall(cases, { threshold })), meanIou(cases)];
+  const usual = Object.fromEntries(USUAL_SCORES.map((name, at) => [name, 100 * shares[at]]));
   const health = await model.network.health?.({
     cases: examples.map(({ video, duration, spans }, at) => ({ video, duration, spans, found: answers[at] })),
     batches,
   });
-  return { ...Object.fromEntries(SCORES.map((name, at) => [name, 100 * shares[at]])), ...health };
+  if (isUsualChoice(select) || Object.hasOwn(health ?? {}, select)) return { ...usual, ...health };
+
+  const all = everyScore(examples, answers);
+  if (Object.hasOwn(all, shortName(select))) return { ...usual, [select]: all[shortName(select)], ...health };
+  const choices = ['last', ...Object.keys({ ...usual, ...all, ...health })].join(', ');
+  throw new VtgError('INVALID_ARGUMENT', `trainer.select must be one of ${choices}, but is "${select}".`);
 }

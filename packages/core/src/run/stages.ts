@@ -82,15 +82,22 @@ function stageOnVideos(stage: Stage, number: number, context: Context): StageRun
 function stageOnQueries(number: number | undefined, { model, sources, splits, settings }: Context): StageRun {
   const { batchSize, crop, byVideo } = settings.data;
   const { preprocessing } = model.card;
+  const trainer = stageSettings(settings, number);
   const heldOut = groundingData({ ...sources, examples: splits.validation, preprocessing, batchSize, crop: 0 });
   return {
     number,
     isFinal: true,
     summary: `grounding, on ${splits.training.length} queries`,
     model: model.network,
-    settings: stageSettings(settings, number),
+    settings: trainer,
     data: groundingData({ ...sources, examples: splits.training, preprocessing, batchSize, crop, byVideo }),
-    validate: () => scoreModel(model, splits.validation, sources.features, loaded(heldOut)),
+    validate: () =>
+      scoreModel(model, {
+        examples: splits.validation,
+        features: sources.features,
+        batches: loaded(heldOut),
+        select: trainer.select,
+      }),
     networkWeights: (weights) => weights,
   };
 }

@@ -14,6 +14,7 @@ import { expectSameEncoders, runCard, stageCard } from './run-card.js';
 import { logOf, runStages } from './run-stages.js';
 import { SavedRun } from './saved-run.js';
 import { saverOf } from './saver.js';
+import { isUsualChoice } from './scores.js';
 import { NO_TEXT, readSplits, type Splits } from './splits.js';
 import { prepareStages } from './stages.js';
 
@@ -103,6 +104,8 @@ export async function trainModel<M extends Moment, X extends Extras = Extras>(
     using stages = await blamingSettings(() => prepareStages(plan, { ...context, model }));
     const { runs } = stages;
     if (init) await naming(init.name, () => loadInitial(model.network, init, runs), 'MISMATCH');
+    // Which scores there are depends on the model and the data, and a wrong name must not wait for an epoch to end.
+    if (!record) for (const { settings, validate } of runs) if (!isUsualChoice(settings.select)) await validate?.();
     const save = saved && (await saverOf(saved, { plan, card, runs, splits, sources, report, code: options.code }));
     // Every query is cached once it has been checked, so training needs no text model in memory.
     await sources.text.unload?.();

@@ -45,7 +45,10 @@ export interface TrainerSettings {
   readonly groups: readonly ParameterGroup[];
   /** Dotted paths of parameters that are left as they are. */
   readonly freeze: readonly string[];
-  /** The validation score whose highest value picks the weights to keep, or `'last'` for the last epoch's. Default `'mIoU'`. */
+  /**
+   * The validation score whose highest value picks the weights to keep, or `'last'` for the last epoch's. For `trainModel`
+   * it is any score of `vtg score`, such as `'mAP'`, or a figure of the model's `health`. Default `'mIoU'`.
+   */
   readonly select: string;
   /** The state is offered for saving after each epoch, and within one after this many seconds. Default 300. */
   readonly saveEvery: number;

@@ -1,11 +1,9 @@
 import type { Example, Found } from '@vtg/core';
+import { CLIP_SECONDS as CLIP, clipSaliency } from '@vtg/core/internal';
 import type { CitedMoment } from '@vtg/f2g';
-import { intersection, type Moment, snapSpan } from '@vtg/metrics';
+import { type Moment, snapSpan } from '@vtg/metrics';
 import type { BuiltInExtras } from '../models.js';
 import { printableJson } from '../report/printable.js';
-
-/** The seconds of a clip in QVHighlights, whose scorer takes saliency on no other grid. */
-const CLIP = 2;
 
 export type PredictionFormat = 'plain' | 'qvhighlights';
 
@@ -17,18 +15,6 @@ export interface LineOptions {
 /** How many moments to ask a model for. Snapping makes some of them equal, so it needs spare ones. */
 export function candidatesFor({ format, top }: LineOptions): number {
   return format === 'qvhighlights' ? 4 * top : top;
-}
-
-/** The mean score over each whole clip of the video. The last score lasts until the video ends. */
-function clipSaliency({ step, scores }: NonNullable<Found['saliency']>, duration: number): number[] {
-  return Array.from({ length: Math.floor(duration / CLIP) }, (_, at) => {
-    const clip = { start: at * CLIP, end: (at + 1) * CLIP };
-    let sum = 0;
-    for (let row = Math.floor(clip.start / step); row * step < clip.end; row++)
-      sum +=
-        scores[Math.min(row, scores.length - 1)] * intersection(clip, { start: row * step, end: (row + 1) * step });
-    return sum / CLIP;
-  });
 }
 
 /** Each moment as a run of whole clips; then, for a model that gave too few, every such run, at no higher score. */
