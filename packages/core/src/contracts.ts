@@ -73,11 +73,22 @@ export interface VideoBatch {
   readonly spans: readonly (readonly Span[])[];
   /** The same spans in steps. */
   readonly targets: readonly (readonly StepSpan[])[];
+  /** Each row's video, by its name in the annotations. Only a batch made by hand can lack this and `offsets`. */
+  readonly videoIds?: readonly string[];
+  /** The second of the whole video at which each row's crop starts. `spans` count from there. */
+  readonly offsets?: readonly number[];
 }
 
 /** Pairs of a video and a query, each with at least one true span. */
 export interface Batch extends VideoBatch {
   readonly query: Tokens;
+  /** Each row's query, by its ID in the annotations. Only a batch made by hand can lack this and `saliency`. */
+  readonly queryIds?: readonly QueryId[];
+  /**
+   * For each row whose annotation rates its clips, one rating for each step, cropped and pooled with the video. It is
+   * the annotators' mean, from 0 to 4. An unrated clip counts as 0.
+   */
+  readonly saliency?: readonly (Float32Array | undefined)[];
   /** Each query as written, with its answer in words if the data have one. */
   readonly texts?: readonly { readonly query: string; readonly answer?: string }[];
   /** In batches by video: for each row, the first one that has the very same video. */

@@ -93,6 +93,35 @@ describe('batches', () => {
     }
     expect(firstRows.filter((row) => row > 0).length).toBeGreaterThan(80);
   });
+
+  test('name their queries and videos, and say where each crop starts', async () => {
+    const { examples } = await toyData(203, 40);
+    for (const { video, queryIds, videoIds, offsets, spans, saliency } of (await load(1)).batches) {
+      const rows = await video.values.array();
+      const own = queryIds.map((id) => examples.find((example) => example.id === id));
+      expect(videoIds).toEqual(own.map((example) => example.video));
+      expect(offsets).toEqual(rows.map(([[second]]) => second));
+      expect(spans.map(([{ start }], row) => start + offsets[row])).toEqual(own.map(({ spans }) => spans[0].start));
+      expect(saliency).toEqual(own.map(() => undefined));
+    }
+  });
+
+  test.each([128, 7])('crop the ratings with the video, and pool them to %i steps with it', async (maxSteps) => {
+    const { examples: unrated, text } = await toyData(12, 40);
+    // Each second's feature is the mean rating of its clip, so whatever happens to one must happen to the other.
+    const ratingsOf = (clip) => (clip % 3 ? [clip % 5, 4, 1] : undefined);
+    const meanOf = (clip) => (ratingsOf(clip) ? ((clip % 5) + 5) / 3 : 0);
+    const features = {
+      read: async (_, duration) => column(Array.from({ length: duration }, (_, at) => meanOf(at >> 1))),
+    };
+    const highlights = [...Array(20).keys()].filter(ratingsOf).map((clip) => ({ clip, ratings: ratingsOf(clip) }));
+    const examples = unrated.map((example) => ({ ...example, highlights }));
+    const data = groundingData({ examples, features, text, preprocessing: { ...raw, maxSteps }, crop: 1 });
+    const { video, saliency, offsets } = await data.epoch(new Rng(0))[0].load();
+    expect(offsets.some((offset) => offset % 2 === 1)).toBe(true);
+    for (const [row, steps] of (await video.values.array()).entries())
+      expectClose(saliency[row], steps.flat().slice(0, video.mask.lengths[row]));
+  });
 });
 
 test('a faulty example is named by its line', async () => {

@@ -6,6 +6,7 @@ import { type StepSpan, toSteps } from '../spans/time-base.js';
 import type { PlannedBatch, TrainingData } from '../train/contracts.js';
 import { type Example, byVideo as groupByVideo, type Sources, type VideoExample } from './examples.js';
 import { type Preprocessing, preprocess } from './preprocess.js';
+import { ratingsOfSteps } from './ratings.js';
 import { type DataSettings, dataSettings } from './settings.js';
 import { similarity } from './similarity.js';
 import { padTokens } from './tokens.js';
@@ -39,25 +40,29 @@ function chunks<T>(items: readonly T[], size: number): T[][] {
 const readAll = (draws: readonly Draw[], features: FeatureStore): Promise<Features[]> =>
   Promise.all(draws.map(({ example }) => features.read(example.video, example.duration)));
 
+const offsetOf = ({ example, run }: Draw): number => run.first * example.time.step;
+
 function assembleVideos(draws: readonly Draw[], stored: readonly Features[], preprocessing: Preprocessing): VideoBatch {
   const videos = draws.map(({ run }, row) => preprocess(stored[row], preprocessing, run));
   const times = videos.map(({ steps, step, duration }) => ({ steps, step, duration }));
-  const spans = draws.map(({ example, run, spans }) => {
-    const offset = run.first * example.time.step;
-    return spans.map(({ start, end }) => ({ start: Math.max(start - offset, 0), end: end - offset }));
-  });
+  const offsets = draws.map(offsetOf);
+  const spans = draws.map(({ spans }, row) =>
+    spans.map(({ start, end }) => ({ start: Math.max(start - offsets[row], 0), end: end - offsets[row] })),
+  );
   const targets = spans.map((list, row) => list.map((span) => toSteps(span, times[row])));
-  return { video: padSequences(videos), times, spans, targets };
+  const videoIds = draws.map(({ example }) => example.video);
+  return { video: padSequences(videos), times, spans, targets, videoIds, offsets };
 }
 
 async function assemblePairs(
   draws: readonly Draw<Example>[],
   { features, text, preprocessing, byVideo }: GroundingDataOptions,
 ): Promise<Batch> {
+  const queryIds = draws.map(({ example }) => example.id);
   const [texts, stored] = await Promise.all([
     text.encode(
       draws.map(({ example }) => example.query),
-      draws.map(({ example }) => example.id),
+      queryIds,
     ),
     readAll(draws, features),
   ]);
@@ -66,9 +71,15 @@ async function assemblePairs(
       ? { ...query, similarity: similarity(stored[row], query, preprocessing, draws[row].run) }
       : query,
   );
+  const videos = assembleVideos(draws, stored, preprocessing);
   return {
-    ...assembleVideos(draws, stored, preprocessing),
+    ...videos,
     query: padTokens(queries),
+    queryIds,
+    saliency: draws.map(
+      (draw, row) =>
+        draw.example.highlights && ratingsOfSteps(draw.example.highlights, videos.times[row], offsetOf(draw)),
+    ),
     texts: draws.map(({ example: { query, answer } }) => ({ query, answer })),
     ...(byVideo && { firstRows: draws.map(({ run }) => draws.findIndex((other) => other.run === run)) }),
   };
