@@ -16,6 +16,19 @@ function describe(error: unknown): string {
   return mayBeMisnamed ? `${message} If a name is not UTF-8, rename it.` : message;
 }
 
+/** The commands with their flags. `docs/commands.md` is generated from it. */
+export function createProgram(): Command {
+  const program = new Command('vtg').description('Find the time span that a sentence describes in a video.');
+  program.version(manifest.version);
+  // Commander's messages quote the arguments.
+  program.configureOutput({ outputError: (message, write) => write(printableLines(message)) });
+  addModelCommands(program);
+  addScoreCommand(program);
+  addCompareCommand(program);
+  addVocabularyCommand(program);
+  return program;
+}
+
 /** Runs the `vtg` command. A failure prints one message, or with `VTG_DEBUG` set its stack, and sets the exit code. */
 export async function main(argv: readonly string[]): Promise<void> {
   const { env } = process;
@@ -25,16 +38,8 @@ export async function main(argv: readonly string[]): Promise<void> {
   }
   guardStandardStreams();
 
-  const program = new Command('vtg').description('Find the time span that a sentence describes in a video.');
-  program.version(manifest.version);
-  // Commander's messages quote the arguments.
-  program.configureOutput({ outputError: (message, write) => write(printableLines(message)) });
-  addModelCommands(program);
-  addScoreCommand(program);
-  addCompareCommand(program);
-  addVocabularyCommand(program);
   try {
-    await program.parseAsync(argv);
+    await createProgram().parseAsync(argv);
   } catch (error) {
     console.error(env.VTG_DEBUG ? printableLines(inspect(error)) : `vtg: ${printable(describe(error))}`);
     process.exitCode = 1;
