@@ -8,10 +8,22 @@ import type { Sequence, Vectors } from './ops/sequence.js';
 import type { StepSpan, TimeBase } from './spans/time-base.js';
 import type { Weights } from './train/contracts.js';
 
+/** What a vision tower made of each step of a video, on the host. It is never normalised. */
+export interface StepTokens {
+  /** How a step's `S` tokens lie in the picture, row by row: `S = rows * columns`. */
+  readonly grid: readonly [rows: number, columns: number];
+  /** `[T, S, D]`. */
+  readonly values: Float32Array;
+  /** Qwen3-VL's features from earlier layers of the tower, `[T, S, D]` each. */
+  readonly deepstack: readonly Float32Array[];
+}
+
 /** One video as vectors over time, on the host. */
 export interface Features extends Vectors, TimeBase {
   /** Names the model that made the vectors. */
   readonly encoder?: string;
+  /** For a vision-language model. `values` is then their mean at each step, and `encoder` is the tower's ID. */
+  readonly visualTokens?: StepTokens;
 }
 
 /** How to make more features of one kind. */
@@ -73,6 +85,8 @@ export interface VideoBatch {
   readonly spans: readonly (readonly Span[])[];
   /** The same spans in steps. */
   readonly targets: readonly (readonly StepSpan[])[];
+  /** For a model that reads them: each row's, with the row's own steps. Rows with the very same video may share one. */
+  readonly visualTokens?: readonly StepTokens[];
   /** Each row's video, by its name in the annotations. Only a batch made by hand can lack this and `offsets`. */
   readonly videoIds?: readonly string[];
   /** The second of the whole video at which each row's crop starts. `spans` count from there. */
@@ -208,6 +222,15 @@ export interface ModelInputs {
   /** The text encoder itself, and the most tokens that a query has. */
   readonly text?: TextEncoder;
   readonly maxTokens?: number;
+  /** Set if the model reads visual tokens, as it does when `text` is a vision-language model. */
+  readonly visualTokens?: {
+    /** The largest in the training set. */
+    readonly grid: StepTokens['grid'];
+    /** No video that it is given has more steps. */
+    readonly maxSteps: number;
+    /** The tower that made them, if the features name it. */
+    readonly towerId?: string;
+  };
   readonly seed?: number;
 }
 
@@ -277,6 +300,8 @@ export interface ModelDefinition<
   readonly stages?: readonly Stage<Options>[];
   /** The name of the preset under which it needs a language model. The flag `--reasoner` selects it. */
   readonly languageModelPreset?: string;
+  /** The name of a preset that follows `languageModelPreset` when the language model reads visual tokens. */
+  readonly videoLanguageModelPreset?: string;
   /** What a model with these options must be given. Left out, it needs a text encoder. */
   needs?(options: Options): ModelNeeds;
   create(options: Options & ModelInputs): GroundingModel<M, X>;

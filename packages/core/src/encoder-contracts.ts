@@ -113,6 +113,8 @@ export interface LanguageModel<Decoder extends Module = Module> extends TextEnco
   /** The network, frozen. */
   readonly decoder: Decoder;
   readonly chat: Chat;
+  /** Set by a vision-language model: the ID of the tower whose visual tokens it reads. */
+  readonly towerId?: string;
   dispose(): void;
 }
 

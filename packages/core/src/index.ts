@@ -27,6 +27,7 @@ export type {
   Preset,
   Stage,
   StageModel,
+  StepTokens,
   Tokens,
   Trainable,
   VideoBatch,

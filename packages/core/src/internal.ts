@@ -12,7 +12,7 @@ export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './
 export { expectAnswering, expectTextEncoder, expectVideoEncoder, modelOptions, trainedDtype } from './model/card.js';
 export { modelCardSchema } from './model/checkpoint.js';
 export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/migrations.js';
-export { needsLanguageModel } from './model/needs.js';
+export { languagePresets, needsLanguageModel } from './model/needs.js';
 export { shareableCard } from './model/shareable.js';
 export { isLinear } from './nn/linear.js';
 export { isUnder } from './nn/module.js';

@@ -4,4 +4,5 @@ export { toHex } from './encoders/digest.js';
 export type { Adapter, FrameNetwork, Networks, TextNetwork } from './encoders/networks.js';
 export { readJson } from './hub/read.js';
 export { readPreprocessing } from './image/preprocessing.js';
+export { isVideoLanguageModel } from './vlm/load.js';
 export { checkDtype } from './weights/options.js';

@@ -51,7 +51,16 @@ function assembleVideos(draws: readonly Draw[], stored: readonly Features[], pre
   );
   const targets = spans.map((list, row) => list.map((span) => toSteps(span, times[row])));
   const videoIds = draws.map(({ example }) => example.video);
-  return { video: padSequences(videos), times, spans, targets, videoIds, offsets };
+  const visualTokens = videos.flatMap((video) => video.visualTokens ?? []);
+  return {
+    video: padSequences(videos),
+    times,
+    spans,
+    targets,
+    videoIds,
+    offsets,
+    ...(visualTokens.length > 0 && { visualTokens }),
+  };
 }
 
 async function assemblePairs(

@@ -5,6 +5,7 @@ import type { TimeBase } from '../spans/time-base.js';
 import { naming } from '../validate.js';
 import { encodeQuery, expectFeatures } from './preprocess.js';
 import { trim } from './timeline.js';
+import { expectTokensFor } from './visual-tokens.js';
 
 /** Where videos and queries come from. */
 export interface Sources {
@@ -111,6 +112,7 @@ export async function checkExamples(
     const stored = await naming(origin, async () => {
       const read = await features.read(video, group[0].duration);
       expectFeatures(read, `video "${video}"`);
+      expectTokensFor(text, read);
       return read;
     });
     const { steps, step, duration } = trim(stored);

@@ -1,16 +1,19 @@
 import { type QueryId, VtgError } from '@vtg/metrics';
-import type { Features } from '../contracts.js';
+import type { Features, StepTokens } from '../contracts.js';
 import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import type { Vectors } from '../ops/sequence.js';
 import { expectTimeBase, type StepSpan } from '../spans/time-base.js';
 import { type DataSettings, dataSettings } from './settings.js';
 import { crop, poolTo, trim } from './timeline.js';
 import { expectUsableValues, scaleToUnit } from './vectors.js';
+import { blindTokens, expectTokenShapes, withoutTokens } from './visual-tokens.js';
 
 /** What stands between stored features and a model. It is the same in training and in use, and checkpoints store it. */
 export interface Preprocessing extends Pick<DataSettings, 'normalize' | 'maxSteps' | 'maxTokens' | 'videoBlind'> {
   /** Whether each query comes with its similarity to the video. */
   readonly similarity?: boolean;
+  /** Set if the model reads visual tokens: the largest grid in the training set. Any other model gets only their mean. */
+  readonly tokenGrid?: StepTokens['grid'];
   /** For each channel, from the training set. */
   readonly mean?: readonly number[];
   readonly scale?: readonly number[];
@@ -92,9 +95,11 @@ function normalized(
 
 /** Stored features as a model sees them: normalised, cut to `run` if there is one, and pooled. */
 export function preprocess(features: Features, preprocessing: Preprocessing, run?: StepSpan): Features {
-  const whole = trim(features);
+  const { tokenGrid, videoBlind, maxSteps } = preprocessing;
+  const whole = trim(tokenGrid && !videoBlind ? features : withoutTokens(features));
   const part = run ? crop(whole, run) : whole;
-  return poolTo({ ...part, values: normalized(part, whole, preprocessing) }, preprocessing.maxSteps);
+  const pooled = poolTo({ ...part, values: normalized(part, whole, preprocessing) }, maxSteps);
+  return tokenGrid && videoBlind ? { ...pooled, visualTokens: blindTokens(pooled) } : pooled;
 }
 
 /** Checks features that did not come through one of our readers. */
@@ -105,6 +110,7 @@ export function expectFeatures(features: Features, name = 'The features'): void 
     throw new RangeError(`${name}: values must be a Float32Array of ${steps} × ${dim} numbers.`);
   }
   expectUsableValues(name, features);
+  expectTokenShapes(name, features);
 }
 
 /** Encodes one query, and refuses one that is empty or too long. */

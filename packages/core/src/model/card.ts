@@ -1,9 +1,10 @@
 import { type Annotation, VtgError } from '@vtg/metrics';
-import type { ModelDefinition } from '../contracts.js';
+import type { Features, ModelDefinition, ModelInputs, StepTokens } from '../contracts.js';
 import { type Sources, videosOf } from '../data/examples.js';
-import { fitPreprocessing } from '../data/preprocess.js';
+import { fitPreprocessing, type Preprocessing } from '../data/preprocess.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
 import { similarity } from '../data/similarity.js';
+import { BLIND_GRID, expectTokensFor, tokensPerStep, towerIdOf } from '../data/visual-tokens.js';
 import type { TextEncoder } from '../encoder-contracts.js';
 import type { WeightType } from '../ops/packing.js';
 import type { ModelCard } from './checkpoint.js';
@@ -40,6 +41,29 @@ function usualDuration(examples: readonly Annotation[]): number | undefined {
   return known[Math.ceil(0.95 * known.length) - 1];
 }
 
+/** The grid with the most tokens among the videos, if `text` reads visual tokens. */
+export async function largestGrid(
+  videos: AsyncIterable<Features> | Iterable<Features>,
+  text: TextEncoder,
+): Promise<StepTokens['grid'] | undefined> {
+  if (towerIdOf(text) === undefined) return undefined;
+  let largest = BLIND_GRID;
+  for await (const video of videos) {
+    expectTokensFor(text, video);
+    const { grid } = video.visualTokens as StepTokens;
+    if (tokensPerStep(grid) > tokensPerStep(largest)) largest = grid;
+  }
+  return largest;
+}
+
+/** What a model is told of the visual tokens that it reads, if it does. */
+export function tokenInputs(
+  { tokenGrid, videoBlind, maxSteps }: Pick<Preprocessing, 'tokenGrid' | 'videoBlind' | 'maxSteps'>,
+  towerId?: string,
+): Pick<ModelInputs, 'visualTokens'> {
+  return tokenGrid ? { visualTokens: { grid: videoBlind ? BLIND_GRID : tokenGrid, maxSteps, towerId } } : {};
+}
+
 /** The numbers of a model's stages before the one on queries, if it has any. */
 export const earlyStages = ({ stages = [] }: ModelDefinition): number[] | undefined =>
   stages.length > 0 ? stages.map((_, at) => at + 1) : undefined;
@@ -70,6 +94,8 @@ export async function fitModelCard({
   const shareSpace = isSameEncoder(features.encoder, text.id) && query.sentence?.length === video.dim;
   const similar = settings.similarity === 'auto' ? shareSpace : settings.similarity;
   if (similar) similarity(video, query, settings); // If it cannot be had, that must show now.
+  const tokenGrid = await largestGrid(videosOf(examples, features), text);
+  const fitted = await fitPreprocessing(videosOf(examples, features), data);
   return {
     kind: definition.kind,
     version: definition.version,
@@ -84,7 +110,7 @@ export async function fitModelCard({
       duration: usualDuration(examples),
     },
     text: { id: text.id, dim: text.dim, dtype: text.dtype, fingerprint: await fingerprintOf(text) },
-    preprocessing: { ...(await fitPreprocessing(videosOf(examples, features), data)), similarity: similar },
+    preprocessing: { ...fitted, similarity: similar, ...(tokenGrid && { tokenGrid }) },
   };
 }
 

@@ -89,7 +89,12 @@ export const modelCardSchema: z.ZodType<ModelCard> = z.object({
   }),
   preprocessing: dataSchema
     .omit({ crop: true, batchSize: true, byVideo: true })
-    .extend({ similarity: z.boolean().optional(), mean: channels, scale: channels }),
+    .extend({
+      similarity: z.boolean().optional(),
+      tokenGrid: z.tuple([dim, dim]).optional(),
+      mean: channels,
+      scale: channels,
+    }),
 });
 
 const FORMAT = {

@@ -12,6 +12,8 @@ import type {
 import { encodeQuery, expectFeatures, preprocess } from '../data/preprocess.js';
 import { expectSameSentence } from '../data/sentences.js';
 import { similarity } from '../data/similarity.js';
+import { trim } from '../data/timeline.js';
+import { expectTokensFor } from '../data/visual-tokens.js';
 import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { scoredBySaliency } from '../search/saliency-scores.js';
 import { scoredBySimilarity } from '../search/similarity-grounder.js';
@@ -66,6 +68,17 @@ function seeingWhole<M extends Moment, X extends Extras>(
   };
 }
 
+/** The length of a video's windows, if it is too long to be seen whole. Visual tokens are never pooled in use. */
+function windowSeconds(
+  { video, preprocessing: { maxSteps, tokenGrid } }: ModelCard,
+  features: Features,
+): number | undefined {
+  const unpooled = maxSteps * features.step;
+  const seconds = video.duration ?? unpooled;
+  if (tokenGrid && trim(features).steps > maxSteps) return Math.min(seconds, unpooled);
+  return features.duration > WHOLE_LENGTHS * seconds ? seconds : undefined;
+}
+
 /** A model's `index`. A long video goes through windows of the training length, which are ranked by scores that compare. */
 export function indexerOf<M extends Moment, X extends Extras>(
   network: GroundingModel<M, X>,
@@ -80,11 +93,12 @@ export function indexerOf<M extends Moment, X extends Extras>(
   return async (given, { comparable, ...options } = {}) => {
     expectAnswering(card);
     expectFeatures(given);
+    expectTokensFor(encoder, given);
     expectVideoEncoder(card, given);
     // The similarity reads the values at each query, by when the caller may have changed them. Their encoder is checked.
     const features = preprocessing.similarity ? { ...given, values: given.values.slice(), encoder: undefined } : given;
-    const seconds = card.video.duration ?? preprocessing.maxSteps * features.step;
-    if (features.duration > WHOLE_LENGTHS * seconds) return windowed(comparing, { seconds }).index(features, options);
+    const seconds = windowSeconds(card, features);
+    if (seconds !== undefined) return windowed(comparing, { seconds }).index(features, options);
     return (comparable ? comparing : whole).index(features, options);
   };
 }

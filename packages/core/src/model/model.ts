@@ -15,7 +15,7 @@ import type { TextEncoder } from '../encoder-contracts.js';
 import { isModule } from '../nn/module.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import { naming } from '../validate.js';
-import { earlyStages, expectAnswering, expectTextEncoder } from './card.js';
+import { earlyStages, expectAnswering, expectTextEncoder, tokenInputs } from './card.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from './checkpoint.js';
 import { isSameEncoder } from './encoder-id.js';
 import { withNewFingerprint } from './fingerprint.js';
@@ -29,7 +29,10 @@ export interface Model<M extends Moment = Moment, X extends Extras = Extras>
   readonly card: ModelCard;
   /** The part that has weights, and that the trainer takes. */
   readonly network: GroundingModel<M, X>;
-  /** A video of more than twice the training length is searched in windows, whose scores compare. */
+  /**
+   * A video of more than twice the training length is searched in windows, whose scores compare. So is one of more than
+   * `maxSteps` steps, if the model reads visual tokens.
+   */
   index(features: Features, options?: ModelIndexOptions): Promise<VideoIndex<M, string, X>>;
   /** The bytes of a checkpoint. */
   save(): Promise<Uint8Array>;
@@ -84,6 +87,7 @@ export async function buildModel<M extends Moment, X extends Extras = Extras>({
     similarity: card.preprocessing.similarity,
     text,
     maxTokens: card.preprocessing.maxTokens,
+    ...tokenInputs(card.preprocessing, card.video.encoder),
     seed,
   });
   if (!isModule(network) || typeof network.loss !== 'function' || typeof network.index !== 'function') {

@@ -5,7 +5,12 @@ export function tidy<T>(work: () => T): T {
   return tf.tidy(work as () => tf.TensorContainer) as T;
 }
 
-/** `tf.dispose`, typed for any value: frees every tensor in a nest of objects and arrays. */
+/** Frees every tensor in a nest of objects and arrays. Unlike `tf.dispose`, it does not visit each number of a typed array. */
 export function disposeAll(nest: unknown): void {
-  tf.dispose(nest as tf.TensorContainer);
+  const reached = new Set([nest]);
+  for (const value of reached) {
+    if (value instanceof tf.Tensor) value.dispose();
+    else if (typeof value === 'object' && value !== null && !ArrayBuffer.isView(value))
+      for (const part of Object.values(value)) reached.add(part);
+  }
 }

@@ -1,7 +1,9 @@
 import { VtgError } from '@vtg/metrics';
 import type { ModelDefinition, Preset } from '../contracts.js';
+import { towerIdOf } from '../data/visual-tokens.js';
 import { type Checkpoint, decodeCheckpoint } from '../model/checkpoint.js';
 import { migrateCard, migrateCheckpoint, migrateTrainerState } from '../model/migrations.js';
+import { languagePresets } from '../model/needs.js';
 import type { TrainerState } from '../train/contracts.js';
 import { trainerSettings } from '../train/settings.js';
 import { naming } from '../validate.js';
@@ -154,10 +156,10 @@ async function planStart(
 
 /** The layers of settings that the options give, from the weakest. A language model brings its own preset. */
 function layersOf({ definition, inputs, preset = [], settings = [] }: TrainModelOptions): Preset[] {
-  const hasLanguageModel = typeof inputs !== 'function' && inputs.text && 'chat' in inputs.text;
-  const implied = hasLanguageModel ? definition.languageModelPreset : undefined;
+  const text = typeof inputs === 'function' ? undefined : inputs.text;
+  const implied = text && 'chat' in text ? languagePresets(definition, towerIdOf(text) !== undefined) : [];
   return [
-    ...[implied ?? [], preset].flat().map((name) => findPreset(definition, name)),
+    ...[implied, preset].flat().map((name) => findPreset(definition, name)),
     ...[settings].flat().map((layer) => parseSettings(definition, layer)),
   ];
 }

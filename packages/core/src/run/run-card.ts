@@ -60,7 +60,8 @@ async function newCard(plan: Plan, { definition, sources, splits }: Context): Pr
   const card = { ...fitted, skippedStages: skippedStages(definition, plan) };
   const earlier = init?.card.preprocessing;
   if (earlier?.normalize !== normalize || earlier.videoBlind !== videoBlind) return card;
-  return { ...card, preprocessing: { ...earlier, maxSteps, maxTokens, similarity: card.preprocessing.similarity } };
+  const { similarity, tokenGrid } = card.preprocessing;
+  return { ...card, preprocessing: { ...earlier, maxSteps, maxTokens, similarity, tokenGrid } };
 }
 
 /** The card of a run, with how its inputs were opened this time. It may hold paths. */

@@ -59,7 +59,7 @@ function stageOnVideos(stage: Stage, number: number, context: Context): StageRun
     videoData({
       examples: videoExamples(examples).map((video) => (stage.needs === 'spans' ? video : { ...video, spans: [] })),
       features: sources.features,
-      preprocessing: card.preprocessing,
+      preprocessing: { ...card.preprocessing, tokenGrid: undefined },
       batchSize: settings.data.batchSize,
       crop,
     });

@@ -1,6 +1,7 @@
 import { type Moment, VtgError } from '@vtg/metrics';
 import type { Extras } from '../contracts.js';
 import type { TextEncoder } from '../encoder-contracts.js';
+import { largestGrid, tokenInputs } from '../model/card.js';
 import { encodeCheckpoint } from '../model/checkpoint.js';
 import { buildModel, type Model } from '../model/model.js';
 import { needsLanguageModel } from '../model/needs.js';
@@ -40,7 +41,16 @@ async function checkSize({ definition }: TrainModelOptions, { settings }: Plan, 
   // A video that cannot be read is reported later, with its line.
   const first = await features.read(train[0]?.video ?? features.videos?.[0], 1).catch(() => undefined);
   const { maxTokens } = settings.data;
-  expectModelFits(definition, { ...settings.model, videoDim: first?.dim ?? 1, textDim: text.dim, text, maxTokens });
+  const tokenGrid = await naming(features.location, () => largestGrid(first ? [first] : [], text));
+  const tokens = tokenInputs({ ...settings.data, tokenGrid }, features.encoder);
+  expectModelFits(definition, {
+    ...settings.model,
+    videoDim: first?.dim ?? 1,
+    textDim: text.dim,
+    text,
+    maxTokens,
+    ...tokens,
+  });
 }
 
 /** Layers refuse their options with a `RangeError`. Here those are the user's settings. */

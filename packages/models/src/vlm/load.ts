@@ -35,6 +35,11 @@ async function readProcessor(files: ModelFiles): Promise<Processor> {
   throw new VtgError('MODEL_UNAVAILABLE', 'it has no video_preprocessor_config.json or preprocessor_config.json.');
 }
 
+/** Whether a model is of a family that reads video. It looks only at the configuration. */
+export async function isVideoLanguageModel(files: ModelFiles): Promise<boolean> {
+  return FAMILIES.has((await readJson(files, 'config.json')).model_type);
+}
+
 /** Reads all but the tokenizer and the weights. */
 async function describe(files: ModelFiles): Promise<Architecture & TowerSettings & { type: string }> {
   const json = await readJson(files, 'config.json');

@@ -1,7 +1,9 @@
 import type { ModelDefinition, Preset, TrainModelOptions } from '@vtg/core';
-import { naming, parseSettings } from '@vtg/core/internal';
+import { languagePresets, naming, parseSettings } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { parse } from 'yaml';
+import { readsVideo } from '../../encoders/node/language-model.js';
+import { locateText } from '../../encoders/node/open.js';
 import { parseFile } from '../annotation-files.js';
 
 export interface SettingFlags {
@@ -29,6 +31,14 @@ function parseAssignment(text: string): object {
   return { [key]: parseYaml(value) };
 }
 
+async function impliedPresets(reasoner: string | undefined, definition: ModelDefinition): Promise<string[]> {
+  if (reasoner === undefined) return [];
+  // Any warning comes again when the model is opened.
+  const isVideo =
+    definition.videoLanguageModelPreset !== undefined && (await readsVideo(locateText(reasoner), { onWarning() {} }));
+  return languagePresets(definition, isVideo);
+}
+
 /** What the flags set, from the weakest: what `--reasoner` implies, the preset, the config file, each `--set`, the short flags. */
 export async function settingsOf(
   { reasoner, preset, config, set = [], epochs, seed, videoBlind }: SettingFlags,
@@ -46,7 +56,7 @@ export async function settingsOf(
   }
   for (const text of set) settings.push(await layer(`--set ${text}`, () => parseAssignment(text)));
   return {
-    preset: [reasoner === undefined ? undefined : languageModelPreset, preset].filter((name) => name !== undefined),
+    preset: [...(await impliedPresets(reasoner, definition)), preset].filter((name) => name !== undefined),
     settings: [...settings, { trainer: { epochs, seed }, data: { videoBlind } }],
   };
 }

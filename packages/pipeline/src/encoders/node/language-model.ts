@@ -1,26 +1,49 @@
 import type { LanguageModel } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { isVtgError } from '@vtg/metrics';
-import { type Llama, type LoadOptions, loadLanguageModel, type ModelFilesOptions } from '@vtg/models';
-import { checkDtype } from '@vtg/models/internal';
+import {
+  type Llama,
+  type LoadOptions,
+  loadLanguageModel,
+  loadVideoLanguageModel,
+  type ModelFiles,
+  type ModelFilesOptions,
+} from '@vtg/models';
+import { checkDtype, isVideoLanguageModel } from '@vtg/models/internal';
 import { openModelFiles } from '@vtg/models/node';
 import { warnOnConsole } from '../../report/printable.js';
 
-/**
- * Opens a language model of the Llama family on the active backend, for F2G's reasoner.
- *
- * @param model - A folder, or a name on the Hugging Face hub with an optional `@revision`, which is downloaded once.
- */
-export async function openLanguageModel(
+/** Reads a model's files, and names the model in any error. */
+export async function fromModelFiles<T>(
   model: string,
-  options: ModelFilesOptions & LoadOptions = {},
-): Promise<LanguageModel<Llama>> {
+  options: ModelFilesOptions & LoadOptions,
+  read: (files: ModelFiles) => Promise<T>,
+): Promise<T> {
   checkDtype(options.dtype);
   const files = await openModelFiles(model, { ...options, onWarning: options.onWarning ?? warnOnConsole });
-  return loadLanguageModel(files, options).catch((error: Error) => {
+  return read(files).catch((error: Error) => {
     options.signal?.throwIfAborted();
     // The hub's messages name the model already.
     if (isVtgError(error) && error.message.includes(`${model.split('@')[0]} `)) throw error;
     return naming(model, () => Promise.reject(error), 'MODEL_UNAVAILABLE');
   });
+}
+
+/** Whether a language model reads visual tokens. No weight is fetched. */
+export const readsVideo = (model: string, options: ModelFilesOptions): Promise<boolean> =>
+  fromModelFiles(model, options, isVideoLanguageModel);
+
+/**
+ * Opens a language model on the active backend, for F2G's reasoner: one of the Llama family, or that of SmolVLM2 or
+ * Qwen3-VL. The last two have a `towerId`, and read the visual tokens that `extractFeatures` makes with `reasoner`.
+ *
+ * @param model - A folder, or a name on the Hugging Face hub with an optional `@revision`, which is downloaded once.
+ */
+export function openLanguageModel(
+  model: string,
+  options: ModelFilesOptions & LoadOptions = {},
+): Promise<LanguageModel<Llama>> {
+  return fromModelFiles(model, options, async (files) =>
+    ((await isVideoLanguageModel(files)) ? loadVideoLanguageModel : loadLanguageModel)(files, options),
+  );
 }
