@@ -23,7 +23,7 @@ import { hasRelaxedSimd } from './runtime/relaxed-simd.js';
 import { type BackendOptions, startTfjsBackend } from './runtime/tfjs-backend.js';
 import { WasmHost } from './runtime/wasm-host.js';
 import { arithmetic } from './stock/arithmetic.js';
-import { correctMatMulGradient } from './stock/mat-mul.js';
+import { correctStockOps } from './stock/corrections.js';
 import { movement } from './stock/movement.js';
 import { registerReplacement } from './stock/register.js';
 import type { Platform } from './threads/platform.js';
@@ -83,7 +83,7 @@ async function installOnce(options: BackendOptions, native: NativeChoice): Promi
   for (const [name, kernel] of Object.entries({ ...movement, ...arithmetic })) {
     registerReplacement(launcher, name, kernel);
   }
-  correctMatMulGradient();
+  correctStockOps('wasm');
   return { launcher, heap, whyUnshared, wasmHost };
 }
 

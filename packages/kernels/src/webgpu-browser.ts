@@ -3,7 +3,8 @@ import type { WebGPUBackend } from '@tensorflow/tfjs-backend-webgpu';
 import { VtgError } from '@vtg/metrics';
 import { addInGroups } from './gpu/add-n.js';
 import { guardDevice } from './gpu/guard.js';
-import { correctBatchMatMul, correctMatMulGradient } from './stock/mat-mul.js';
+import { correctStockOps } from './stock/corrections.js';
+import { correctBatchMatMul } from './stock/mat-mul.js';
 
 /** What {@link useWebGpu} turned on. */
 export interface WebGpu {
@@ -28,7 +29,7 @@ export async function useWebGpu(): Promise<WebGpu> {
   const description = `WebGPU on ${[vendor, architecture, device].filter(Boolean).join(' ') || 'an unnamed adapter'}`;
   if (!started.has(backend)) addInGroups(backend);
   correctBatchMatMul('webgpu');
-  correctMatMulGradient();
+  correctStockOps('webgpu');
   const active = started.get(backend) ?? { description, maxTensorBytes: guardDevice(backend) };
   started.set(backend, active);
   return active;

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { hasPartialGradient, missingGradient } from './missing-gradients.js';
 import { tidy } from './tidy.js';
 
 type TapeNode = NonNullable<ReturnType<typeof tf.engine>['state']['activeTape']>[number];
@@ -15,11 +16,27 @@ export interface Differentiated {
  *
  * It reads tfjs's own tape, so any tfjs op may be used. Unlike `tf.variableGrads`, it frees each activation and
  * gradient as soon as the backward pass is past it, and leaks nothing if `loss` throws.
+ *
+ * If the backward pass fails, `loss` runs again as far as the op at fault, so that the error's stack leads to that op.
  */
 export function gradients(loss: () => tf.Scalar, sources: Readonly<Record<string, tf.Tensor>>): Differentiated {
-  const { state } = tf.engine();
-  if (state.gradientDepth > 0) throw new Error('gradients: calls cannot be nested.');
+  if (tf.engine().state.gradientDepth > 0) throw new Error('gradients: calls cannot be nested.');
   const tape: TapeNode[] = [];
+  try {
+    return withTape(tape, loss, (value) => {
+      if (value?.rank !== 0) throw new TypeError('gradients: the loss must be a scalar tensor.');
+      const byId = backpropagate(tape, value, new Set(Object.values(sources).map((source) => source.id)));
+      const found = Object.entries(sources).map(([name, source]) => [name, byId.get(source.id)] as const);
+      return { value, gradients: Object.fromEntries(found.flatMap(([name, dx]) => (dx ? [[name, dx]] : []))) };
+    });
+  } catch (error) {
+    throw error instanceof BackwardFault ? atItsOp(error, loss) : error;
+  }
+}
+
+/** Records `loss` on `tape`, and gives its value to `then`. */
+function withTape<T>(tape: TapeNode[], loss: () => tf.Scalar, then: (value: tf.Scalar) => T): T {
+  const { state } = tf.engine();
   state.activeTape = tape;
   try {
     return tidy(() => {
@@ -30,15 +47,42 @@ export function gradients(loss: () => tf.Scalar, sources: Readonly<Record<string
       } finally {
         state.gradientDepth--;
       }
-      if (value?.rank !== 0) throw new TypeError('gradients: the loss must be a scalar tensor.');
-      const byId = backpropagate(tape, value, new Set(Object.values(sources).map((source) => source.id)));
-      const found = Object.entries(sources).map(([name, source]) => [name, byId.get(source.id)] as const);
-      return { value, gradients: Object.fromEntries(found.flatMap(([name, dx]) => (dx ? [[name, dx]] : []))) };
+      return then(value);
     });
   } finally {
     for (const node of tape) release(node.saved);
     state.activeTape = null as unknown as TapeNode[];
   }
+}
+
+/** An error of the backward pass, with the place on the tape of the op whose gradient failed. */
+class BackwardFault {
+  constructor(
+    readonly error: unknown,
+    readonly at: number,
+    readonly kernelName: string,
+  ) {}
+}
+
+/**
+ * The fault's error, with the stack of the call that put its op on the tape. A stack for every op would slow each pass,
+ * so the loss is replayed on a tape that throws at that op. If the replay takes another path, the stack stays as it is.
+ */
+function atItsOp({ error, at, kernelName }: BackwardFault, loss: () => tf.Scalar): unknown {
+  if (!(error instanceof Error)) return error;
+  const tape: TapeNode[] = [];
+  tape.push = (node) => {
+    tape[tape.length] = node;
+    if (tape.length <= at) return tape.length;
+    if (node.kernelName === kernelName) error.stack = new Error(error.message).stack;
+    throw error;
+  };
+  try {
+    withTape(tape, loss, () => undefined);
+  } catch {
+    // The replay ends by throwing. Whatever it throws, the first error is the one to report.
+  }
+  return error;
 }
 
 function release(tensors: readonly (tf.Tensor | undefined)[] = []): void {
@@ -68,7 +112,14 @@ function backpropagate(
     const dys = node.outputs.map((output) => byId.get(output.id));
     const names = dys.some(Boolean) ? Object.keys(node.inputs).filter((name) => wanted.has(node.inputs[name]?.id)) : [];
     if (names.length > 0) {
-      inputGradients(node, dys, names).forEach((dx, at) => {
+      let dxs: tf.Tensor[];
+      try {
+        dxs = inputGradients(node, dys, names);
+      } catch (error) {
+        const explained = hasPartialGradient(node.kernelName) && node.gradient;
+        throw new BackwardFault(explained ? missingGradient(node.kernelName, error) : error, i, node.kernelName);
+      }
+      dxs.forEach((dx, at) => {
         const { id } = node.inputs[names[at]];
         const earlier = byId.get(id);
         byId.set(id, earlier ? tf.add(earlier, dx) : dx);
@@ -83,7 +134,7 @@ function backpropagate(
 
 function inputGradients(node: TapeNode, dys: (tf.Tensor | undefined)[], names: readonly string[]): tf.Tensor[] {
   const { gradient, kernelName } = node;
-  if (!gradient) throw new Error(`gradients: tfjs has no gradient for ${kernelName}. Wrap it in stopGradient.`);
+  if (!gradient) throw missingGradient(kernelName);
   return tidy(() => {
     // tfjs unwraps a list of one gradient, although these two kernels need a list.
     const isLoneList = dys.length === 1 && (kernelName === tf.Unpack || kernelName === tf.SplitV);
@@ -92,11 +143,7 @@ function inputGradients(node: TapeNode, dys: (tf.Tensor | undefined)[], names: r
     return names.map((name) => {
       const dx = thunks[name]?.();
       if (!dx || !tf.util.arraysEqual(dx.shape, node.inputs[name].shape)) {
-        const hint =
-          kernelName === 'BatchMatMul' ? ' tfjs has none for a broadcast factor: use linear, or tile it.' : '';
-        throw new Error(
-          `gradients: ${kernelName} gives no gradient of shape [${node.inputs[name].shape}] for ${name}.${hint}`,
-        );
+        throw new Error(`${kernelName} gives no gradient of shape [${node.inputs[name].shape}] for ${name}.`);
       }
       if (taken.has(dx)) return tf.clone(dx);
       taken.add(dx);
