@@ -81,6 +81,7 @@ export const clang = fromDebian('clang-16 --version && wasm-ld-16 --version', 'c
 export const ffmpeg = fromDebian('ffmpeg -version', 'ffmpeg');
 export const git = fromDebian('git --version', 'git');
 export const chromium = fromDebian(`"${process.env.VTG_CHROMIUM ?? '/usr/bin/chromium'}" --version`, 'chromium');
+export const firefox = fromDebian(`"${process.env.VTG_FIREFOX ?? '/usr/bin/firefox-esr'}" --version`, 'firefox-esr');
 
 export const actionlint = once(async (shell) => {
   if (succeeds('actionlint --version')) return;

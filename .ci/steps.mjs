@@ -8,6 +8,7 @@ import {
   code,
   compiler,
   ffmpeg,
+  firefox,
   gcc,
   git,
   node,
@@ -123,7 +124,7 @@ export const STEPS = [
     name: 'examples',
     about: 'The programs in examples/',
     oneCore: true,
-    needs: [packages, python, ffmpeg, chromium, build],
+    needs: [packages, python, ffmpeg, chromium, firefox, build],
     commands: ['pnpm test:examples'],
   },
   {
@@ -136,9 +137,9 @@ export const STEPS = [
   },
   {
     name: 'site',
-    about: 'That the site builds, and the finder and the playground in Chromium',
+    about: 'That the site builds, and the finder and the playground in Chromium and Firefox',
     oneCore: true,
-    needs: [packages, git, ffmpeg, chromium, build],
+    needs: [packages, git, ffmpeg, chromium, firefox, build],
     commands: ['pnpm docs:build', 'pnpm test:site'],
   },
   {

@@ -1,15 +1,23 @@
 import { defineConfig } from 'vitest/config';
+import { browserProjects } from '../test/browser-projects.js';
 
-// These suites need built packages, Chromium and ffmpeg. If one is missing they fail; none is skipped.
+// These suites need built packages, Chromium, Firefox and ffmpeg. If one is missing they fail; none is skipped.
 export default defineConfig({
   test: {
     root: import.meta.dirname,
-    include: ['test/browser/*.test.ts', 'test/playground*.test.ts'],
-    // As in an app, Node loads the built packages by itself.
-    server: { deps: { external: [/\/packages\/\w+\/dist\//] } },
-    fileParallelism: false,
-    testTimeout: 600_000,
-    hookTimeout: 600_000,
-    expect: { poll: { timeout: 120_000 } },
+    globalSetup: ['test/browser/builds-folder.ts'],
+    projects: browserProjects(
+      {
+        root: import.meta.dirname,
+        include: ['test/browser/*.test.ts', 'test/playground*.test.ts'],
+        // As in an app, Node loads the built packages by itself.
+        server: { deps: { external: [/\/packages\/\w+\/dist\//] } },
+        fileParallelism: false,
+        testTimeout: 600_000,
+        hookTimeout: 600_000,
+        expect: { poll: { timeout: 120_000 } },
+      },
+      { exclude: ['test/playground.test.ts'] },
+    ),
   },
 });

@@ -8,7 +8,7 @@ import { startHub } from '../../test/mock-hub.js';
 import { folderWith } from '../../test/scratch.js';
 import { ISOLATION_HEADERS } from '../isolation.mjs';
 import { buildPlayground } from '../playground/build.mjs';
-import { browse } from './browser/chromium.js';
+import { browse } from './browser/browse.js';
 import { CLIP, SAMPLE, TEXT } from './browser/real-models.js';
 
 const outDir = folderWith();

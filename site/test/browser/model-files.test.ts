@@ -4,7 +4,7 @@ import { build } from 'vite';
 import { expect, onTestFinished, test } from 'vitest';
 import { sendBytes, sha256, startHub } from '../../../test/mock-hub.js';
 import { folderWith } from '../../../test/scratch.js';
-import { browse } from './chromium.js';
+import { browse } from './browse.js';
 
 const [NAME, WEIGHTS] = ['acme/tiny', 'model.safetensors'];
 const weights = randomBytes(300_000);

@@ -7,21 +7,23 @@ import { afterAll } from 'vitest';
 import { CALIBRATION, TINY_CLIP } from '../../../packages/pipeline/test/tiny-clip.js';
 import { TOY } from '../../../packages/pipeline/test/toy-text-model.js';
 import { folderWith } from '../../../test/scratch.js';
-import { browse } from './chromium.js';
+import { browse } from './browse.js';
+import { buildOnce } from './build-once.js';
 
 /** Builds and opens the app. Its worker has a `finder` on the tiny models, and `onServer` is Node's on the same. */
 export async function startApp() {
-  const outDir = folderWith();
+  const outDir = await buildOnce('app', (outDir) =>
+    build({
+      root: join(import.meta.dirname, 'app'),
+      configFile: false,
+      base: './',
+      logLevel: 'error',
+      // Tree shaking and minifying would only slow the test.
+      worker: { format: 'es', rollupOptions: { treeshake: false } },
+      build: { outDir, minify: false, reportCompressedSize: false },
+    }),
+  );
   const at = (name) => join(outDir, name);
-  await build({
-    root: join(import.meta.dirname, 'app'),
-    configFile: false,
-    base: './',
-    logLevel: 'error',
-    // Tree shaking and minifying would only slow the test.
-    worker: { format: 'es', rollupOptions: { treeshake: false } },
-    build: { outDir, minify: false, reportCompressedSize: false },
-  });
   cpSync(TINY_CLIP, at('clip'), { recursive: true });
   cpSync(TOY, at('text'), { recursive: true });
 
@@ -29,7 +31,10 @@ export async function startApp() {
   const { page, requests } = await newPage();
   await page.goto(url);
   await page.getByText('ready').waitFor();
-  const [worker] = page.workers();
+  // Firefox lets no test run code in a worker, so the page passes it on.
+  const worker = {
+    evaluate: (code, argument) => page.evaluate((call) => globalThis.inWorker(...call), [String(code), argument]),
+  };
   await worker.evaluate(async (calibration) => {
     globalThis.finder = await tinyFinder({ calibration });
   }, CALIBRATION);

@@ -1,20 +1,21 @@
 import { join } from 'node:path';
 import { build } from 'vite';
 import { describe, expect, test } from 'vitest';
-import { folderWith } from '../../../test/scratch.js';
 import { ISOLATION_HEADERS } from '../../isolation.mjs';
-import { browse } from './chromium.js';
+import { browse } from './browse.js';
+import { buildOnce } from './build-once.js';
 
-const outDir = folderWith();
-await build({
-  root: join(import.meta.dirname, 'threads-app'),
-  configFile: false,
-  base: './',
-  logLevel: 'error',
-  // Tree shaking would only slow the test.
-  worker: { format: 'es', rollupOptions: { treeshake: false } },
-  build: { outDir, reportCompressedSize: false, rollupOptions: { treeshake: false } },
-});
+const outDir = await buildOnce('threads-app', (outDir) =>
+  build({
+    root: join(import.meta.dirname, 'threads-app'),
+    configFile: false,
+    base: './',
+    logLevel: 'error',
+    // Tree shaking would only slow the test.
+    worker: { format: 'es', rollupOptions: { treeshake: false } },
+    build: { outDir, reportCompressedSize: false, rollupOptions: { treeshake: false } },
+  }),
+);
 const { url, newPage, foreign, setHeaders } = await browse(outDir);
 
 /** The least that docs/install.md asks of a policy. */

@@ -1,2 +1,4 @@
-const worker = new Worker(new URL('./worker.js', import.meta.url), { type: 'module' });
-worker.onmessage = () => document.body.append('ready');
+import { wrap } from 'comlink';
+
+globalThis.inWorker = wrap(new Worker(new URL('./worker.js', import.meta.url), { type: 'module' }));
+document.body.append('ready');

@@ -1,4 +1,5 @@
 import { createFinder } from '@vtg/pipeline';
+import { expose } from 'comlink';
 import { openMedia } from '../../../../packages/pipeline/src/video/browser/media.ts';
 
 /** The URL of a file that the app serves. */
@@ -8,4 +9,5 @@ const tinyFinder = (options) => createFinder({ clip: served('clip'), text: serve
 
 // The tests run inside this worker.
 Object.assign(globalThis, { createFinder, tinyFinder, openMedia, served, fileOf });
-postMessage('ready');
+// biome-ignore lint/security/noGlobalEval: it is the source of a test's own function.
+expose((code, argument) => globalThis.eval(code)(argument));

@@ -1,6 +1,6 @@
-import { chromium } from 'playwright';
 import { preview } from 'vite';
 import { afterAll } from 'vitest';
+import { launchBrowser } from '../../../test/browsers.js';
 
 /** Vite would gzip a model's weights, which takes minutes. */
 const uncompressed = {
@@ -13,7 +13,7 @@ const uncompressed = {
   },
 };
 
-/** Serves a folder under a sub-path, and starts a Chromium that can reach nothing else. Both end with the suite. */
+/** Serves a folder under a sub-path, and starts this project's browser. Both end with the suite. */
 export async function browse(folder) {
   let headers = {};
   const withHeaders = {
@@ -34,11 +34,7 @@ export async function browse(folder) {
     preview: { host: '127.0.0.1', port: 0 },
   });
   afterAll(() => server.close());
-  const browser = await chromium.launch({
-    executablePath: process.env.VTG_CHROMIUM ?? '/usr/bin/chromium',
-    args: ['--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
-  });
-  afterAll(() => browser.close());
+  const browser = await launchBrowser();
   const [url] = server.resolvedUrls.local;
 
   /** A page with a profile of its own, all that it and its workers request, and their uncaught errors. */
@@ -47,7 +43,10 @@ export async function browse(folder) {
     context.setDefaultTimeout(120_000);
     const [requests, errors] = [[], []];
     context.on('request', (request) => requests.push(request));
-    context.on('weberror', (error) => errors.push(error.error()));
+    context.on('weberror', (event) => {
+      // Firefox also logs what a policy forbids where the page has caught it.
+      if (event.error().name !== 'Content-Security-Policy') errors.push(event.error());
+    });
     return { page: await context.newPage(), requests, errors };
   }
   /** The URLs of those requests that went to anything but the served folder or the page's own memory. */
