@@ -14,6 +14,7 @@ export const PACKAGES = [
   'onnx==1.24.0',
   'onnxruntime==1.32.0',
   'gguf==0.19.0',
+  'tensorboard==2.22.0',
 ];
 
 /** Fails unless each package that it is given is installed, in the version after its `==`. */

@@ -153,7 +153,14 @@ export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
 export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';
 export { AdamW, type AdamWOptions, type AdamWState } from './train/adamw.js';
-export type { EpochRecord, PlannedBatch, TrainerState, TrainingData, Weights } from './train/contracts.js';
+export type {
+  EpochRecord,
+  PlannedBatch,
+  TrainerState,
+  TrainingData,
+  UpdateRecord,
+  Weights,
+} from './train/contracts.js';
 export { type ParameterGroup, type TrainerSettings, trainerSettings } from './train/settings.js';
 export { decodeTrainerState, encodeTrainerState } from './train/state-file.js';
 export { type Progress, type TrainOptions, train } from './train/train.js';

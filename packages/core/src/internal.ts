@@ -15,6 +15,7 @@ export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/mig
 export { languagePresets, needsLanguageModel } from './model/needs.js';
 export { shareableCard } from './model/shareable.js';
 export { isLinear } from './nn/linear.js';
+export { markMayRest } from './nn/may-rest.js';
 export { isUnder } from './nn/module.js';
 export { countParameters } from './nn/parameter.js';
 export { startQuiet } from './nn/start-quiet.js';
@@ -33,6 +34,7 @@ export { missingGradient, WITHOUT_GRADIENT } from './ops/missing-gradients.js';
 export { PACKED_ROWS, PACKING_VERSION, packedBytes, packRows, WEIGHT_TYPES } from './ops/packing.js';
 export { type HeldBytes, type WeightMemory, weightMemory } from './ops/weight-memory.js';
 export { writeRows } from './ops/write-rows.js';
+export { EVENTS_FILE } from './run/event-log.js';
 export { parseSettings } from './run/settings.js';
 export { CLIP_SECONDS, clipSaliency } from './spans/clip-saliency.js';
 export { stepsWithin } from './spans/time-base.js';

@@ -7,11 +7,12 @@ import {
   Module,
   meanSquaredError,
   Rng,
+  stopGradient,
   train,
   trainerSettings,
 } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
-import { afterEach, expect, test } from 'vitest';
+import { afterEach, describe, expect, test } from 'vitest';
 import { expectClose } from '../../../test/close.js';
 import { rateAt } from '../src/train/settings.js';
 
@@ -177,4 +178,153 @@ test('an epoch goes through the data again, in a new order, until it has minBatc
   const { log } = await train({ model, data: dataOf(12), settings: { epochs: 2, minBatches: 5 } });
   expect(log.map(({ step }) => step)).toEqual([6, 12]);
   expect(new Set(seen).size).toBe(12);
+});
+
+describe('early stopping', () => {
+  const SCORES = [1, 3, 2, 3, 4, 0, 0, 0];
+  const settings = { leadIn: 1, epochs: SCORES.length, select: 'mine' };
+  const validating = (done = 0) => {
+    const left = SCORES.slice(done);
+    return async () => ({ mine: left.shift() });
+  };
+
+  test.each([
+    [1, 3, 2],
+    [2, 4, 2],
+    [3, 8, 5],
+  ])('a patience of %i ends after epoch %i, and keeps epoch %i', async (patience, last, kept) => {
+    const { state, weights } = await run({ ...settings, patience }, { validate: validating() });
+    expect([state.log.length - 1, state.best.epoch - 1, weights]).toEqual([last, kept, state.best.weights]);
+  });
+
+  test('a run resumed from any state stops where it would have', async () => {
+    const states = [];
+    const save = async (state) => states.push(decodeTrainerState(encodeTrainerState(state)));
+    const whole = await run({ ...settings, patience: 2 }, { validate: validating(), save });
+    for (const resume of states) {
+      const resumed = await run({ ...settings, patience: 2 }, { validate: validating(resume.log.length - 1), resume });
+      expect([resumed.state.step, resumed.values]).toEqual([30, whole.values]);
+    }
+  });
+
+  test('it needs a score', async () => {
+    await expect(run({ patience: 1 })).rejects.toThrow('there is no validation');
+    await expect(run({ patience: 1, select: 'last' }, { validate: validating() })).rejects.toThrow('select is "last"');
+  });
+});
+
+const untimed = ({ curves: { seconds: _, ...curves }, log }) => [curves, log.map(({ seconds: _, ...epoch }) => epoch)];
+
+function loggingLoss(batch, prepared, ctx) {
+  ctx.log('mean target', tf.mean(batch.y));
+  if (ctx.progress >= 0.5) ctx.log('late', ctx.progress);
+  ctx.log('undefined', Number.NaN);
+  return { ...Regression.prototype.loss.call(this, batch, prepared, ctx), size: tf.sum(tf.square(this.linear.bias)) };
+}
+
+test.each(['an update', 'validation'])(
+  'a signal during %s saves a state that goes on to the same bits',
+  async (when) => {
+    const scores = async () => ({ mIoU: 1 });
+    const whole = await run({ select: 'last' }, { validate: scores }, { rate: 0.3, loss: loggingLoss });
+    const controller = new AbortController();
+    const abort = () => controller.abort('enough');
+    const validate = async () => {
+      abort();
+      throw new Error('a video', { cause: controller.signal.reason });
+    };
+    const stored = [];
+    const options = {
+      signal: controller.signal,
+      save: async (state) => stored.push(encodeTrainerState(state)),
+      ...(when === 'validation' ? { validate } : { validate: scores, onProgress: ({ step }) => step === 8 && abort() }),
+    };
+    await expect(run({ select: 'last' }, options, { rate: 0.3, loss: loggingLoss })).rejects.toBe('enough');
+    const resume = decodeTrainerState(stored.at(-1));
+    expect(resume.step).toBe(when === 'validation' ? 6 : 8);
+    const resumed = await run({ select: 'last' }, { validate: scores, resume }, { rate: 0.3, loss: loggingLoss });
+    expect([resumed.values, untimed(resumed.state)]).toEqual([whole.values, untimed(whole.state)]);
+  },
+);
+
+test('a timer can abort a run whose batches never wait', async () => {
+  await expect(run({ epochs: 1e9 }, { signal: AbortSignal.timeout(1) })).rejects.toMatchObject({
+    name: 'TimeoutError',
+  });
+});
+
+test('each update logs its losses, figures, rate and gradient norm, as means over its batches', async () => {
+  const updates = [];
+  const options = { data: dataOf(4, { shuffle: false }), onProgress: (update) => updates.push(update) };
+  const settings = { epochs: 2, accumulate: 6, warmup: 0 };
+  const { state, values } = await run(settings, options, { loss: loggingLoss });
+  const mean = (of) => points.reduce((sum, point) => sum + of(point), 0) / points.length;
+  using start = new Regression();
+  const [u, v] = start.linear.weight.dataSync();
+  const target = ([a, b]) => 2 * a - b + 1;
+  const error = ([a, b]) => u * a + v * b - target([a, b]);
+  const gradient = [([a]) => a, ([, b]) => b, () => 1].map((input) => mean((point) => 2 * error(point) * input(point)));
+  const loss = expect.closeTo(
+    mean((point) => error(point) ** 2),
+    4,
+  );
+  const figures = { 'mean target': expect.closeTo(mean(target), 5) };
+  expect(updates[0]).toMatchObject({ loss, losses: { error: loss, size: 0 }, rate: 0.1 });
+  expect(updates[0].gradientNorm).toBeCloseTo(Math.hypot(...gradient), 4);
+  for (const logged of [updates, state.log])
+    expect(logged.map((one) => one.figures)).toEqual([figures, { ...figures, late: 0.5 }]);
+  expect(state.curves).toMatchObject({
+    'update/rate': Float32Array.of(0.1, 0.05),
+    'update/gradient-norm': Float32Array.from(updates, ({ gradientNorm }) => gradientNorm),
+    'losses/size': Float32Array.from(updates, ({ losses }) => losses.size),
+    'figures/late': Float32Array.of(Number.NaN, 0.5),
+  });
+
+  function silent(batch, prepared, ctx) {
+    return loggingLoss.call(this, batch, prepared, { ...ctx, log() {} });
+  }
+  expect((await run(settings, options, { loss: silent })).values).toEqual(values);
+  await expect(run({}, {}, { prepare: async ({ y }, ctx) => ctx.log('y', y) })).rejects.toThrow('a scalar tensor');
+});
+
+describe('the first update', () => {
+  async function warningsOf(changes, settings = {}) {
+    const warnings = [];
+    using model = new Regression();
+    Object.assign(model, changes());
+    const onWarning = (message) => warnings.push(message);
+    await train({ model, data: dataOf(4), settings: { epochs: 2, ...settings }, onWarning });
+    return warnings;
+  }
+  const layer = () => new Linear({ inputDim: 2, outputDim: 1, seed: 1 });
+  const adding = (term) =>
+    function (batch, _prepared, ctx) {
+      return { ...Regression.prototype.loss.call(this, batch), extra: tf.sum(term(this, batch.x, ctx)) };
+    };
+
+  test.each([
+    ['that are never used', () => tf.scalar(0), 'extra'],
+    ['behind stopGradient', ({ extra }, x) => stopGradient(extra[0].forward(x)), 'extra'],
+    ['that go through the host', ({ extra }, x) => tf.tensor(extra[0].forward(x).dataSync()), 'extra'],
+    ['of a layer that is partly used', ({ extra }) => extra[0].weight, 'extra.0.bias'],
+  ])('names weights %s, once', async (_, term, named) => {
+    const changes = () => ({ extra: [layer()], loss: adding(term) });
+    expect(await warningsOf(changes)).toEqual([expect.stringContaining(`no gradient in the first update: ${named}. `)]);
+    expect(await warningsOf(changes, { freeze: [named] })).toEqual([]);
+  });
+
+  test('takes a gradient that happens to be zero, and weights that rest only in the lead-in', async () => {
+    const term = ({ extra }, x, ctx) => (ctx.leadIn ? x : tf.mul(extra.forward(x), 0));
+    expect(await warningsOf(() => ({ extra: layer(), loss: adding(term) }), { leadIn: 1 })).toEqual([]);
+    expect(await warningsOf(() => ({ extra: layer() }), { leadIn: 1 })).toHaveLength(1);
+  });
+
+  test('counts the tensors that prepare and loss leave, but not those that they log', async () => {
+    const left = [];
+    const prepare = async ({ x }) => void left.push(tf.neg(x), tf.abs(x));
+    const loss = adding((_, x) => left[left.push(tf.keep(tf.square(x))) - 1]);
+    expect(await warningsOf(() => ({ prepare, loss }))).toEqual([expect.stringContaining('leaked 3 tensors.')]);
+    tf.dispose(left);
+    expect(await warningsOf(() => ({ loss: loggingLoss }), { accumulate: 2 })).toEqual([]);
+  });
 });

@@ -19,7 +19,7 @@ import {
   toSteps,
   type VideoIndex,
 } from '@vtg/core';
-import { expectChoice, expectCounts, expectWeights, withDefaults } from '@vtg/core/internal';
+import { expectChoice, expectCounts, expectWeights, markMayRest, withDefaults } from '@vtg/core/internal';
 import { type Moment, VtgError } from '@vtg/metrics';
 import { digestOf } from './digest.js';
 import { decodePool, type EvidencePool, encodePool } from './evidence/pool.js';
@@ -111,6 +111,9 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
           layers: options.evidenceLayers,
         });
       }
+      // A prompt without the pool has no place for evidence.
+      if (options.reasoner === 'language' && !options.showPool)
+        markMayRest(...Object.values(this.evidence?.parameters() ?? {}));
       const own = { ...options, ...layer('reasoner') };
       this.reasoner = (typeof options.reasoner === 'function' ? options.reasoner : REASONERS[options.reasoner])(own);
       if (!isModule(this.reasoner)) throw new TypeError('F2G: reasoner must give a Module with loss and read.');

@@ -63,7 +63,9 @@ test('an interrupted --overwrite leaves the old run in use, and --resume ends it
   expect(contents(file('run'))).toEqual({ ...before, '.vtg-next': 'a folder' });
   expect(await vtg(predict())).toContain("is the earlier run's");
   await vtg(train({ epochs: 2, seed: 1 }), '--resume');
-  const anyTime = { 'log.jsonl': expect.any(String), 'state.safetensors': expect.any(String) };
+  const anyTime = Object.fromEntries(
+    ['log.jsonl', 'state.safetensors', 'events.out.tfevents.vtg'].map((name) => [name, expect.any(String)]),
+  );
   expect(contents(file('run'))).toEqual({ ...contents(file('whole')), ...anyTime });
 });
 

@@ -10,6 +10,7 @@ test('a run keeps its checkpoint, its state, its log and its resolved settings',
   const { train, file } = await generatedCase();
   expect(await vtg(train({ epochs: 2 }))).toMatch(/Epoch 1\/2 .* left\n/);
   expect(readdirSync(file('run'))).toEqual([
+    'events.out.tfevents.vtg',
     'log.jsonl',
     'model.safetensors',
     'run-places.json',

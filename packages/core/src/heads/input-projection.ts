@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Tokens } from '../contracts.js';
 import { Linear } from '../nn/linear.js';
+import { markMayRest } from '../nn/may-rest.js';
 import { Module, type Seeded } from '../nn/module.js';
 import { parameter } from '../nn/parameter.js';
 import type { Context } from '../ops/context.js';
@@ -39,7 +40,10 @@ export class InputProjection extends Module {
     expectCounts('InputProjection', { inputDim, dim });
     expectDropout('InputProjection', dropout);
     this.linear = new Linear({ inputDim, outputDim: dim, seed });
-    if (learnUnknown) this.unknown = parameter([inputDim], 0);
+    if (learnUnknown) {
+      this.unknown = parameter([inputDim], 0);
+      markMayRest(this.unknown);
+    }
     this.dropout = dropout;
   }
 

@@ -87,14 +87,12 @@ export const modelCardSchema: z.ZodType<ModelCard> = z.object({
     settings: encoderSettingsSchema.optional(),
     dtype: z.enum(WEIGHT_TYPES).optional(),
   }),
-  preprocessing: dataSchema
-    .omit({ crop: true, batchSize: true, byVideo: true })
-    .extend({
-      similarity: z.boolean().optional(),
-      tokenGrid: z.tuple([dim, dim]).optional(),
-      mean: channels,
-      scale: channels,
-    }),
+  preprocessing: dataSchema.omit({ crop: true, batchSize: true, byVideo: true }).extend({
+    similarity: z.boolean().optional(),
+    tokenGrid: z.tuple([dim, dim]).optional(),
+    mean: channels,
+    scale: channels,
+  }),
 });
 
 const FORMAT = {

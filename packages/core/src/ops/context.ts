@@ -1,3 +1,4 @@
+import type * as tf from '@tensorflow/tfjs';
 import type { Rng } from './rng.js';
 
 /** The mode and randomness of a forward pass. Wherever it is left out, the pass is deterministic inference. */
@@ -8,4 +9,6 @@ export interface Context {
   readonly progress: number;
   /** Whether the run is in the epochs of the trainer's setting `leadIn`. */
   readonly leadIn?: boolean;
+  /** Logs a figure that is not minimised, such as an accuracy. Those of one name in one update are averaged. */
+  log?(name: string, value: number | tf.Scalar): void;
 }

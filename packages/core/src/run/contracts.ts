@@ -38,6 +38,8 @@ export interface RunFiles extends Disposable {
   read(name: string): Promise<Uint8Array | undefined>;
   /** It must write the file whole, or leave the old one. */
   write(name: string, bytes: Uint8Array): Promise<void>;
+  /** Like `write`, for a log that mostly grows at its end. It may append what is new, so that a reader can follow the file. */
+  grow?(name: string, bytes: Uint8Array): Promise<void>;
   /** Is given the card while it still has its encoders' paths, which no file gets. Gives those that it could not keep. */
   remember?(card: ModelCard): Promise<string[]>;
   /** Is called once the run has ended, and all of it is written. */
@@ -74,6 +76,8 @@ export interface TrainModelOptions<M extends Moment = Moment, X extends Extras =
   readonly code?: string;
   /** What messages call these inputs, such as their files' names. */
   readonly names?: { readonly train?: string; readonly val?: string; readonly init?: string };
+  /** Stops the run, and has its reason thrown. With `out`, the run is saved first, so that it can be resumed. */
+  readonly signal?: AbortSignal;
   /** Is told of each update. */
   onProgress?(progress: Progress & { readonly stage?: number }): void;
   /** Is told of each epoch, once it is saved, with the settings of its stage. */

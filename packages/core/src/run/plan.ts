@@ -5,6 +5,7 @@ import { type Checkpoint, decodeCheckpoint } from '../model/checkpoint.js';
 import { migrateCard, migrateCheckpoint, migrateTrainerState } from '../model/migrations.js';
 import { languagePresets } from '../model/needs.js';
 import type { TrainerState } from '../train/contracts.js';
+import { expectWatchedScore } from '../train/selection.js';
 import { trainerSettings } from '../train/settings.js';
 import { naming } from '../validate.js';
 import type { NeededInputs, Reporter, TrainModelOptions } from './contracts.js';
@@ -66,7 +67,7 @@ function readInit(name: string, bytes: Uint8Array, definition: ModelDefinition):
   });
 }
 
-/** The settings that a run goes on with. Only those of its own stages must stay as they were, and epochs may rise. */
+/** The settings that a run goes on with. Only those of its own stages must stay as they were. Epochs may rise, and patience change. */
 function laterSettings(
   location: string,
   began: Settings,
@@ -79,7 +80,7 @@ function laterSettings(
   const changed = differences(began, asked).filter(
     ({ key, rose }) =>
       (used.includes(key.split('.')[0]) || key === 'trainer.seed') &&
-      !/^(?:trainer|stage\d+)\.saveEvery$/.test(key) &&
+      !/^(?:trainer|stage\d+)\.(?:saveEvery|patience)$/.test(key) &&
       !ended.some(([stage]) => key === `${stage}.epochs`) &&
       !(rose && /^(?:trainer|stage\d+)\.epochs$/.test(key)),
   );
@@ -173,6 +174,8 @@ export async function planRun(
   const { definition } = options;
   const layers = layersOf(options);
   const plan = (saved && (await planResumption(saved, options, layers, report))) ?? (await planStart(options, layers));
+  if (earlyStage(definition, plan.stages.at(-1)) === undefined)
+    expectWatchedScore(stageSettings(plan.settings, plan.stages.at(-1)), true);
   const wanted = plan.stages.map((stage) => definition.stages?.[(stage ?? 0) - 1]?.needs ?? 'queries');
   return { ...plan, needs: (['queries', 'spans'] as const).find((needs) => wanted.includes(needs)) ?? 'videos' };
 }

@@ -6,7 +6,7 @@ import { stageCard } from './run-card.js';
 import type { Snapshot } from './saved-run.js';
 import type { StageRun } from './stages.js';
 
-interface Context extends Pick<TrainModelOptions, 'onProgress' | 'onEpoch'> {
+interface Context extends Pick<TrainModelOptions, 'signal' | 'onProgress' | 'onEpoch'> {
   readonly card: ModelCard;
   readonly report: Reporter;
   save?(snapshot: Snapshot): Promise<void>;
@@ -21,7 +21,7 @@ export function logOf(runs: readonly StageRun[], states: readonly TrainerState[]
 export async function runStages(
   runs: readonly StageRun[],
   saved: readonly TrainerState[],
-  { card, report, save, onProgress, onEpoch }: Context,
+  { card, report, save, signal, onProgress, onEpoch }: Context,
 ): Promise<TrainerState[]> {
   const ended: TrainerState[] = [];
   for (const [at, run] of runs.entries()) {
@@ -30,6 +30,7 @@ export async function runStages(
     const store = async (state: TrainerState): Promise<void> => {
       await save?.({
         state,
+        ended,
         card: stageCard(card, run.isFinal ? undefined : run.number),
         weights: state.best && run.networkWeights(state.best.weights),
         log: logOf(runs, [...ended, state]),
@@ -46,8 +47,15 @@ export async function runStages(
       ...run,
       resume,
       onProgress: (progress) => onProgress?.({ ...progress, stage: run.number }),
+      onWarning: report.warn,
       save: store,
+      signal,
     });
+    const { leadIn, epochs, patience, select } = run.settings;
+    if (state.log.length < leadIn + epochs)
+      report.notice(
+        `Stopped early, after epoch ${state.log.length - leadIn}: ${select} has not risen for ${patience} epoch${patience > 1 ? 's' : ''}.`,
+      );
     ended.push(state);
     const figures = state.best && state.log[state.best.epoch - 1].validation;
     // Without a video, no part can work.

@@ -5,6 +5,7 @@ import type { TrainerState, Weights } from '../train/contracts.js';
 import { decodeTrainerState, encodeTrainerState } from '../train/state-file.js';
 import { naming } from '../validate.js';
 import type { RunEpoch, RunFiles } from './contracts.js';
+import { EVENTS_FILE, EventLog } from './event-log.js';
 import { decodeRecord, encodeRecord, INIT_FILE, type RunRecord } from './record.js';
 import { parseSettings, SETTINGS_VERSION } from './settings.js';
 
@@ -18,6 +19,8 @@ const toText = (bytes: Uint8Array): string => new TextDecoder().decode(bytes);
 /** A run as it stands. */
 export interface Snapshot {
   readonly state: TrainerState;
+  /** The states that the stages before it ended in. */
+  readonly ended: readonly TrainerState[];
   readonly card: ModelCard;
   /** The best so far, once the stage has finished an epoch. */
   readonly weights?: Weights;
@@ -33,6 +36,8 @@ function isEqual(a: Weights, b: Weights): boolean {
 
 /** The files of one training run, written in such an order that the run may be killed at any moment. */
 export class SavedRun {
+  private readonly events = new EventLog();
+
   constructor(
     readonly location: string,
     readonly files: RunFiles,
@@ -107,10 +112,12 @@ export class SavedRun {
     return this.files.write(stateFile(stage), encodeTrainerState({ ...state, modelVersion: version }));
   }
 
-  /** The state comes first: the other two files follow from it, and a resumed run writes them again. */
-  async save({ state, card, weights, log }: Snapshot): Promise<void> {
+  /** The state comes first: the other files follow from it, and a resumed run writes them again. */
+  async save({ state, ended, card, weights, log }: Snapshot): Promise<void> {
     await this.saveState(state, card);
     if (weights) await this.files.write(MODEL, encodeCheckpoint({ card, weights }));
     await this.writeText(LOG, log.map((record) => `${JSON.stringify(record)}\n`).join(''));
+    const events = this.events.encode([...ended, state]);
+    await (this.files.grow ? this.files.grow(EVENTS_FILE, events) : this.files.write(EVENTS_FILE, events));
   }
 }

@@ -2,11 +2,12 @@ import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { ModelDefinition, Preset } from '../contracts.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
+import { unchanged } from '../io/migrate.js';
 import { decodeVersionedJson } from '../io/versioned-json.js';
 import { modelOptions } from '../model/card.js';
 import { type TrainerSettings, trainerSettings } from '../train/settings.js';
 
-export const SETTINGS_VERSION = 1;
+export const SETTINGS_VERSION = 2;
 
 type Section = Exclude<keyof Settings, number>;
 
@@ -61,7 +62,8 @@ function findOption(defaults: Settings, key: string): { section: Section; name: 
 }
 
 const mapping = z.record(z.string(), z.unknown());
-const FORMAT = { name: 'file of settings', version: SETTINGS_VERSION, schema: mapping };
+// Version 2 adds `patience`.
+const FORMAT = { name: 'file of settings', version: SETTINGS_VERSION, schema: mapping, migrations: { 1: unchanged } };
 
 /**
  * Checks settings as a config file holds them, and sorts them into sections. Beside whole sections, a key may be

@@ -52,7 +52,7 @@ async function* loaded<B>(data: TrainingData<B>): AsyncGenerator<B> {
 function stageOnVideos(stage: Stage, number: number, context: Context): StageRun {
   const { definition, model, sources, splits, settings } = context;
   const { card, network } = model;
-  const trainer = { ...stageSettings(settings, number), select: 'last' };
+  const trainer = { ...stageSettings(settings, number), select: 'last', patience: 0 };
   const inputs = { videoDim: card.video.dim, textDim: card.text.dim, seed: trainer.seed };
   const part = stage.create(network, { ...definition.defaults, ...card.options, ...inputs });
   const batches = (examples: readonly VideoExample[], crop: number): TrainingData<VideoBatch> =>

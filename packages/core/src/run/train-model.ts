@@ -1,10 +1,12 @@
 import { type Moment, VtgError } from '@vtg/metrics';
-import type { Extras } from '../contracts.js';
+import type { Extras, FeatureStore } from '../contracts.js';
 import type { TextEncoder } from '../encoder-contracts.js';
 import { largestGrid, tokenInputs } from '../model/card.js';
 import { encodeCheckpoint } from '../model/checkpoint.js';
 import { buildModel, type Model } from '../model/model.js';
 import { needsLanguageModel } from '../model/needs.js';
+import { breather } from '../search/breathe.js';
+import { ABORT_CHECK_MS, isAbort } from '../train/abort.js';
 import type { TrainerState } from '../train/contracts.js';
 import { naming } from '../validate.js';
 import type { Reporter, TrainedRun, TrainingInputs, TrainModelOptions } from './contracts.js';
@@ -21,12 +23,20 @@ import { prepareStages } from './stages.js';
 
 type Inputs = TrainingInputs & { readonly text: TextEncoder };
 
+/** Each long part of a run reads features: the checks, the digests and validation. So a signal stops them all here. */
+function abortable(features: FeatureStore, signal: AbortSignal): FeatureStore {
+  const breathe = breather(signal, ABORT_CHECK_MS);
+  const read: FeatureStore['read'] = (...named) => breathe().then(() => features.read(...named));
+  return Object.setPrototypeOf({ ...features, read }, features);
+}
+
 /** Opens the inputs, and checks that they have all that the stages need. */
-async function openInputs({ definition, inputs }: TrainModelOptions, plan: Plan): Promise<Inputs> {
+async function openInputs({ definition, inputs, signal }: TrainModelOptions, plan: Plan): Promise<Inputs> {
   const { needs, settings, record, init } = plan;
   const isLanguageModel = needsLanguageModel(definition, settings.model);
   const earlier = record?.card ?? init?.card;
-  const opened = typeof inputs === 'function' ? await inputs({ needs, isLanguageModel, earlier }) : inputs;
+  const given = typeof inputs === 'function' ? await inputs({ needs, isLanguageModel, earlier }) : inputs;
+  const opened = signal ? { ...given, features: abortable(given.features, signal) } : given;
   const lacks = (name: string): VtgError =>
     new VtgError('INVALID_ARGUMENT', `The input \`${name}\` is needed, to train on ${needs}.`);
   if (needs !== 'videos' && !opened.train) throw lacks('train');
@@ -91,7 +101,19 @@ function announce({ card, network }: Model, { training, validation }: Splits): s
 export async function trainModel<M extends Moment, X extends Extras = Extras>(
   options: TrainModelOptions<M, X>,
 ): Promise<TrainedRun<M, X>> {
-  const { definition, out, names, onProgress, onEpoch } = options;
+  const { signal } = options;
+  signal?.throwIfAborted();
+  try {
+    return await runModel(options);
+  } catch (error) {
+    throw isAbort(error, signal) ? signal.reason : error;
+  }
+}
+
+async function runModel<M extends Moment, X extends Extras>(
+  options: TrainModelOptions<M, X>,
+): Promise<TrainedRun<M, X>> {
+  const { definition, out, names, signal, onProgress, onEpoch } = options;
   const report: Reporter = { notice: options.onNotice ?? (() => {}), warn: options.onWarning ?? console.warn };
   using files = await out?.open();
   const saved = out && files && new SavedRun(out.location, files);
@@ -120,7 +142,7 @@ export async function trainModel<M extends Moment, X extends Extras = Extras>(
     // Every query is cached once it has been checked, so training needs no text model in memory.
     await sources.text.unload?.();
     report.notice(announce(model, splits));
-    const states = await runStages(runs, plan.states, { card, report, save, onProgress, onEpoch });
+    const states = await runStages(runs, plan.states, { card, report, save, signal, onProgress, onEpoch });
     await files?.finish?.();
 
     const last = runs[runs.length - 1];

@@ -19,6 +19,18 @@ export interface TrainingData<B> {
   epoch(rng: Rng): readonly PlannedBatch<B>[];
 }
 
+/** The numbers of one update. Losses and figures are means over its batches. */
+export interface UpdateRecord {
+  /** The sum of the losses. */
+  readonly loss: number;
+  readonly losses: Readonly<Record<string, number>>;
+  /** What the model passed to `ctx.log`. */
+  readonly figures: Readonly<Record<string, number>>;
+  readonly rate: number;
+  /** Before clipping. */
+  readonly gradientNorm: number;
+}
+
 /** One epoch's line in the log. */
 export interface EpochRecord {
   /** Counted from 1, with those of a lead-in. */
@@ -29,6 +41,8 @@ export interface EpochRecord {
   readonly rate: number;
   /** The mean of each loss over the epoch's batches. */
   readonly losses: Readonly<Record<string, number>>;
+  /** The mean of each figure that the model passed to `ctx.log`, if it passed any. */
+  readonly figures?: Readonly<Record<string, number>>;
   readonly validation?: Readonly<Record<string, number>>;
   /** The time spent since the run began, without breaks. */
   readonly seconds: number;
@@ -41,6 +55,8 @@ export interface TrainerState {
   /** The updates made so far. */
   readonly step: number;
   readonly seconds: number;
+  /** When the run began, in seconds since 1970. */
+  readonly startedAt?: number;
   readonly weights: Weights;
   /** AdamW's running means for each parameter, and how often each was updated. */
   readonly moments: Weights;
@@ -48,6 +64,8 @@ export interface TrainerState {
   /** The sum of each loss over this epoch so far. */
   readonly lossSums: Readonly<Record<string, number>>;
   readonly log: readonly EpochRecord[];
+  /** The numbers of each update, under TensorBoard's tags, and NaN where an update has none. Version 1 did not keep them. */
+  readonly curves?: Readonly<Record<string, Float32Array>>;
   /** The epoch with the highest validation score; without validation, the latest. Never one of the lead-in. */
   readonly best?: { readonly epoch: number; readonly weights: Weights };
 }

@@ -50,6 +50,8 @@ export interface TrainerSettings {
    * it is any score of `vtg score`, such as `'mAP'`, or a figure of the model's `health`. Default `'mIoU'`.
    */
   readonly select: string;
+  /** Training stops once this many epochs in a row have not beaten the best score. Default 0: it never stops early. */
+  readonly patience: number;
   /** The state is offered for saving after each epoch, and within one after this many seconds. Default 300. */
   readonly saveEvery: number;
 }
@@ -79,6 +81,7 @@ const schema = z.strictObject({
   groups: z.array(group).default([]),
   freeze: z.array(z.string()).default([]),
   select: z.string().default('mIoU'),
+  patience: z.int().min(0).default(0),
   saveEvery: amount.default(300),
 });
 

@@ -5,11 +5,12 @@ import type { TrainerState, Weights } from './contracts.js';
 
 const numbers = z.record(z.string(), z.number());
 const count = z.int().min(0);
-const epoch = z.object({
+export const epochSchema = z.object({
   epoch: count,
   step: count,
   rate: z.number(),
   losses: numbers,
+  figures: numbers.optional(),
   validation: numbers.optional(),
   seconds: z.number(),
 });
@@ -18,24 +19,29 @@ const FORMAT = {
   name: 'trainer state',
   key: 'vtg.trainer',
   version: 2,
-  // Version 2 adds the checksum and the model's version.
+  // Version 2 adds the checksum, the model's version and the curves.
   migrations: { 1: unchanged },
   schema: z.object({
     modelVersion: z.number().optional(),
     step: count,
     seconds: z.number(),
+    startedAt: z.number().optional(),
     updates: numbers,
     lossSums: numbers,
-    log: z.array(epoch),
+    log: z.array(epochSchema),
     bestEpoch: count.optional(),
   }),
 };
 
 /** A trainer's state as one safetensors file. */
-export function encodeTrainerState({ weights, moments, best, ...document }: TrainerState): Uint8Array {
-  const arrays = Object.entries({ weights, moments, best: best?.weights ?? {} }).flatMap(([part, named]) =>
-    Object.entries(named).map(([path, array]) => [`${part}/${path}`, array] as const),
-  );
+export function encodeTrainerState({ weights, moments, best, curves = {}, ...document }: TrainerState): Uint8Array {
+  const shaped = Object.entries(curves).map(([name, values]) => [name, { shape: [values.length], values }] as const);
+  const arrays = Object.entries({
+    weights,
+    moments,
+    best: best?.weights ?? {},
+    curves: Object.fromEntries(shaped),
+  }).flatMap(([part, named]) => Object.entries(named).map(([path, array]) => [`${part}/${path}`, array] as const));
   return encodeVersioned(FORMAT, { ...document, bestEpoch: best?.epoch }, Object.fromEntries(arrays));
 }
 
@@ -50,5 +56,7 @@ export function decodeTrainerState(bytes: Uint8Array): TrainerState {
     );
   const { bestEpoch, ...rest } = document;
   const best = bestEpoch === undefined ? undefined : { epoch: bestEpoch, weights: part('best/') };
-  return { ...rest, weights: part('weights/'), moments: part('moments/'), best };
+  const curves = Object.entries(part('curves/')).map(([name, { values }]) => [name, values] as const);
+  const state = { ...rest, weights: part('weights/'), moments: part('moments/'), best };
+  return curves.length > 0 ? { ...state, curves: Object.fromEntries(curves) } : state;
 }

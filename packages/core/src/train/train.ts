@@ -1,21 +1,25 @@
 import { VtgError } from '@vtg/metrics';
 import type { Trainable } from '../contracts.js';
 import { isModule, isUnder } from '../nn/module.js';
+import type { Context } from '../ops/context.js';
 import { Rng } from '../ops/rng.js';
 import { disposeAll } from '../ops/tidy.js';
+import { breather } from '../search/breathe.js';
+import { ABORT_CHECK_MS, isAbort } from './abort.js';
 import { AdamW } from './adamw.js';
-import type { EpochRecord, TrainerState, TrainingData } from './contracts.js';
+import type { PlannedBatch, TrainerState, TrainingData, UpdateRecord } from './contracts.js';
+import { CurveRecorder } from './curves.js';
+import { UpdateCheck } from './first-update.js';
+import { bestEpoch, expectSelectable, expectWatchedScore, hasEnded } from './selection.js';
 import { rateAt, type TrainerSettings, trainerSettings } from './settings.js';
 import { accumulate, NonFiniteError } from './update.js';
 
 /** How far a run has come, after an update. */
-export interface Progress {
+export interface Progress extends UpdateRecord {
   readonly epoch: number;
   /** The updates made, and those of the whole run. */
   readonly step: number;
   readonly steps: number;
-  /** The total loss of the latest update. */
-  readonly loss: number;
   /** During a lead-in, until its end. */
   readonly secondsLeft: number;
 }
@@ -31,7 +35,12 @@ export interface TrainOptions<B> {
   save?(state: TrainerState): Promise<void>;
   /** Goes on from here. With the same settings, data and kernels, it ends on the weights of an unbroken run. */
   readonly resume?: TrainerState;
+  /** Stops the run after the update that is under way. The state is saved, and then the signal's reason is thrown. */
+  readonly signal?: AbortSignal;
+  /** Is told of each update. */
   onProgress?(progress: Progress): void;
+  /** Is told if the first update leaks tensors, or gives some weights no gradient. Default: `console.warn`. */
+  onWarning?(message: string): void;
 }
 
 function trainedParameters<B>(model: Trainable<B>, freeze: readonly string[]): ReturnType<Trainable['parameters']> {
@@ -53,26 +62,17 @@ function repeated<B>(data: TrainingData<B>, minBatches: number): TrainingData<B>
   };
 }
 
-/** Whether the latest epoch is the one to keep. Of equal scores, the earliest stays. */
-function isBest(log: readonly EpochRecord[], select: string): boolean {
-  const { validation } = log[log.length - 1];
-  if (!validation || select === 'last') return true;
-  if (!Number.isFinite(validation[select])) {
-    throw new VtgError(
-      'INVALID_ARGUMENT',
-      `The setting select names "${select}", but validation gives ${JSON.stringify(validation)}.`,
-    );
-  }
-  return log.slice(0, -1).every((earlier) => !earlier.validation || earlier.validation[select] < validation[select]);
-}
+const dividedBy = (sums: Readonly<Record<string, number>>, count: number): Record<string, number> =>
+  Object.fromEntries(Object.entries(sums).map(([name, sum]) => [name, sum / count]));
 
 /**
  * Trains any model that gives a loss, with AdamW, and leaves it with the weights of its best epoch.
  * A non-finite loss or gradient throws before it reaches the weights or a saved state.
  */
 export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> {
-  const { model, resume } = options;
+  const { model, resume, signal, onWarning = console.warn } = options;
   const settings = trainerSettings(options.settings);
+  expectWatchedScore(settings, options.validate !== undefined);
   const parameters = trainedParameters(model, settings.freeze);
   if (!(options.data.batchesPerEpoch >= 1)) throw new VtgError('BAD_INPUT', 'train: there are no batches.');
   const data = repeated(options.data, settings.minBatches);
@@ -86,13 +86,18 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
 
   let { step = 0, log = [], best } = resume ?? {};
   let lossSums = { ...resume?.lossSums };
+  const firstStep = step;
+  const curves = new CurveRecorder(resume?.curves);
+  const breathe = signal && breather(signal, ABORT_CHECK_MS);
+  const startedAt = resume?.startedAt ?? Date.now() / 1000 - (resume?.seconds ?? 0);
   const began = performance.now();
   const elapsed = (): number => (performance.now() - began) / 1000;
   let pacedFrom = { step, seconds: 0 };
   const seconds = (): number => (resume?.seconds ?? 0) + elapsed();
   const snapshot = async (): Promise<TrainerState> => {
     const stored = { weights: await model.weights(), ...(await optimizer.state()) };
-    return { step, seconds: seconds(), ...stored, lossSums: { ...lossSums }, log, best };
+    const logged = { lossSums: { ...lossSums }, log, curves: curves.upTo(step) };
+    return { step, seconds: seconds(), startedAt, ...stored, ...logged, best };
   };
   let savedAt = 0;
   const save = async (): Promise<void> => {
@@ -100,22 +105,45 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
     savedAt = elapsed();
   };
 
+  /** Only a run's first update is checked. A model may rest some weights in a lead-in, so the first after it is too. */
+  function warnOfFaults(check: UpdateCheck): void {
+    const faults = [step < leadSteps ? undefined : check.gradientWarning(), check.leakWarning()];
+    for (const fault of faults) if (fault) onWarning(fault);
+  }
+
+  async function update(batches: readonly PlannedBatch<B>[]): Promise<UpdateRecord> {
+    const check = step === firstStep || step === leadSteps ? new UpdateCheck(parameters) : undefined;
+    const context = (batch: number): Context => ({
+      training: true,
+      rng: rng.fork('step', step, batch),
+      progress: step / steps,
+      leadIn: step < leadSteps,
+    });
+    const { gradients, losses, norm, figures } = await accumulate({ model, parameters, batches, context, check });
+    const [rate, gradientNorm] = [rateOf(step), norm / batches.length];
+    const clipping = settings.clip > 0 ? Math.min(1, settings.clip / (gradientNorm + 1e-6)) : 1;
+    try {
+      optimizer.step(gradients, rate, clipping / batches.length);
+    } finally {
+      disposeAll(gradients);
+    }
+    if (check) warnOfFaults(check);
+    for (const name in losses) lossSums[name] = (lossSums[name] ?? 0) + losses[name];
+    const loss = Object.values(losses).reduce((sum, value) => sum + value) / batches.length;
+    return { loss, losses: dividedBy(losses, batches.length), figures, rate, gradientNorm };
+  }
+
   async function runEpoch(epoch: number): Promise<void> {
     const batches = data.epoch(rng.fork('epoch', epoch));
     if (batches.length !== data.batchesPerEpoch) {
       throw new RangeError(`train: the data promised ${data.batchesPerEpoch} batches, and gave ${batches.length}.`);
     }
     while (step < epoch * stepsPerEpoch) {
+      await breathe?.();
       if (step === leadSteps) pacedFrom = { step, seconds: elapsed() };
       if (elapsed() - savedAt >= settings.saveEvery) await save();
       const first = (step % stepsPerEpoch) * settings.accumulate;
-      const group = batches.slice(first, first + settings.accumulate);
-      const { gradients, losses, norm } = await accumulate(model, parameters, group, (batch) => ({
-        training: true,
-        rng: rng.fork('step', step, batch),
-        progress: step / steps,
-        leadIn: step < leadSteps,
-      })).catch((cause: unknown) => {
+      const record = await update(batches.slice(first, first + settings.accumulate)).catch((cause: unknown) => {
         if (!(cause instanceof NonFiniteError)) throw cause;
         throw new VtgError(
           'BAD_INPUT',
@@ -123,19 +151,23 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
           { cause },
         );
       });
-      const clipping = settings.clip > 0 ? Math.min(1, settings.clip / (norm / group.length + 1e-6)) : 1;
-      try {
-        optimizer.step(gradients, rateOf(step), clipping / group.length);
-      } finally {
-        disposeAll(gradients);
-      }
-      step++;
-      for (const name in losses) lossSums[name] = (lossSums[name] ?? 0) + losses[name];
-      const loss = Object.values(losses).reduce((sum, value) => sum + value) / group.length;
+      curves.add(step++, seconds(), record);
       const pace = (elapsed() - pacedFrom.seconds) / (step - pacedFrom.step);
       const secondsLeft = pace * ((step <= leadSteps ? leadSteps : steps) - step);
-      options.onProgress?.({ epoch, step, steps, loss, secondsLeft });
+      options.onProgress?.({ epoch, step, steps, ...record, secondsLeft });
     }
+  }
+
+  async function endEpoch(epoch: number): Promise<void> {
+    const validation = epoch > settings.leadIn ? await options.validate?.() : undefined;
+    if (validation) expectSelectable(validation, settings);
+    const losses = dividedBy(lossSums, data.batchesPerEpoch);
+    const figures = curves.meanFigures(step - stepsPerEpoch, step);
+    const record = { epoch, step, rate: rateOf(step - 1), losses, ...(figures && { figures }), validation };
+    log = [...log, { ...record, seconds: seconds() }];
+    lossSums = {};
+    if (bestEpoch(log, settings)?.epoch === epoch) best = { epoch, weights: await model.weights() };
+    await save();
   }
 
   try {
@@ -143,21 +175,17 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       model.load(resume.weights);
       optimizer.restore(resume);
     }
-    for (let epoch = log.length + 1; epoch <= epochs; epoch++) {
-      await runEpoch(epoch);
-      const losses = Object.fromEntries(
-        Object.entries(lossSums).map(([name, sum]) => [name, sum / data.batchesPerEpoch]),
-      );
-      const counts = epoch > settings.leadIn;
-      const validation = counts ? await options.validate?.() : undefined;
-      log = [...log, { epoch, step, rate: rateOf(step - 1), losses, validation, seconds: seconds() }];
-      lossSums = {};
-      if (counts && isBest(log, settings.select)) best = { epoch, weights: await model.weights() };
-      await save();
+    while (!hasEnded(log, settings)) {
+      await runEpoch(log.length + 1);
+      await endEpoch(log.length + 1);
     }
     const state = await snapshot();
     if (best) model.load(best.weights);
     return state;
+  } catch (error) {
+    if (!isAbort(error, signal)) throw error;
+    await save();
+    throw signal.reason;
   } finally {
     optimizer.dispose();
   }

@@ -7,22 +7,38 @@ import { gradients } from '../ops/gradients.js';
 import { disposeAll, tidy } from '../ops/tidy.js';
 import { sumOfSquares } from '../ops/updates.js';
 import type { PlannedBatch } from './contracts.js';
+import type { UpdateCheck } from './first-update.js';
+import { LoggedFigures } from './logged-figures.js';
 
 export type Gradients = Record<string, tf.Tensor>;
 
 /** A loss or gradient that is NaN or infinite. The weights have not been touched. */
 export class NonFiniteError extends Error {}
 
+/** What one update differentiates. */
+export interface Update<B> {
+  readonly model: Trainable<B>;
+  readonly parameters: Readonly<Record<string, tf.Tensor>>;
+  readonly batches: readonly PlannedBatch<B>[];
+  /** Gives a fresh, equal context each time that it is asked about the same batch. */
+  context(batch: number): Context;
+  readonly check?: UpdateCheck;
+}
+
 /** The gradient of one batch, and the value of each of its losses. */
 async function differentiate<B>(
-  model: Trainable<B>,
-  parameters: Readonly<Record<string, tf.Tensor>>,
-  planned: PlannedBatch<B>,
-  context: () => Context,
+  { model, parameters, batches, context: contextOf, check }: Update<B>,
+  at: number,
+  figures: LoggedFigures,
 ): Promise<{ gradients: Gradients; losses: Record<string, number> }> {
+  const planned = batches[at];
+  const context = (): Context => ({ ...contextOf(at), log: figures.log });
   const batch = await planned.load();
   const terms: Losses = {};
   let found: Gradients = {};
+  const strayTensors = (): number =>
+    tf.engine().state.numTensors - figures.tensors - Object.keys(terms).length - Object.keys(found).length;
+  const strayBefore = strayTensors();
   try {
     const prepared = await model.prepare?.(batch, context());
     const total = (): tf.Scalar => {
@@ -34,11 +50,14 @@ async function differentiate<B>(
         throw new TypeError("A model's loss must give named scalar tensors, such as { boundary: scalar }.");
       }
       for (const [name, term] of entries) terms[name] = tf.keep(tf.clone(term));
-      return entries.map(([, term]) => term).reduce((sum, term) => tf.add(sum, term));
+      const sum = entries.map(([, term]) => term).reduce((earlier, term) => tf.add(earlier, term));
+      check?.traceLoss(sum);
+      return sum;
     };
     const result = gradients(total, parameters);
     result.value.dispose();
     found = result.gradients;
+    check?.addBatch(found, strayTensors() - strayBefore);
     const values = await Promise.all(
       Object.entries(terms).map(async ([name, term]) => [name, (await term.data())[0]] as const),
     );
@@ -53,22 +72,25 @@ async function differentiate<B>(
   }
 }
 
-/**
- * Sums the gradients and losses of the batches of one update, and measures the norm of the summed gradient.
- *
- * @param context - Gives a fresh, equal context each time that it is asked about the same batch.
- */
-export async function accumulate<B>(
-  model: Trainable<B>,
-  parameters: Readonly<Record<string, tf.Tensor>>,
-  batches: readonly PlannedBatch<B>[],
-  context: (batch: number) => Context,
-): Promise<{ gradients: Gradients; losses: Record<string, number>; norm: number }> {
+/** What the batches of one update come to. */
+export interface Accumulated {
+  /** Summed over the batches, as the losses are. */
+  readonly gradients: Gradients;
+  readonly losses: Record<string, number>;
+  /** Of the summed gradient. */
+  readonly norm: number;
+  readonly figures: Record<string, number>;
+}
+
+/** Sums the gradients and losses of the batches of one update. */
+export async function accumulate<B>(update: Update<B>): Promise<Accumulated> {
+  const { batches } = update;
+  using figures = new LoggedFigures();
   const sums: Gradients = {};
   const losses: Record<string, number> = {};
   try {
-    for (const [at, planned] of batches.entries()) {
-      const result = await differentiate(model, parameters, planned, () => context(at));
+    for (const at of batches.keys()) {
+      const result = await differentiate(update, at, figures);
       for (const [name, value] of Object.entries(result.losses)) losses[name] = (losses[name] ?? 0) + value;
       for (const [path, gradient] of Object.entries(result.gradients)) {
         const earlier = sums[path];
@@ -83,7 +105,7 @@ export async function accumulate<B>(
     if (!Number.isFinite(norm)) {
       throw new NonFiniteError(`the gradient is ${norm} on ${batches.map((batch) => batch.describe()).join('; ')}`);
     }
-    return { gradients: sums, losses, norm };
+    return { gradients: sums, losses, norm, figures: await figures.means() };
   } catch (error) {
     disposeAll(sums);
     throw error;

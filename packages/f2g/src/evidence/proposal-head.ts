@@ -13,7 +13,7 @@ import {
   TransformerEncoderLayer,
   tidy,
 } from '@vtg/core';
-import { expectChoice, expectCounts, expectDropout, expectHeads } from '@vtg/core/internal';
+import { expectChoice, expectCounts, expectDropout, expectHeads, markMayRest } from '@vtg/core/internal';
 import { defaultHeads } from '../heads.js';
 import { realPositions } from '../steps.js';
 import { neighbourSimilarity } from './neighbours.js';
@@ -113,6 +113,8 @@ export class ProposalHead extends Module {
     this.norm = new LayerNorm({ dim });
     this.offsets = mlp(2);
     this.objectness = mlp(1);
+    // Only the warm-up has a loss on it.
+    markMayRest(...Object.values(this.objectness.parameters()));
     this.reach = reach;
     this.countsSteps = offsets === 'steps';
   }

@@ -2,8 +2,10 @@ import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import type { RunFiles, RunStore } from '@vtg/core';
+import { EVENTS_FILE } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { MODEL_FILE } from './checkpoint-file.js';
+import { growFile } from './grow-file.js';
 import { type FolderLock, lockFolder } from './lock.js';
 import { PLACES_FILE, rememberEncoders } from './places.js';
 import { makeFolder, syncFolder, writeWholeFile, writing } from './write-file.js';
@@ -12,7 +14,7 @@ const RECORD_FILE = 'run.json';
 const STATE_FILE = /^state(?:-\d+)?\.safetensors$/;
 
 /** Files that say nothing without a run beside them. */
-const SIDE_FILES = ['run-init.safetensors', PLACES_FILE];
+const SIDE_FILES = ['run-init.safetensors', PLACES_FILE, EVENTS_FILE];
 
 /** A run that will replace its folder's is in this subfolder until it has ended, and then in the other until it has moved. */
 const [DRAFT, READY] = ['.vtg-next', '.vtg-ready'];
@@ -89,6 +91,7 @@ function filesOf(folder: string, lock: FolderLock, options: RunFolderOptions): O
       isStale = false;
       await writeWholeFile(locate(name), bytes);
     },
+    grow: (name, bytes) => growFile(locate(name), bytes),
     remember: (card) => rememberEncoders(card, { run: folder, file: locate(PLACES_FILE), cache: options.cache }),
     async finish() {
       lock.expectHeld();
