@@ -270,6 +270,9 @@ importers:
       lru-cache:
         specifier: ^11.2.0
         version: 11.6.6
+      munkres:
+        specifier: ^2.0.4
+        version: 2.0.4
       seedrandom:
         specifier: ^3.0.5
         version: 3.0.5

@@ -105,10 +105,16 @@ export { Linear, type LinearOptions } from './nn/linear.js';
 export { Lstm, type LstmOptions } from './nn/lstm.js';
 export { Mlp, type MlpOptions } from './nn/mlp.js';
 export { type HostArray, isModule, Module, type Seeded } from './nn/module.js';
-export { MultiheadAttention, type MultiheadAttentionOptions } from './nn/multihead-attention.js';
+export {
+  MultiheadAttention,
+  type MultiheadAttentionInputs,
+  type MultiheadAttentionOptions,
+} from './nn/multihead-attention.js';
 export { parameter, xavier } from './nn/parameter.js';
 export { PositionalEncoding, type PositionalEncodingOptions, type Positions } from './nn/positional-encoding.js';
-export { TransformerEncoderLayer, type TransformerEncoderLayerOptions } from './nn/transformer-encoder-layer.js';
+export { TransformerDecoderLayer } from './nn/transformer-decoder-layer.js';
+export { TransformerEncoderLayer } from './nn/transformer-encoder-layer.js';
+export type { Positioned, TransformerEncoderLayerOptions } from './nn/transformer-layer.js';
 export { type Activation, activate, gatedSilu, gelu, relu, sigmoid, silu, tanh } from './ops/activations.js';
 export { type AttentionInputs, attention } from './ops/attention.js';
 export { characteristicFunction } from './ops/characteristic.js';
@@ -120,14 +126,23 @@ export { expectShapes } from './ops/expect.js';
 export { type Differentiated, gradients } from './ops/gradients.js';
 export { layerNorm, rmsNorm } from './ops/layer-norm.js';
 export { linear } from './ops/linear.js';
-export { binaryCrossEntropy, crossEntropy, klDivergence, meanSquaredError } from './ops/losses.js';
+export {
+  binaryCrossEntropy,
+  crossEntropy,
+  type FocalLossOptions,
+  focalLoss,
+  klDivergence,
+  meanSquaredError,
+} from './ops/losses.js';
 export { type LstmWeights, lstm } from './ops/lstm.js';
 export { Mask } from './ops/mask.js';
 export type { WeightType } from './ops/packing.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
+export { type RankingLossOptions, rankingLoss } from './ops/ranking-loss.js';
 export { Rng } from './ops/rng.js';
 export { type RopeScaling, rope, ropeTable } from './ops/rope.js';
-export { padSequences, type Sequence, type Vectors, zeroPadding } from './ops/sequence.js';
+export { concatSequences, padSequences, type Sequence, type Vectors, zeroPadding } from './ops/sequence.js';
+export { sinePositions } from './ops/sine-positions.js';
 export { logSoftmax, softmax } from './ops/softmax.js';
 export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
@@ -149,6 +164,9 @@ export type { Channel } from './search/channel.js';
 export { type CalibrationOptions, fitCalibration } from './search/fit-calibration.js';
 export { scoredBySimilarity, similarityGrounder } from './search/similarity-grounder.js';
 export { type WindowOptions, windowed } from './search/windowed.js';
+export { fromCenterWidth, toCenterWidth } from './sets/center-width.js';
+export { hungarianMatch } from './sets/hungarian-match.js';
+export { giouLoss, pairwiseGiou, pairwiseL1, spanL1Loss } from './sets/set-losses.js';
 export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
 export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';

@@ -1,3 +1,4 @@
+import * as tf from '@tensorflow/tfjs';
 import * as vtg from '@vtg/core';
 import { checkModule } from '@vtg/core/testing';
 import { expect, test } from 'vitest';
@@ -6,6 +7,8 @@ const plain = (layer, { x }, ctx) => layer.forward(x, ctx);
 const onValues = (layer, { x }, ctx) => layer.forward(x.values, ctx);
 const small = { dim: 4, heads: 2, convolutions: 1, kernelSize: 3, dropout: 0.2 };
 const x = { x: 'B T 6' };
+
+const positioned = (sequence) => ({ ...sequence, positions: vtg.sinePositions(sequence.mask, 6) });
 
 /** Calls the first token of each row unknown. */
 const withUnknown = (tokens) => ({
@@ -35,6 +38,29 @@ test.each([
   ],
   ['TransformerEncoderLayer', { dim: 6, heads: 3, hiddenDim: 5, dropout: 0.2 }, x, plain],
   ['TransformerEncoderLayer', { dim: 6, heads: 1, hiddenDim: 5, normFirst: false }, x, plain],
+  [
+    'MultiheadAttention',
+    { dim: 6, heads: 3 },
+    { query: 'B T 6', key: 'B L 6', value: 'B L 6' },
+    (layer, inputs, ctx) => layer.forward(inputs, ctx),
+  ],
+  [
+    'TransformerEncoderLayer',
+    { dim: 6, heads: 2, hiddenDim: 5 },
+    { x: 'B T 6', words: 'B L 6' },
+    (layer, { x, words }, ctx) =>
+      vtg.tidy(() => {
+        const { values } = layer.forward(positioned(vtg.concatSequences([x, words])), ctx);
+        return { values: tf.slice(values, 0, x.values.shape), mask: x.mask };
+      }),
+  ],
+  ...[true, false].map((normFirst) => [
+    'TransformerDecoderLayer',
+    { dim: 6, heads: 2, hiddenDim: 5, dropout: 0.2, normFirst },
+    { target: 'B T 6', memory: 'B L 6' },
+    (layer, { target, memory }, ctx) =>
+      vtg.tidy(() => layer.forward({ target: positioned(target), memory: positioned(memory) }, ctx)),
+  ]),
   [
     'InputProjection',
     { inputDim: 6, dim: 5, dropout: 0.2, learnUnknown: true },

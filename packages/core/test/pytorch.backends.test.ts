@@ -21,6 +21,25 @@ const op = (forward) => [undefined, (_, inputs) => forward(inputs)];
 const onTensor = (layer, { x }) => layer.forward(x);
 const onSequence = (layer, { x }) => layer.forward(video(x)).values;
 const small = { heads: 2, convolutions: 2, kernelSize: 3 };
+const decoder = (options) => [
+  () => new vtg.TransformerDecoderLayer({ dim: 6, heads: 2, hiddenDim: 10, ...options }),
+  (layer, { x, q }) => layer.forward({ target: video(x), memory: query(q) }).values,
+];
+const onSpans = (measure, scale = 1) =>
+  op(({ x, y }) => measure(vtg.sigmoid(tf.mul(x, scale)), vtg.sigmoid(tf.mul(y, scale))));
+const onMatches = (loss) =>
+  onSpans((spans, truth) => {
+    const matches = tf.buffer([3, 5, 2]);
+    for (const place of [
+      [0, 4, 0],
+      [0, 1, 1],
+      [1, 0, 1],
+      [2, 2, 0],
+    ])
+      matches.set(1, ...place);
+    return loss(spans, truth, matches.toTensor());
+  });
+const ratings = [0, 1, 2].map((row) => Array.from({ length: 7 }, (_, step) => (7 * row + step) % 4));
 
 const cases = {
   ...Object.fromEntries(
@@ -68,6 +87,24 @@ const cases = {
     () => new vtg.TransformerEncoderLayer({ dim: 6, heads: 2, hiddenDim: 10, normFirst: false, activation: 'relu' }),
     onSequence,
   ],
+  separateKeys: [
+    () => new vtg.MultiheadAttention({ dim: 6, heads: 2 }),
+    (layer, { x, q, v }) => layer.forward({ query: video(x), key: query(q), value: query(v) }).values,
+  ],
+  preNormDecoder: decoder(),
+  postNormDecoder: decoder({ normFirst: false, activation: 'relu' }),
+  pairwiseL1: onSpans(vtg.pairwiseL1),
+  pairwiseGiou: onSpans(vtg.pairwiseGiou, 2),
+  spanL1Loss: onMatches(vtg.spanL1Loss),
+  giouLoss: onMatches(vtg.giouLoss),
+  focalLoss: op(({ x, y }) => vtg.focalLoss(tf.mul(x, 3), vtg.sigmoid(y), { mask, alpha: 0.3, gamma: 1.5 })),
+  rankingLoss: op(({ x }) => vtg.rankingLoss(x, ratings, { mask, margin: 0.5 })),
+  sinePositions: op(({ x }) => tf.mul(x, vtg.sinePositions(mask, 6))),
+  concatSequences: op(({ x, q }) => {
+    const joined = vtg.concatSequences([video(x), query(q)]);
+    const real = [...joined.mask.toFlags()].flatMap((flag, at) => (flag ? [at] : []));
+    return vtg.embedding(tf.reshape(joined.values, [-1, 6]), real);
+  }),
   AttentionPool: [() => new vtg.AttentionPool({ dim: 6 }), (layer, { x }) => layer.forward(video(x))],
   FeatureEncoder: [() => new vtg.FeatureEncoder({ dim: 6, positions: 'learned', ...small }), onSequence],
   ContextQueryAttention: [

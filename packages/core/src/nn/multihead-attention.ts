@@ -20,12 +20,24 @@ export interface MultiheadAttentionOptions extends Seeded {
   readonly outputProjection?: boolean;
 }
 
+/** What {@link MultiheadAttention} reads. With a query alone, it is self-attention. */
+export interface MultiheadAttentionInputs {
+  /** `[B, T, dim]`. */
+  readonly query: Sequence;
+  /** `[B, S, dim]`: both the keys and the values. */
+  readonly source?: Sequence;
+  /** `[B, S, dim]`. Its mask says which steps are attended to. Default: the source, or else the query. */
+  readonly key?: Sequence;
+  /** `[B, S, dim]`. Default: the source, or else the key. */
+  readonly value?: Sequence;
+}
+
 /**
- * Attention from a query `X` to a source `S`, with the weights of `torch.nn.MultiheadAttention`.
+ * Attention from queries `Q` to keys `K` and values `V`, with the weights of `torch.nn.MultiheadAttention`.
  *
  * ```math
  * \begin{aligned}
- * Q_h, K_h, V_h &= \mathrm{Linear}(X), \mathrm{Linear}(S), \mathrm{Linear}(S) \\
+ * Q_h, K_h, V_h &= \mathrm{Linear}(Q), \mathrm{Linear}(K), \mathrm{Linear}(V) \\
  * A_h &= \mathrm{softmax}\big(Q_h K_h^\top / \sqrt{\mathit{dim} / H}\big) V_h \\
  * Y &= \mathrm{Linear}([A_1; \dots; A_H])
  * \end{aligned}
@@ -55,26 +67,28 @@ export class MultiheadAttention extends Module {
     this.dropout = dropout;
   }
 
-  /**
-   * @param inputs.query - `[B, T, dim]`.
-   * @param inputs.source - `[B, S, dim]`, the keys and values. Default: the query, for self-attention.
-   * @returns `[B, T, dim]` under the query's mask.
-   */
-  forward({ query, source = query }: { query: Sequence; source?: Sequence }, ctx?: Context): Sequence {
+  /** @returns `[B, T, dim]` under the query's mask. */
+  forward(inputs: MultiheadAttentionInputs, ctx?: Context): Sequence {
+    const { query, source, key = source ?? query, value = source ?? key } = inputs;
     const D = this.in_proj_weight.shape[1] as number;
-    expectShapes('MultiheadAttention', { query: [query, 'B T D'], source: [source, 'B S D'] }, { D });
+    expectShapes(
+      'MultiheadAttention',
+      { query: [query, 'B T D'], source: [source, 'B S D'], key: [key, 'B S D'], value: [value, 'B S D'] },
+      { D },
+    );
     const values = tidy(() => {
-      const [q, key, value] = this.project(query.values, source.values);
+      const [q, k, v] = this.project([query.values, key.values, value.values]);
       const { heads, dropout } = this;
-      const mixed = attention({ query: q, key, value, keyMask: source.mask, heads, dropout }, ctx);
+      const mixed = attention({ query: q, key: k, value: v, keyMask: key.mask, heads, dropout }, ctx);
       return this.out_proj ? this.out_proj.forward(mixed) : mixed;
     });
     return { values, mask: query.mask };
   }
 
-  private project(query: tf.Tensor3D, source: tf.Tensor3D): tf.Tensor3D[] {
-    if (query === source) return tf.split(linear(query, this.in_proj_weight, this.in_proj_bias), 3, 2);
+  private project(inputs: readonly tf.Tensor3D[]): tf.Tensor3D[] {
+    const [first] = inputs;
+    if (inputs.every((x) => x === first)) return tf.split(linear(first, this.in_proj_weight, this.in_proj_bias), 3, 2);
     const [weights, biases] = [this.in_proj_weight, this.in_proj_bias].map((stacked) => tf.split(stacked, 3));
-    return [query, source, source].map((x, i) => linear(x, weights[i], biases[i]));
+    return inputs.map((x, i) => linear(x, weights[i], biases[i]));
   }
 }

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { expectIndices, expectShapes } from './expect.js';
+import { sigmoid } from './activations.js';
+import { expectIndices, expectShapes, expectShares, expectWeights } from './expect.js';
 import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
 import { oneHot } from './one-hot.js';
@@ -63,6 +64,38 @@ export function binaryCrossEntropy(
   return tidy(() => {
     const perStep = tf.sub(tf.softplus(logits), tf.mul(logits, target));
     return meanOverReal(weights ? tf.mul(perStep, weights) : perStep, mask);
+  });
+}
+
+/** Options of {@link focalLoss}. */
+export interface FocalLossOptions {
+  /** `[B, T]`. */
+  readonly mask?: Mask;
+  /** The weight of the positives; the negatives have the rest. Default 0.25. */
+  readonly alpha?: number;
+  /** The higher, the less an easy step counts. Default 2. */
+  readonly gamma?: number;
+}
+
+/**
+ * The sigmoid focal loss (Lin et al., 2017), averaged over the real steps of the whole batch. It is
+ * {@link binaryCrossEntropy} with each step weighted by `alpha` or `1 - alpha`, and by its error to the power `gamma`.
+ *
+ * @param logits - `[B, T]`.
+ * @param target - `[B, T]`, from 0 to 1.
+ */
+export function focalLoss(logits: tf.Tensor2D, target: tf.Tensor2D, options: FocalLossOptions = {}): tf.Scalar {
+  const { mask, alpha = 0.25, gamma = 2 } = options;
+  expectShapes('focalLoss', { logits: [logits, 'B T'], target: [target, 'B T'], mask: [mask, 'B T'] });
+  expectShares('focalLoss', { alpha });
+  expectWeights('focalLoss', { gamma });
+  return tidy(() => {
+    const byClass = (positive: tf.Tensor | number, negative: tf.Tensor | number): tf.Tensor =>
+      tf.add(tf.mul(target, positive), tf.mul(tf.sub(1, target), negative));
+    const error = byClass(sigmoid(tf.neg(logits)), sigmoid(logits));
+    // At an error of 0, the power's gradient is not finite for a gamma under 1.
+    const weights = tf.mul<tf.Tensor2D>(byClass(alpha, 1 - alpha), tf.pow(tf.maximum(error, 1e-12), gamma));
+    return binaryCrossEntropy(logits, target, mask, weights);
   });
 }
 

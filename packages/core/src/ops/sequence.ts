@@ -40,3 +40,18 @@ export function zeroPadding(x: Sequence): tf.Tensor3D {
   const { B, T } = expectShapes('zeroPadding', { x: [x, 'B T D'] });
   return x.mask.isFull ? tf.clone(x.values) : tidy(() => tf.mul(x.values, tf.reshape(x.mask.toTensor(), [B, T, 1])));
 }
+
+/** `[B, T, D]`, `[B, L, D]` and so on as one `[B, T + L + ..., D]`. Each keeps its padding, so the mask may have holes. */
+export function concatSequences(parts: readonly Sequence[]): Sequence {
+  if (parts.length === 0) throw new RangeError('concatSequences: there is nothing to join.');
+  expectShapes('concatSequences', Object.fromEntries(parts.map((part, at) => [`part ${at}`, [part, `B T${at} D`]])));
+  const flags = parts.map(({ mask }) => mask.toArray());
+  const mask = Mask.from(flags[0].map((_, row) => flags.flatMap((rows) => rows[row])));
+  return {
+    values: tf.concat(
+      parts.map(({ values }) => values),
+      1,
+    ),
+    mask,
+  };
+}
