@@ -215,12 +215,15 @@ export interface GroundingModel<M extends Moment = Moment, X extends Extras = Ex
 
 /** What the data decide about a model. */
 export interface ModelInputs {
+  /** The width of the video features. */
   readonly videoDim: number;
+  /** The width of the token vectors. */
   readonly textDim: number;
   /** Whether each query comes with its similarity to the video. Default false. */
   readonly similarity?: boolean;
-  /** The text encoder itself, and the most tokens that a query has. */
+  /** The text encoder itself. */
   readonly text?: TextEncoder;
+  /** The most tokens that a query has. */
   readonly maxTokens?: number;
   /** Set if the model reads visual tokens, as it does when `text` is a vision-language model. */
   readonly visualTokens?: {
@@ -231,6 +234,7 @@ export interface ModelInputs {
     /** The tower that made them, if the features name it. */
     readonly towerId?: string;
   };
+  /** Decides the initial weights. */
   readonly seed?: number;
 }
 

@@ -73,6 +73,7 @@ export type TextRole = 'query' | 'passage';
 
 /** Options of an encoder's longer calls. */
 export interface EncodeOptions {
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
 
@@ -127,6 +128,7 @@ export interface SpeechSegment extends Span {
 export interface TranscribeOptions {
   /** The spoken language, as a code such as `en`. Left out, the transcriber decides. */
   readonly language?: string;
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
   /** Told how many seconds of the sound are done. */
   readonly onProgress?: (seconds: number) => void;

@@ -18,15 +18,17 @@ export interface F2GOptions
     SelectionOptions,
     CompactReasonerOptions,
     LanguageOptions {
-  /** Default 2. */
+  /** The layers of the temporal module. Default 2. */
   readonly temporalLayers?: number;
-  /** Default 1. */
+  /** The layers of the proposal head. Default 1. */
   readonly proposalLayers?: number;
-  /** Default 2. */
+  /** The layers of the evidence encoder. Default 2. */
   readonly evidenceLayers?: number;
-  /** `M`. With 0, a unit is its span alone. Default 4. */
+  /** `M`, the tokens of each unit. With 0, a unit is its span alone. Default 4. */
   readonly evidenceTokens?: number;
-  /** `γ` of Eq. 19. Default 0.1. */
+  /** Whether a span's offsets count in `'steps'`, or in `'shares'` of the video. Default `'steps'`. */
+  readonly offsets?: 'steps' | 'shares';
+  /** `γ` of Eq. 19, the weight of the proposal loss. Default 0.1. */
   readonly proposalWeight?: number;
   /** `'language'` needs a `LanguageModel` as the text encoder. Default `'compact'`. */
   readonly reasoner?: 'compact' | 'language' | ReasonerFactory;

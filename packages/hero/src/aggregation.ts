@@ -5,7 +5,9 @@ import { mapTensors } from './rows.js';
 
 /** Options of {@link LevelAggregation}. */
 export interface LevelAggregationOptions extends Seeded {
+  /** The width of the trained vectors that give the weights. */
   readonly dim: number;
+  /** The number of levels to sum. */
   readonly levels: number;
   /** The `Wᵢ` are a `'softmax'` over the levels, or `'free'` numbers, as in Eq. 16. Default `'softmax'`. */
   readonly levelWeights?: 'softmax' | 'free';

@@ -65,16 +65,18 @@ export interface HeroOptions
     FilteringAndRefinementEngineOptions,
     Pick<HierarchicalEmbeddingOptions, 'levels' | 'layersPerLevel'>,
     Pick<LevelAggregationOptions, 'levelWeights'> {
-  /** Default `'emb'`. */
+  /** The model that HERO wraps, or a function that makes its two halves. Default `'emb'`. */
   readonly base?: 'emb' | 'vslnet' | BaseModel;
   /** Whether the query has levels. Without HEM there is one. Default true. */
   readonly hem?: boolean;
-  /** `λ₁`. Default 1. */
+  /** `λ₁`, the weight of the relevance loss. Default 1. */
   readonly relevanceWeight?: number;
   /** Whether `L_RS` is the `'mean'` over a video's steps, or their `'sum'`, as in Eq. 20. Default `'mean'`. */
   readonly relevanceOver?: Reduction;
-  /** `λ₂`. Default 2. */
+  /** `λ₂`, the weight of the consistency loss. Default 2. */
   readonly consistencyWeight?: number;
+  /** The dropout rate in training. Default 0.35. */
+  readonly dropout?: number;
 }
 
 const DEFAULTS: Required<HeroOptions> = {

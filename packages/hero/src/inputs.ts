@@ -17,9 +17,11 @@ import {
 
 /** How EMB and HERO bring a video and a query to their width. */
 export interface InputOptions extends ContentOptions {
+  /** The model's width. */
   readonly dim: number;
+  /** The dropout rate in training. */
   readonly dropout?: number;
-  /** Of the video. The query's are always sinusoidal. */
+  /** The video's positions. The query's are always sinusoidal. */
   readonly positions?: Positions;
   /**
    * Whether `contentScale` turns down the query's positions with its words, which they would otherwise drown. Default
@@ -40,7 +42,7 @@ export class Inputs extends Module {
   constructor(options: InputOptions & ModelInputs) {
     super();
     const { videoDim, textDim, dim, dropout, positions } = options;
-    const { similarity, scalePositions, contentScale = 1 } = options;
+    const { similarity, scalePositions, contentScale } = options;
     // A query of zeros alone would pass through a chain of norms, whose gradients overflow.
     this.positionScale = (similarity && scalePositions && contentScale) || 1;
     const rng = new Rng(options.seed);

@@ -15,7 +15,7 @@ export interface LoraOptions<Network extends Module> extends Seeded {
    * the path. Default: all of them.
    */
   readonly targets?: readonly string[] | ((path: string) => boolean);
-  /** Default 16. */
+  /** The rank of each update. Default 16. */
   readonly rank?: number;
   /** The update is multiplied by `alpha / rank`. Default 32. */
   readonly alpha?: number;

@@ -100,6 +100,7 @@ export interface VideoDataOptions<E extends VideoExample = VideoExample>
     Partial<Pick<DataSettings, 'batchSize' | 'crop'>> {
   /** Their spans must lie inside their videos: see `repairAnnotations`. */
   readonly examples: readonly E[];
+  /** How stored features become the steps that a model sees. */
   readonly preprocessing: Preprocessing;
 }
 

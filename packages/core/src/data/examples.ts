@@ -9,7 +9,9 @@ import { expectTokensFor } from './visual-tokens.js';
 
 /** Where videos and queries come from. */
 export interface Sources {
+  /** Where the videos' features are read. */
   readonly features: FeatureStore;
+  /** The encoder of the queries. */
   readonly text: TextEncoder;
 }
 

@@ -24,7 +24,7 @@ export interface DataSettings {
   readonly similarity: boolean | 'auto';
   /** The chance that a training video is cut down at random around its spans. Default 0.5. */
   readonly crop: number;
-  /** Default 16. */
+  /** The examples in one batch. Default 16. */
   readonly batchSize: number;
   /** Keeps a video's queries in one batch and under one crop, so that a model can share work. Default false. */
   readonly byVideo: boolean;

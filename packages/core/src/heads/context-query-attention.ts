@@ -13,6 +13,7 @@ import { tidy } from '../ops/tidy.js';
 
 /** Options of {@link ContextQueryAttention}. */
 export interface ContextQueryAttentionOptions extends Seeded {
+  /** The width of the video and of the query. */
   readonly dim: number;
   /** The dropout rate of both inputs, for the scores only. Default 0. */
   readonly dropout?: number;

@@ -19,16 +19,17 @@ export const NORM_EPSILON = 1e-6;
 
 /** Options of {@link FeatureEncoder}. */
 export interface FeatureEncoderOptions extends Seeded {
+  /** The width of the features, in and out. */
   readonly dim: number;
-  /** Default 8. */
+  /** The number of attention heads. It must divide `dim`. Default 8. */
   readonly heads?: number;
   /** The number of convolutions. Default 4. */
   readonly convolutions?: number;
-  /** Default 7. */
+  /** The steps that a convolution spans. Default 7. */
   readonly kernelSize?: number;
-  /** Default `'none'`: the convolutions alone see order. */
+  /** What tells each step its position. Default `'none'`: the convolutions alone see order. */
   readonly positions?: Positions;
-  /** Default 0. */
+  /** The dropout rate in training. Default 0. */
   readonly dropout?: number;
 }
 

@@ -12,7 +12,9 @@ import { tidy } from '../ops/tidy.js';
 
 /** Options of {@link InputProjection}. */
 export interface InputProjectionOptions extends Seeded {
+  /** The width of the input. */
   readonly inputDim: number;
+  /** The width of the output. */
   readonly dim: number;
   /** The dropout rate of the input. Default 0. */
   readonly dropout?: number;

@@ -20,6 +20,7 @@ export const CONTENT_DEFAULTS: Required<ContentOptions> = { contentScale: 0.1, c
 
 /** Options of {@link SimilarityInput}. */
 export interface SimilarityInputOptions extends ContentOptions, Seeded {
+  /** The model's width. */
   readonly dim: number;
 }
 

@@ -29,7 +29,7 @@ function checked(logits: SpanLogits, { mask }: Sequence): SpanLogits {
 
 /** How a {@link SpanModel} turns its logits into moments. */
 export interface SpanModelOptions {
-  /** Default `'expected-iou'`. */
+  /** How spans are ranked. Default `'expected-iou'`. */
   readonly decoding?: Decoding;
   /** From 0 to 1: how much a span loses for each of its steps that has a low highlight. */
   readonly gapPenalty?: number;

@@ -12,7 +12,12 @@ import { VslNetFuser, type VslNetFuserOptions } from './vslnet-fuser.js';
 import { VslNetPredictor } from './vslnet-predictor.js';
 
 /** Options of {@link VslNet}. */
-export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>>, ContentOptions, SpanModelOptions {}
+export interface VslNetOptions extends Partial<Omit<VslNetFuserOptions, 'seed'>>, ContentOptions, SpanModelOptions {
+  /** The model's width. Default 128. */
+  readonly dim?: number;
+  /** The dropout rate in training. Default 0.2. */
+  readonly dropout?: number;
+}
 
 const DEFAULTS: Required<VslNetOptions> = {
   dim: 128,

@@ -70,10 +70,13 @@ export const earlyStages = ({ stages = [] }: ModelDefinition): number[] | undefi
 
 /** Options of {@link fitModelCard}. */
 export interface FitCardOptions extends Sources {
+  /** The kind of model, such as `vslnet`. */
   readonly definition: ModelDefinition;
+  /** The model's options, where they differ from its defaults. */
   readonly options?: object;
   /** The training set. */
   readonly examples: readonly Annotation[];
+  /** The data settings, where they differ from the defaults. */
   readonly data?: Partial<DataSettings>;
 }
 

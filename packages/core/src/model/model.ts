@@ -41,8 +41,11 @@ export interface Model<M extends Moment = Moment, X extends Extras = Extras>
 
 /** Options of {@link createModel}. */
 export interface CreateModelOptions<M extends Moment, X extends Extras = Extras> {
+  /** The kind of model, such as `vslnet`. */
   readonly definition: ModelDefinition<object, M, X>;
+  /** The model's options, encoders and preprocessing. */
   readonly card: ModelCard;
+  /** The encoder of the queries. */
   readonly text: TextEncoder;
   /** Of the initial weights. */
   readonly seed?: number;

@@ -10,6 +10,7 @@ import { parameter, xavier } from './parameter.js';
 
 /** Options of {@link AttentionPool}. */
 export interface AttentionPoolOptions extends Seeded {
+  /** The width of the input and of the output. */
   readonly dim: number;
 }
 

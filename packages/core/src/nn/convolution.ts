@@ -7,21 +7,25 @@ import { Module, type Seeded } from './module.js';
 import { parameter, xavier } from './parameter.js';
 
 interface KernelOptions extends Seeded {
+  /** The steps that a convolution spans. */
   readonly kernelSize: number;
-  /** Default 1. */
+  /** The distance, in steps, from one tap of the kernel to the next. Default 1. */
   readonly dilation?: number;
-  /** Default true. */
+  /** Whether a learned bias is added. Default true. */
   readonly bias?: boolean;
 }
 
 /** Options of {@link Conv1d}. */
 export interface Conv1dOptions extends KernelOptions {
+  /** The width of the input. */
   readonly inputDim: number;
+  /** The width of the output. */
   readonly outputDim: number;
 }
 
 /** Options of {@link DepthwiseConv1d}. */
 export interface DepthwiseConv1dOptions extends KernelOptions {
+  /** The width of the input and of the output. */
   readonly dim: number;
 }
 

@@ -9,6 +9,7 @@ import { parameter } from './parameter.js';
 export interface EmbeddingOptions extends Seeded {
   /** The number of rows. */
   readonly count: number;
+  /** The width of each vector. */
   readonly dim: number;
   /** Starts the weights at zero, for a layer that will be filled from a file. Default false. */
   readonly empty?: boolean;

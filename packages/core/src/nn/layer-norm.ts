@@ -6,8 +6,9 @@ import { parameter } from './parameter.js';
 
 /** Options of {@link LayerNorm}. */
 export interface LayerNormOptions extends Seeded {
+  /** The width of the input and of the output. */
   readonly dim: number;
-  /** Default 1e-5. */
+  /** Is added to the variance. Default 1e-5. */
   readonly epsilon?: number;
 }
 

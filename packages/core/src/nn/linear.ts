@@ -19,9 +19,11 @@ export function isLinear(module: Module): module is Linear {
 
 /** Options of {@link Linear}. */
 export interface LinearOptions extends Seeded {
+  /** The width of the input. */
   readonly inputDim: number;
+  /** The width of the output. */
   readonly outputDim: number;
-  /** Default true. */
+  /** Whether a learned bias is added. Default true. */
   readonly bias?: boolean;
 }
 

@@ -9,10 +9,11 @@ import { parameter } from './parameter.js';
 
 /** Options of {@link Lstm}. */
 export interface LstmOptions extends Seeded {
+  /** The width of the input. */
   readonly inputDim: number;
   /** The width of each direction. */
   readonly hiddenDim: number;
-  /** Default false. */
+  /** Whether a second LSTM reads the steps backwards. Default false. */
   readonly bidirectional?: boolean;
 }
 

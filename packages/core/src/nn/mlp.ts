@@ -10,10 +10,13 @@ import { Module, type Seeded } from './module.js';
 
 /** Options of {@link Mlp}. */
 export interface MlpOptions extends Seeded {
+  /** The width of the input. */
   readonly inputDim: number;
+  /** The width of the hidden layer. */
   readonly hiddenDim: number;
+  /** The width of the output. */
   readonly outputDim: number;
-  /** Default `'relu'`. */
+  /** The activation of the hidden units. Default `'relu'`. */
   readonly activation?: Activation;
   /** The dropout rate of the hidden units. Default 0. */
   readonly dropout?: number;

@@ -12,7 +12,9 @@ import { parameter, xavier } from './parameter.js';
 
 /** Options of {@link MultiheadAttention}. */
 export interface MultiheadAttentionOptions extends Seeded {
+  /** The width of the input and of the output. */
   readonly dim: number;
+  /** The number of attention heads. It must divide `dim`. */
   readonly heads: number;
   /** The dropout rate of the attention weights. Default 0. */
   readonly dropout?: number;

@@ -14,8 +14,9 @@ export const POSITIONS: readonly Positions[] = ['none', 'sinusoidal', 'learned']
 
 /** Options of {@link PositionalEncoding}. */
 export interface PositionalEncodingOptions extends Seeded {
+  /** The width of the input and of the output. */
   readonly dim: number;
-  /** Default `'sinusoidal'`. */
+  /** Which encoding is added. Default `'sinusoidal'`. */
   readonly kind?: Positions;
   /** The rows of a learned table. Later steps share the last row, so it caps no length. Default 128. */
   readonly tableSize?: number;

@@ -59,6 +59,7 @@ export type RunEpoch = EpochRecord & { readonly stage?: number };
 
 /** Options of {@link trainModel}. */
 export interface TrainModelOptions<M extends Moment = Moment, X extends Extras = Extras> {
+  /** The kind of model, such as `vslnet`. */
   readonly definition: ModelDefinition<object, M, X>;
   /** The data, or a function that opens as much of them as is needed. */
   readonly inputs: TrainingInputs | ((needed: NeededInputs) => Promise<TrainingInputs>);

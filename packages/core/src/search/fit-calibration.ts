@@ -29,6 +29,7 @@ export interface CalibrationOptions {
   readonly genericPenalty?: boolean;
   /** The result's `sceneChange`, which is not fitted. 0.2 suits frames. Default: none. */
   readonly sceneChange?: number;
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
 

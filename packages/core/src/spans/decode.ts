@@ -17,7 +17,7 @@ export const MOST_DECODED_STEPS = 8192;
 
 /** Options of {@link decodeSpans}. */
 export interface DecodeOptions {
-  /** Default `'expected-iou'`. */
+  /** How spans are ranked. Default `'expected-iou'`. */
   readonly decoding?: Decoding;
   /** The most moments to return. Default 1. */
   readonly limit?: number;

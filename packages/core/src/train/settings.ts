@@ -13,7 +13,7 @@ export interface ParameterGroup {
 
 /** How {@link train} optimises, and which epoch it keeps. */
 export interface TrainerSettings {
-  /** Default 15. */
+  /** The passes through the training data. Default 15. */
   readonly epochs: number;
   /**
    * Epochs before those, with a schedule of their own and no validation. The context says `leadIn`, so that a model
@@ -32,16 +32,17 @@ export interface TrainerSettings {
   readonly warmup: number;
   /** Vectors, such as biases and norms, have none. Default 0.01. */
   readonly weightDecay: number;
-  /** Default 0.9. */
+  /** The decay of AdamW's mean of the gradients. Default 0.9. */
   readonly beta1: number;
-  /** Default 0.999. */
+  /** The decay of AdamW's mean of the squared gradients. Default 0.999. */
   readonly beta2: number;
-  /** Default 1e-8. */
+  /** Is added to the denominator of AdamW's update. Default 1e-8. */
   readonly epsilon: number;
   /** The largest norm of the whole gradient; 0 for no clipping. Default 1. */
   readonly clip: number;
   /** The batches whose gradients are averaged into one update. Default 1. */
   readonly accumulate: number;
+  /** Parameters that have a rate or a weight decay of their own. */
   readonly groups: readonly ParameterGroup[];
   /** Dotted paths of parameters that are left as they are. */
   readonly freeze: readonly string[];

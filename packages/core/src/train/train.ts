@@ -26,8 +26,11 @@ export interface Progress extends UpdateRecord {
 
 /** Options of {@link train}. */
 export interface TrainOptions<B> {
+  /** What is trained. */
   readonly model: Trainable<B>;
+  /** The batches of each epoch. */
   readonly data: TrainingData<B>;
+  /** The settings that differ from the defaults. */
   readonly settings?: Partial<TrainerSettings>;
   /** Scores the model as it is, after each epoch past the lead-in. The setting `select` names the score that counts. */
   validate?(): Promise<Record<string, number>>;

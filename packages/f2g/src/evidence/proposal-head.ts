@@ -31,18 +31,19 @@ const [LATENT_SCALE, SURROUNDINGS_SCALE] = [0.1, 3];
 export interface ProposalOptions {
   /** Each step is told its cosine with this many steps on each side. With 0, the head reads the latents alone. Default 24. */
   readonly reach?: number;
-  /** Whether a span's offsets count in `'steps'`, or in `'shares'` of the video. F2G's default is the first, and a lone head's the second. */
+  /** Whether a span's offsets count in `'steps'`, or in `'shares'` of the video. Default `'shares'`. */
   readonly offsets?: 'steps' | 'shares';
 }
 
 /** Options of {@link ProposalHead}. */
 export interface ProposalHeadOptions extends ProposalOptions, Seeded {
+  /** The width of the latents. */
   readonly dim: number;
-  /** Default 8, or fewer if `dim` needs that. */
+  /** The number of attention heads. It must divide `dim`. Default 8, or fewer if `dim` needs that. */
   readonly heads?: number;
-  /** Default 1. */
+  /** The number of layers. Default 1. */
   readonly layers?: number;
-  /** Default 0. */
+  /** The dropout rate in training. Default 0. */
   readonly dropout?: number;
 }
 

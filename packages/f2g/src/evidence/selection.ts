@@ -19,9 +19,9 @@ export type Diversity = 'none' | 'suppress' | 'cover';
 
 /** Options of {@link selectProposals}. */
 export interface SelectionOptions {
-  /** `K`. Default 8. */
+  /** `K`, the most units in the pool. Default 8. */
   readonly poolSize?: number;
-  /** Default `'cover'`. */
+  /** How the pool is kept from describing one event many times. Default `'cover'`. */
   readonly diversity?: Diversity;
 }
 

@@ -26,11 +26,11 @@ export interface SpanEvidenceEncoderOptions extends Seeded {
   readonly outputDim?: number;
   /** `M`, the tokens for each span. Default 4. */
   readonly tokens?: number;
-  /** Default 2. */
+  /** The number of cross-attention layers. Default 2. */
   readonly layers?: number;
-  /** Default 8, or fewer if `dim` needs that. */
+  /** The number of attention heads. It must divide `dim`. Default 8, or fewer if `dim` needs that. */
   readonly heads?: number;
-  /** Default 0. */
+  /** The dropout rate in training. Default 0. */
   readonly dropout?: number;
 }
 

@@ -62,13 +62,21 @@ export const LANGUAGE_DEFAULTS: Required<LanguageOptions> = {
 export interface LanguageReasonerOptions
   extends LanguageOptions,
     Pick<ModelInputs, 'videoDim' | 'text' | 'maxTokens' | 'seed'> {
+  /** The width of the evidence tokens. */
   readonly dim?: number;
+  /** `M`, the tokens of each unit. */
   readonly evidenceTokens?: number;
+  /** `K`, the most units in a pool. */
   readonly poolSize?: number;
+  /** The dropout rate in training. */
   readonly dropout?: number;
+  /** The citation's target is `softmax(IoU / citationSoftness)` over the pool. */
   readonly citationSoftness?: number;
+  /** The weight of the saliency loss. */
   readonly highlightWeight?: number;
+  /** `α` of Eq. 18, the weight of the ID loss. */
   readonly idWeight?: number;
+  /** `β` of Eq. 18, the weight of the time loss. */
   readonly timeWeight?: number;
 }
 

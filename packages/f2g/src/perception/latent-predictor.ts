@@ -24,10 +24,11 @@ import type { LocalView } from './views.js';
 
 /** Options of {@link MultiViewLatentPredictor}. */
 export interface LatentPredictorOptions extends Seeded {
+  /** The width of the latents. */
   readonly dim: number;
   /** The number of local views. Default 3. */
   readonly views?: number;
-  /** Default 8, or fewer if `dim` needs that. */
+  /** The number of attention heads. It must divide `dim`. Default 8, or fewer if `dim` needs that. */
   readonly heads?: number;
 }
 

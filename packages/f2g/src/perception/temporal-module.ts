@@ -22,16 +22,17 @@ const INITIAL_GATE = 0.02;
 
 /** Options of {@link TemporalModule}. */
 export interface TemporalModuleOptions extends Seeded {
+  /** The width of the latents. */
   readonly dim: number;
   /** The width of the features. Default: `dim`. */
   readonly inputDim?: number;
-  /** Default 8, or fewer if `dim` needs that. */
+  /** The number of attention heads. It must divide `dim`. Default 8, or fewer if `dim` needs that. */
   readonly heads?: number;
-  /** Default 2. */
+  /** The number of layers. Default 2. */
   readonly layers?: number;
   /** Of the convolutions. Default 11. */
   readonly kernelSize?: number;
-  /** Default 0. */
+  /** The dropout rate in training. Default 0. */
   readonly dropout?: number;
 }
 

@@ -11,7 +11,7 @@ export function elasticThreshold(progress: number, elasticity = 0.5): number {
 
 /** How far EMB's labels may stretch. */
 export interface ElasticOptions {
-  /** From 0 to 1; see {@link elasticThreshold}. A whole model's default is 0.1, and a lone layer's the published 0.5. */
+  /** From 0 to 1: how far the labels may stretch. See {@link elasticThreshold}. Default 0.5, as published. */
   readonly elasticity?: number;
 }
 

@@ -20,7 +20,16 @@ import { EmbFuser, type EmbFuserOptions } from './fuser.js';
 import { EmbPredictor } from './predictor.js';
 
 /** Options of {@link Emb}. */
-export interface EmbOptions extends Partial<InputOptions & Omit<EmbFuserOptions, 'seed'>>, SpanModelOptions {}
+export interface EmbOptions extends Partial<InputOptions & Omit<EmbFuserOptions, 'seed'>>, SpanModelOptions {
+  /** The model's width. Default 64. */
+  readonly dim?: number;
+  /** The number of attention heads. It must divide `dim`. Default 4. */
+  readonly heads?: number;
+  /** The dropout rate in training. Default 0.2. */
+  readonly dropout?: number;
+  /** From 0 to 1: how far the labels may stretch. See {@link elasticThreshold}. Default 0.1. */
+  readonly elasticity?: number;
+}
 
 export const EMB_DEFAULTS: Required<EmbOptions> = {
   dim: 64,

@@ -32,7 +32,7 @@ export function contentGuides(x: Sequence): Guides {
 
 /** Options of {@link GuidedLayer}. */
 export interface GuidedLayerOptions extends EmbLayerOptions {
-  /** Default 7. */
+  /** The steps that a convolution spans. Default 7. */
   readonly kernelSize?: number;
 }
 

@@ -17,10 +17,11 @@ export const NORM_EPSILON = 1e-6;
 
 /** Options of {@link EmbLayer}. */
 export interface EmbLayerOptions extends Seeded {
+  /** The width of the input and of the output. */
   readonly dim: number;
-  /** Default 8. */
+  /** The number of attention heads. It must divide `dim`. Default 8. */
   readonly heads?: number;
-  /** Default 0. */
+  /** The dropout rate in training. Default 0. */
   readonly dropout?: number;
 }
 

@@ -22,6 +22,7 @@ import { elasticBoundaryLoss } from './losses.js';
 
 /** Options of {@link EmbPredictor}. */
 export interface EmbPredictorOptions extends ElasticOptions, Seeded {
+  /** The width of the fused features. */
   readonly dim: number;
 }
 

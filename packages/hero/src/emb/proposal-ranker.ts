@@ -21,6 +21,7 @@ const OFFSETS = [-1, 0, 1];
 
 /** Options of {@link ProposalRanker}. */
 export interface ProposalRankerOptions extends Seeded {
+  /** The width of the features. */
   readonly dim: number;
 }
 

@@ -7,6 +7,7 @@ import type { PlacedVideo } from './placed-video.js';
 
 /** What {@link generate} goes on from, and when it stops. */
 export interface GenerateOptions {
+  /** The prompt's tokens. */
   readonly inputIds: readonly number[];
   /** Visual tokens that take the place of some of `inputIds`. */
   readonly videos?: readonly PlacedVideo[];
@@ -16,6 +17,7 @@ export interface GenerateOptions {
   readonly end?: number;
   /** Default 64. Writing also stops when the context is full. */
   readonly maxTokens?: number;
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
 

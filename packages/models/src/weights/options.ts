@@ -18,6 +18,7 @@ export interface LoadOptions {
    * and are not frozen. Default: none.
    */
   readonly trainable?: boolean | readonly string[];
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
 

@@ -17,7 +17,9 @@ export interface ExtractOptions
   readonly out: string;
   /** The seconds of a clip. Default: those of `out`, or else 2, and for CLIP 1. */
   readonly step?: number;
+  /** Is told how far the work is. */
   readonly onProgress?: (progress: ExtractProgress) => void;
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
 

@@ -77,7 +77,9 @@ export interface IndexingOptions {
   readonly cues?: readonly Cue[];
   /** In place of the finder's `language`. */
   readonly language?: string;
+  /** Is told how far the work is. */
   readonly onProgress?: (progress: IndexProgress) => void;
+  /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
 

@@ -67,7 +67,7 @@ function checkLetters(cues: readonly Cue[], lines: readonly string[], report: (f
  * is mended or left out, with a warning that names its place.
  *
  * @param data - Text, or its bytes: UTF-8, or UTF-16 with a byte-order mark.
- * @param options - `onWarning` hears of each flaw. Default `console.warn`.
+ * @param options.onWarning - Hears of each flaw. Default `console.warn`.
  * @returns The cues that have words, by time, each as one line of plain text. They may overlap.
  * @throws If nothing can be read. Like a warning, the message is made to follow the file's name and a colon.
  */

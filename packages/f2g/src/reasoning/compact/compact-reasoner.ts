@@ -31,13 +31,13 @@ import { StepEncoder } from './step-encoder.js';
 
 /** Options of {@link CompactReasoner}. */
 export interface CompactReasonerOptions extends ContentOptions {
-  /** Also the width of the evidence tokens. Default 64. */
+  /** The model's width, and that of the evidence tokens. Default 64. */
   readonly dim?: number;
-  /** Default 4. */
+  /** The number of attention heads. It must divide `dim`. Default 4. */
   readonly heads?: number;
-  /** Default 0.2. */
+  /** The dropout rate in training. Default 0.2. */
   readonly dropout?: number;
-  /** Default 1. */
+  /** The layers of the compact reasoner. Default 1. */
   readonly reasonerLayers?: number;
   /** False is the paper's "w/o Identify": no ID loss, and one measurement from the whole pool. Default true. */
   readonly cite?: boolean;
@@ -45,8 +45,9 @@ export interface CompactReasonerOptions extends ContentOptions {
   readonly evidenceScale?: number;
   /** The citation's target is `softmax(IoU / softness)` over the pool. 0 gives the paper's `z*` alone. Default 0.25. */
   readonly citationSoftness?: number;
-  /** `α` and `β` of Eq. 18. Default 1. */
+  /** `α` of Eq. 18, the weight of the ID loss. Default 1. */
   readonly idWeight?: number;
+  /** `β` of Eq. 18, the weight of the time loss. Default 1. */
   readonly timeWeight?: number;
   /** Of the saliency loss, which stands where the paper has `L_LM`. Default 5. */
   readonly highlightWeight?: number;
