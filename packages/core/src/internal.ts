@@ -3,6 +3,7 @@
 export { checkSentences } from './data/sentences.js';
 export { encoderSettingsSchema } from './data/settings.js';
 export { expectTargets, extendSpan, spanFlags } from './heads/span-losses.js';
+export { resolvePath } from './inspect/paths.js';
 export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
 export { expectIntact, withChecksum } from './io/checksum.js';
 export { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType } from './io/floats.js';

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { gradients, Mask } from '@vtg/core';
+import { capture, gradients, Mask } from '@vtg/core';
 import * as f2g from '@vtg/f2g';
 import { generalizedIou, iou } from '@vtg/metrics';
 import { describe, expect, test } from 'vitest';
@@ -200,4 +200,22 @@ describe('SpanEvidenceEncoder', () => {
     using see = new f2g.SpanEvidenceEncoder({ dim: 4 });
     expect(() => see.forward({ latents: sequence([5], 4), spans })).toThrow(message);
   });
+});
+
+test("the evidence encoder's attention is captured for each span, and lies wholly inside it", async () => {
+  using see = new f2g.SpanEvidenceEncoder({ dim: 4, heads: 2, tokens: 3, seed: 0 });
+  const spans = [
+    { first: 1, last: 2 },
+    { first: 2, last: 4 },
+  ];
+  const pass = () => tf.dispose(see.forward({ latents: sequence([5], 4), spans: [spans] }));
+  const { attention } = await capture(see, { attention: [''] }, pass);
+  expect(Object.keys(attention)).toEqual(['layers.0', 'layers.1']);
+  const [{ shape, values }] = attention['layers.1'];
+  expect(shape).toEqual([2, 2, 3, 5]);
+  for (let row = 0; row < 12; row++) {
+    const { first, last } = spans[Math.floor(row / 6)];
+    const inside = values.slice(5 * row + first, 5 * row + last + 1);
+    expect(inside.reduce((a, b) => a + b)).toBeCloseTo(1, 5);
+  }
 });

@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { Linear } from '../nn/linear.js';
 import { Module, type Seeded } from '../nn/module.js';
 import { parameter, xavier } from '../nn/parameter.js';
+import { attentionWatcher } from '../ops/attention-watcher.js';
 import type { Context } from '../ops/context.js';
 import { dropout } from '../ops/dropout.js';
 import { expectCounts, expectDropout, expectShapes } from '../ops/expect.js';
@@ -65,6 +66,8 @@ export class ContextQueryAttention extends Module {
       const scores = tf.add(tf.matMul(probes, steps, false, true), linear(words, this.queryWeight)); // [B, L, T]
       const overWords = softmax(tf.transpose(scores, [0, 2, 1]), query.mask); // [B, T, L]
       const overSteps = softmax(scores, context.mask); // [B, L, T]
+      attentionWatcher()?.(() => tf.expandDims(overWords, 1), query.mask, 'overWords');
+      attentionWatcher()?.(() => tf.expandDims(overSteps, 1), context.mask, 'overSteps');
       const c = context.values;
       const a = tf.matMul<tf.Tensor3D>(overWords, query.values); // [B, T, D]
       const b = tf.matMul(overWords, tf.matMul(overSteps, c)); // [B, T, D]

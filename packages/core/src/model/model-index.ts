@@ -69,7 +69,7 @@ function seeingWhole<M extends Moment, X extends Extras>(
 }
 
 /** The length of a video's windows, if it is too long to be seen whole. Visual tokens are never pooled in use. */
-function windowSeconds(
+export function windowSeconds(
   { video, preprocessing: { maxSteps, tokenGrid } }: ModelCard,
   features: Features,
 ): number | undefined {

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { attentionWatcher } from '../ops/attention-watcher.js';
 import { expectCounts, expectShapes } from '../ops/expect.js';
 import { linear } from '../ops/linear.js';
 import { Rng } from '../ops/rng.js';
@@ -39,6 +40,7 @@ export class AttentionPool extends Module {
     const { B, T, D } = expectShapes('AttentionPool', { weight: [this.weight, '1 D'], x: [x, 'B T D'] });
     return tidy(() => {
       const shares = softmax(tf.reshape(linear(x.values, this.weight), [B, 1, T]), x.mask);
+      attentionWatcher()?.(() => tf.expandDims(shares, 1), x.mask);
       return tf.reshape(tf.matMul(shares, x.values), [B, D]);
     });
   }

@@ -54,6 +54,13 @@ function* variables(module: Module, seen: Set<object>, prefix = ''): Generator<[
   }
 }
 
+function* modules(module: Module, seen: Set<object>, path = ''): Generator<[string, Module]> {
+  yield [path, module];
+  for (const [own, member] of members(module, seen, path && `${path}.`)) {
+    if (isModule(member)) yield* modules(member, seen, own);
+  }
+}
+
 /** Tensor ids only grow, so a fresh one tells what was made earlier from what is made later. */
 function now(): number {
   return tidy(() => tf.scalar(0).id);
@@ -73,6 +80,11 @@ export abstract class Module implements Disposable {
   /** Every variable, frozen or not, by dotted path. One that is shared is listed once, under its first path. */
   parameters(): Record<string, tf.Variable> {
     return Object.fromEntries(variables(this, new Set([this])));
+  }
+
+  /** This module, under `''`, and every module inside it, by dotted path. One that is shared is listed under its first path. */
+  namedModules(): Record<string, Module> {
+    return Object.fromEntries(modules(this, new Set([this])));
   }
 
   /** The parameters that are not frozen. */

@@ -1,5 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { StepSpan } from '../spans/time-base.js';
+import { attentionWatcher } from './attention-watcher.js';
 import type { Context } from './context.js';
 import { applyDraw, drawDropout } from './dropout.js';
 import { expectHeads, expectIndices, expectShapes } from './expect.js';
@@ -88,17 +89,22 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
   const byHead = (x: tf.Tensor3D): tf.Tensor => tf.transpose(tf.reshape(x, [B, x.shape[1], heads, -1]), [0, 2, 1, 3]);
   const repeated = (x: tf.Tensor3D): tf.Tensor3D =>
     group === 1 ? x : tf.reshape(tf.tile(tf.reshape(x, [B * S * keyHeads, -1]), [1, group]), [B, S, -1]);
+  const portableWeights = (): tf.Tensor => {
+    const flags = keepFlags(keyMask);
+    let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);
+    if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
+    if (attentionMask) keep = tf.mul(keep ?? 1, runFlags(T, attentionMask));
+    const scores = tf.mul(tf.matMul(byHead(query), byHead(repeated(key)), false, true), scale); // [B, H, T, S]
+    return portableSoftmax(scores, keep, false);
+  };
+  // A fused kernel never holds all the weights, so they are computed again for whoever asks.
+  attentionWatcher()?.(portableWeights, keyMask);
   const [result, ...forGradient] = runFused(
     'VtgAttention',
     { query, key, value },
     { mask: keyMask, heads, keyHeads, scale, causal, attentionMask, draw, needsGradient: tf.engine().isTapeOn() },
     (): tf.Tensor3D[] => {
-      const flags = keepFlags(keyMask);
-      let keep: tf.Tensor | undefined = flags && tf.reshape(flags, [B, 1, 1, S]);
-      if (causal) keep = tf.mul(keep ?? 1, pastFlags(T, S));
-      if (attentionMask) keep = tf.mul(keep ?? 1, runFlags(T, attentionMask));
-      const scores = tf.mul(tf.matMul(byHead(query), byHead(repeated(key)), false, true), scale); // [B, H, T, S]
-      const weights = portableSoftmax(scores, keep, false);
+      const weights = portableWeights();
       const mixed = tf.matMul(draw ? applyDraw(weights, draw) : weights, byHead(repeated(value))); // [B, H, T, E / H]
       return [tf.reshape<tf.Rank.R3>(tf.transpose(mixed, [0, 2, 1, 3]), [B, T, -1])];
     },

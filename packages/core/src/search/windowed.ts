@@ -30,7 +30,7 @@ export interface WindowOptions {
 type Curve = NonNullable<Found['saliency']>;
 
 /** For each step of the video, the score from the window whose middle is nearest. */
-function joinCurves(curves: readonly Curve[], windows: readonly Span[], { steps, step }: TimeBase): number[] {
+export function joinCurves(curves: readonly Curve[], windows: readonly Span[], { steps, step }: TimeBase): number[] {
   let at = 0;
   return Array.from({ length: steps }, (_, index) => {
     const time = (index + 0.5) * step;
