@@ -128,6 +128,9 @@ importers:
       seedrandom:
         specifier: ^3.0.5
         version: 3.0.5
+      sucrase:
+        specifier: ^3.35.1
+        version: 3.35.1
       yaml:
         specifier: ^2.8.0
         version: 2.9.1
@@ -456,6 +459,9 @@ importers:
       p-memoize:
         specifier: ^8.0.0
         version: 8.0.0
+      sucrase:
+        specifier: ^3.35.1
+        version: 3.35.1
       yaml:
         specifier: ^2.8.0
         version: 2.9.1

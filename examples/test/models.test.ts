@@ -71,17 +71,7 @@ test('the new head is trained, is resumed, and finds the colours of a new video'
 
   for (const { query, relevant_windows: windows } of colourVideo('new').slice(1, 3)) {
     const [[start, end]] = windows;
-    const { stdout } = await vtg(
-      'find',
-      'videos/new.mp4',
-      query,
-      '--model',
-      'head',
-      '--definition',
-      HEAD,
-      '--json',
-      CACHE,
-    );
+    const { stdout } = await vtg('find', 'videos/new.mp4', query, '--model', 'head', '--model', HEAD, '--json', CACHE);
     expect(iou(JSON.parse(stdout).moments[0], { start, end }), stdout).toBeGreaterThan(0.5);
   }
 });

@@ -59,6 +59,18 @@ describe.skipIf(inject('backend') === 'wasm')('stock ops', () => {
     );
   });
 
+  test.each([
+    ['maximum', [1, 2], [0, 1, 2]],
+    ['minimum', [2, 1], [2, 1, 0]],
+    ['squaredDifference', [-6, 6], [-8, 0, 8]],
+  ])('%s has a gradient for inputs that are broadcast', async (op, ...expected) => {
+    const found = tf.tidy(() =>
+      tf.grads((a, b) => tf.sum(tf[op](a, b)))([tf.tensor([[1], [3]]), tf.tensor([0, 2, 4])]),
+    );
+    for (const [at, dx] of found.entries()) expectClose(await dx.data(), expected[at]);
+    tf.dispose(found);
+  });
+
   test('einsum names the equation and the shapes that do not fit', () => {
     const misfit = (equation) => () => tf.tidy(() => tf.einsum(equation, tf.ones([2, 3]), tf.ones([2, 4])));
     expect(misfit('td,de->te')).toThrow('einsum: "td,de->te" does not fit [2, 3] and [2, 4].');

@@ -4,10 +4,14 @@ import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
 import { addModelCommands } from './commands/model-commands.js';
+import { errorPlaces } from './commands/model-file/error-places.js';
 import { addScoreCommand } from './commands/score.js';
 import { addVocabularyCommand } from './commands/vocabulary.js';
 import { guardStandardStreams } from './node/standard-streams.js';
 import { printable, printableLines } from './report/printable.js';
+
+/** Node keeps ten, and tfjs's own frames fill those before the first of a user's. */
+const STACK_FRAMES = 100;
 
 function describe(error: unknown): string {
   const message = error instanceof Error ? error.message : String(error);
@@ -29,7 +33,10 @@ export function createProgram(): Command {
   return program;
 }
 
-/** Runs the `vtg` command. A failure prints one message, or with `VTG_DEBUG` set its stack, and sets the exit code. */
+/**
+ * Runs the `vtg` command. A failure sets the exit code, and prints one message with any lines of the user's model that
+ * led to it. With `VTG_DEBUG` set, it prints the whole stack.
+ */
 export async function main(argv: readonly string[]): Promise<void> {
   const { env } = process;
   // `pnpm vtg` runs at the workspace's root, but paths are meant from where it was typed.
@@ -37,11 +44,13 @@ export async function main(argv: readonly string[]): Promise<void> {
     process.chdir(env.INIT_CWD);
   }
   guardStandardStreams();
+  Error.stackTraceLimit = STACK_FRAMES;
 
   try {
     await createProgram().parseAsync(argv);
   } catch (error) {
-    console.error(env.VTG_DEBUG ? printableLines(inspect(error)) : `vtg: ${printable(describe(error))}`);
+    const message = `vtg: ${printable(describe(error))}${await errorPlaces(error)}`;
+    console.error(env.VTG_DEBUG ? printableLines(inspect(error)) : message);
     process.exitCode = 1;
   }
 }

@@ -14,5 +14,7 @@ export type {
   Transcript,
 } from './finder/contracts.js';
 export { type BuiltInExtras, builtInModels } from './models.js';
+export { reportPage } from './report/page/page.js';
+export type { Report, ReportedFolder, ReportedMoment, ReportedVideo } from './report/page/report.js';
 export { parseSubtitles } from './subtitles/parse.js';
 export type { Cue } from './video/contracts.js';

@@ -68,9 +68,13 @@ test('"Nowhere" says that speech was not searched, and the page shows the closes
 });
 
 test("a folder's moments name their files, and a broken one is listed once", async () => {
-  const { code, stdout, stderr } = await find('many', 'green', '--json');
+  const { code, stdout, stderr } = await find('many', 'green', '--json', '--html', 'many.html');
+  expect(readFileSync(at('many.html'), 'utf8')).toMatch(/Searched 2 files in.*a\.mp4.*Not searched: <bdi>broken.mp4/s);
   expect(JSON.parse(stdout)).toMatchObject({ duration: 16, moments: [{ file: 'many/b.webm', start: 0, end: 3 }] });
-  expect([code, stderr]).toEqual([1, expect.stringMatching(/^Not searched: many\/broken.mp4: [^/]*not a video.*\n$/)]);
+  expect([code, stderr]).toEqual([
+    1,
+    expect.stringMatching(/^Not searched: many\/broken.mp4: [^/]*not a video.*\nWrote many.html.\n$/),
+  ]);
 });
 
 test('--html writes one page that holds its pictures and clips, and the query as text', async () => {
@@ -89,6 +93,7 @@ test.each([
   [['talk.vtt', ' '], 'the query is empty'],
   [['gone.mp4', 'a'], 'gone.mp4: no such file or folder'],
   [['talk.vtt', 'a', '--html', 'talk.vtt'], 'must end in .html'],
+  [['talk.vtt', 'a', '--capture', 'evidence'], 'needs --model and --html'],
   [['talk.vtt', 'a', '--min-score', '2'], 'from 0 to 1'],
 ])('%j is refused', async (args, message) =>
   expect(await find(...args)).toMatchObject({ code: 1, stdout: '', stderr: expect.stringContaining(message) }),
@@ -130,8 +135,12 @@ test("the guide's commands go from videos and a CSV to a search with the trained
   expect(readdirSync(join(own, 'features'))).toHaveLength(rows.length + 1);
   expect((await run(extract)).stdout).toContain(': 0; already there: 20');
   expect(await run(train, '--set', 'dim=16', '--set', 'batchSize=4')).toMatchObject({ code: 0 });
-  const [best] = JSON.parse((await run(search, '--json', '--html', 'page.html')).stdout).moments;
+  const [best] = JSON.parse(
+    (await run(search, '--json', '--html', 'page.html', '--capture', 'evidence')).stdout,
+  ).moments;
   for (const span of [best, best.citation]) expect(intersection(span, { start: 33, end: 37 })).toBeGreaterThan(0);
   expect(iou(best, { start: 33, end: 37 })).toBeGreaterThan(0.7);
-  expect(readFileSync(join(own, 'page.html'), 'utf8')).toContain('cited');
+  expect(readFileSync(join(own, 'page.html'), 'utf8')).toMatch(
+    /cited.*evidence\.layers\.0.*a row for each span.*<path /s,
+  );
 }, 300_000);

@@ -30,6 +30,9 @@ const PARTIAL: typeof REPLACEMENTS = {
 const CORRECTED: Readonly<Record<string, string>> = {
   Einsum: 'einsum',
   GatherV2: 'gather',
+  Maximum: 'maximum',
+  Minimum: 'minimum',
+  SquaredDifference: 'squaredDifference',
   StridedSlice: 'stridedSlice',
 };
 

@@ -1,8 +1,8 @@
 import * as tf from '@tensorflow/tfjs';
 import { missingGradient, WITHOUT_GRADIENT } from '@vtg/core/internal';
+import { correctBroadcastGradient } from './broadcast.js';
 import { einsum, einsumGradient } from './einsum.js';
 import { batchedGather, gatherGradient, stridedSlice, stridedSliceGradient } from './indexing.js';
-import { correctMatMulGradient } from './mat-mul.js';
 
 /** Kernels that are in place, so that none is wrapped again. */
 const composed = new WeakSet<tf.KernelFunc>();
@@ -32,7 +32,8 @@ export function correctStockOps(backendName: string): void {
   compose(tf.Einsum, backendName, einsum, allFloats);
   compose(tf.StridedSlice, backendName, stridedSlice, isReal);
   if (backendName === 'wasm') compose(tf.GatherV2, backendName, batchedGather, isBatched);
-  correctMatMulGradient();
+  for (const kernelName of [tf.BatchMatMul, tf.Maximum, tf.Minimum, tf.SquaredDifference])
+    correctBroadcastGradient(kernelName);
   for (const gradient of [einsumGradient, gatherGradient, stridedSliceGradient]) tf.registerGradient(gradient);
   for (const kernelName of WITHOUT_GRADIENT) {
     const gradFunc = (): never => {

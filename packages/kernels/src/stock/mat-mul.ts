@@ -2,7 +2,7 @@
 import * as tf from '@tensorflow/tfjs';
 import type { Replacement } from './register.js';
 
-const { assertAndGetBroadcastShape, getReductionAxes } = tf.backend_util;
+const { assertAndGetBroadcastShape } = tf.backend_util;
 const { sizeFromShape } = tf.util;
 
 /** Wrappers that are in place, so that none is wrapped again. */
@@ -38,27 +38,6 @@ export function correctBatchMatMul(backendName: string): void {
   corrections.add(kernelFunc);
   tf.unregisterKernel(tf.BatchMatMul, backendName);
   tf.registerKernel({ ...stock, kernelFunc });
-}
-
-/** tfjs has no gradient for a factor that was broadcast. It is the sum over the copies. */
-export function correctMatMulGradient(): void {
-  const stock = tf.getGradient(tf.BatchMatMul);
-  if (corrections.has(stock.gradFunc)) return;
-  const gradFunc: tf.GradConfig['gradFunc'] = (dy, saved, attrs) => {
-    const ofCopies = stock.gradFunc(dy, saved, attrs);
-    const summed =
-      (name: string, { shape }: tf.Tensor) =>
-      (): tf.Tensor => {
-        const gradient = ofCopies[name]();
-        const axes = getReductionAxes(shape, gradient.shape);
-        return axes.length === 0 && gradient.rank === shape.length
-          ? gradient
-          : tf.reshape(tf.sum(gradient, axes), shape);
-      };
-    return { a: summed('a', saved[0]), b: summed('b', saved[1]) };
-  };
-  corrections.add(gradFunc);
-  tf.registerGradient({ ...stock, gradFunc });
 }
 
 /** `tf.fused.matMul`, as separate ops. The wasm backend's own is wrong for a transposed factor with a bias. */

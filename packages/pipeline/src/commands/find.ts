@@ -11,15 +11,23 @@ import { listMedia } from '../video/node/files.js';
 import { statInput } from '../video/node/input.js';
 import { notice } from './annotation-files.js';
 import { type EncoderFlags, withEncoderFlags } from './encoder-flags.js';
+import { modelFlags } from './find/model-flags.js';
 import { type Outcome, outcomeJson, outcomeOf, outcomeText } from './find/outcome.js';
 import { ProgressBar } from './progress-bar.js';
 
 export interface FindFlags extends Omit<FinderOptions, 'definition' | 'model'>, SearchOptions, EncoderFlags {
   top: number;
-  model?: string;
+  /** A run, and for a model of the user's own also the file that defines it. */
+  model?: string[];
   definition?: string;
   json?: boolean;
   html?: string;
+}
+
+interface Searches {
+  readonly searched: readonly Searched[];
+  /** Why each other file was not searched. */
+  readonly skipped: readonly string[];
 }
 
 async function searchFile(
@@ -39,10 +47,15 @@ async function searchFile(
 }
 
 /** Goes on past the files that cannot be searched, and names them. */
-async function searchFolder(finder: Finder, folder: string, query: string, flags: FindFlags): Promise<Searched[]> {
+async function searchFolder(finder: Finder, folder: string, query: string, flags: FindFlags): Promise<Searches> {
+  const skipped: string[] = [];
+  let cause: Error | undefined;
   const passOver = (error: Error, file = ''): void => {
     if (isSetupFault(error)) throw error;
-    notice(`Not searched: ${error.message.startsWith(file) ? '' : `${file}: `}${error.message}`);
+    const message = `${error.message.startsWith(file) ? '' : `${file}: `}${error.message}`;
+    skipped.push(message);
+    cause = error;
+    notice(`Not searched: ${message}`);
     process.exitCode = 1;
   };
   const files = await listMedia(folder, (error) => passOver(error));
@@ -55,20 +68,26 @@ async function searchFolder(finder: Finder, folder: string, query: string, flags
     );
   }
   if (searched.length === 0)
-    throw new VtgError('BAD_INPUT', `${folder}: none of its ${files.length} files could be searched.`);
-  return searched;
+    throw new VtgError('BAD_INPUT', `${folder}: none of its ${files.length} files could be searched.`, { cause });
+  return { searched, skipped };
 }
 
-async function writeReport(html: string, query: string, outcome: Outcome): Promise<void> {
-  const [{ reportPage }, { illustrate }] = await Promise.all([
+async function writeReport(
+  html: string,
+  query: string,
+  outcome: Outcome,
+  { top, skipped }: { top: number; skipped: readonly string[] },
+): Promise<void> {
+  const [{ reportPage }, { describeFolder, illustrate }] = await Promise.all([
     import('../report/page/page.js'),
     import('./find/illustrate.js'),
   ]);
-  const { searched, closest, minScore, calibrated, folder } = outcome;
+  const { searched, closest, minScore, calibrated, notes, folder } = outcome;
   const hits = closest ? [{ ...closest, moment: { ...closest.moment, closest: true as const } }] : outcome.hits;
   const shown = folder === undefined ? searched : [...new Set(hits.map(({ video }) => video))];
   const videos = await illustrate(shown, hits, folder);
-  await writeWholeFile(html, reportPage({ query, minScore, calibrated, notes: outcome.notes, videos }));
+  const described = folder === undefined ? undefined : describeFolder(folder, searched, skipped);
+  await writeWholeFile(html, reportPage({ query, minScore, calibrated, top, notes, folder: described, videos }));
   notice(`Wrote ${html}.`);
 }
 
@@ -79,21 +98,18 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   const folder = (await naming(path, () => statInput(path))).isDirectory() ? path : undefined;
   if (html !== undefined && !/\.html?$/i.test(html))
     throw new VtgError('INVALID_ARGUMENT', `--html ${html} must end in .html, so that no other file is overwritten.`);
-  if (flags.definition !== undefined && flags.model === undefined)
-    throw new VtgError('INVALID_ARGUMENT', '--definition is for a trained --model.');
-  const definition =
-    flags.definition === undefined
-      ? undefined
-      : await (await import('./definitions.js')).findDefinition(flags.definition);
-  const options = withEncoderFlags(flags);
-  const finder = await createFinder({ ...options, definition });
-  const searching =
+  const { run, file } = modelFlags(flags);
+  if (flags.capture && (html === undefined || run === undefined))
+    throw new VtgError('INVALID_ARGUMENT', '--capture draws parts of a trained model, so it needs --model and --html.');
+  const definition = file === undefined ? undefined : await (await import('./definitions.js')).findDefinition(file);
+  const finder = await createFinder({ ...withEncoderFlags(flags), model: run, definition });
+  const searching: Promise<Searches> =
     folder === undefined
-      ? Promise.all([searchFile(finder, path, query, flags)])
+      ? searchFile(finder, path, query, flags).then((one) => ({ searched: [one], skipped: [] }))
       : searchFolder(finder, folder, query, flags);
-  const searched = await searching.finally(() => finder.dispose());
+  const { searched, skipped } = await searching.finally(() => finder.dispose());
 
   const outcome = outcomeOf(searched, { ...flags, folder }, finder.minScore);
   console.log(flags.json ? printableJson(outcomeJson(outcome)) : outcomeText(outcome));
-  if (html !== undefined) await writeReport(html, query, outcome);
+  if (html !== undefined) await writeReport(html, query, outcome, { top: flags.top, skipped });
 }

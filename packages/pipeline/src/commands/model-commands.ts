@@ -131,8 +131,17 @@ export function addModelCommands(program: Command): void {
     )
     .option('--json', 'print { duration, moments: [{ start, end, score }] }, in seconds')
     .option('--html <file>', 'also write a page that shows the moments, and plays them')
-    .option('--model <run>', 'a trained model: a run folder or a checkpoint (default: none is needed)')
-    .option('--definition <file>', 'the module that defines that model, if it is your own')
+    .option(
+      '--model <run|file>',
+      'a trained model: a run folder or a checkpoint; for one of your own, repeat it with the file that defines it (default: none is needed)',
+      each(String),
+    )
+    .addOption(new Option('--definition <file>').hideHelp())
+    .option(
+      '--capture <path>',
+      "also draw that module's output and attention in the page; may be repeated",
+      each(String),
+    )
     .addOption(clipOption())
     .option(
       '--text <name|path>',
@@ -217,7 +226,7 @@ export function addModelCommands(program: Command): void {
     )
     .option('--temperature <t>', 'of that sampling (default: 0.7)', positive)
     .option('--answer-tokens <n>', 'the most tokens of free text that a language model writes after the times', count)
-    .option('--model <file>', 'the module that defines the model, if it is your own')
+    .option('--model <file>', 'the JavaScript or TypeScript file that defines the model, if it is your own')
     .addOption(
       new Option('--format <name>', "qvhighlights snaps the windows to its leaderboard's 2 s clips")
         .choices(['plain', 'qvhighlights'])

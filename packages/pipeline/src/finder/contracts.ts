@@ -6,6 +6,7 @@ import type {
   ModelCard,
   ModelDefinition,
   TextEncoder,
+  Trace,
   WeightType,
 } from '@vtg/core';
 import type { CitedMoment, F2GExtras } from '@vtg/f2g';
@@ -45,6 +46,8 @@ export interface FinderOptions extends RuntimeOptions {
   readonly model?: string | Uint8Array;
   /** The definition of that model, if it is your own. */
   readonly definition?: ModelDefinition;
+  /** Paths of that model's modules. Each search then also gives their `traces`, takes longer, and waits for the one before it. */
+  readonly capture?: readonly string[];
   /** Seconds from one frame to the next. Default 2; for CLIP 1; for `model`, what it was trained on. */
   readonly step?: number;
   /**
@@ -106,6 +109,8 @@ export interface Search extends Found<FoundMoment>, Partial<Pick<F2GExtras['foun
   readonly calibrated: boolean;
   /** What was not searched, such as speech with no subtitles. */
   readonly notes: readonly string[];
+  /** What the modules that the finder's `capture` names computed along the video. */
+  readonly traces?: readonly Trace[];
 }
 
 /** A query with its right answer, for {@link Finder.calibrate}. */

@@ -96,6 +96,7 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
         ...(moments.length === 0 && answer.moments.length > 0 && { closest: answer.moments[0] }),
         saliency: answer.saliency,
         pool: answer.pool,
+        ...(answer.traces && { traces: answer.traces }),
         minScore,
         calibrated: usual > 0,
         notes: [...stored.notes, ...answer.notes],

@@ -8,7 +8,7 @@ import type { Track } from './index-file.js';
 import type { ReadIndex, Reading } from './reader.js';
 
 /** A grounder's moments before any threshold. */
-export interface Answer extends Pick<Search, 'moments' | 'saliency' | 'pool'> {
+export interface Answer extends Pick<Search, 'moments' | 'saliency' | 'pool' | 'traces'> {
   /** Of each encoder that the scores come from. */
   readonly calibrations: readonly (Partial<Calibration> | undefined)[];
   readonly notes: readonly string[];

@@ -33,6 +33,10 @@ export function checkOptions(options: FinderOptions): void {
     refuse(`step must be a positive number of seconds, but is ${step}.`);
   if (!(model === undefined || typeof model === 'string' || ArrayBuffer.isView(model)))
     refuse("model must be a run's folder, a checkpoint's path or URL, or its bytes as a Uint8Array.");
+  const { capture = [] } = options;
+  if (!Array.isArray(capture) || capture.some((path) => typeof path !== 'string'))
+    refuse("capture must be a list of modules' paths.");
+  if (capture.length > 0 && model === undefined) refuse('capture needs a trained model.');
   checkDtype(options.dtype);
   if (options.skipSimilar !== undefined && typeof options.skipSimilar !== 'boolean')
     refuse(`skipSimilar must be true or false, but is ${JSON.stringify(options.skipSimilar)}.`);

@@ -1,4 +1,5 @@
 import {
+  captureTraces,
   decodeCheckpoint,
   type FeatureSource,
   type Grounder,
@@ -10,8 +11,9 @@ import {
   type TextEncoder,
   windowed,
 } from '@vtg/core';
-import { expectAnswering, expectVideoEncoder, needsLanguageModel, trainedDtype } from '@vtg/core/internal';
+import { expectAnswering, expectVideoEncoder, needsLanguageModel, resolvePath, trainedDtype } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
+import pLimit from 'p-limit';
 import { ensureBackend } from '../encoders/backend.js';
 import { reopening } from '../encoders/stored.js';
 import { type BuiltInExtras, builtInModels } from '../models.js';
@@ -94,7 +96,7 @@ export async function trained(
   const definition = models.find(({ kind }) => kind === card.kind);
   if (!definition)
     throw invalid(
-      `the model is of the kind "${card.kind}". Give its definition with --definition, or the option definition.`,
+      `the model is of the kind "${card.kind}". Give the file that defines it with a second --model, or the option definition.`,
     );
   expectVideoEncoder(card, { step: options.step });
   const places = await platform.locateEncoders(card, path);
@@ -126,6 +128,10 @@ export async function trained(
     expectVideoEncoder(card, { encoder: encoder.id });
     const loaded = await loadModel<FoundMoment, BuiltInExtras>(bytes, { models, encoders: [text] });
     model = loaded;
+    const { capture: paths = [] } = options;
+    for (const path of paths) resolvePath(loaded.network, path);
+    // A capture records every pass of the model meanwhile, so none may run beside it.
+    const inTurn = pLimit(paths.length > 0 ? 1 : Infinity);
 
     const step = options.step ?? card.video.step ?? 1;
     const channel = shared && channelOf(reads, shared, options.calibration);
@@ -137,15 +143,18 @@ export async function trained(
 
     async function open(stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
       expectEncoderOf(stored.tracks[0], encoder);
-      const index = await grounder.index(toFeatures(stored, stored.tracks), { signal });
+      const features = toFeatures(stored, stored.tracks);
+      const index = await inTurn(() => grounder.index(features, { signal }));
       return {
         async ask(whole, top, stated) {
           const language = await unreadQuery(whole, textEncoder, stated);
           if (language !== undefined) throw foreignQuery(language, [reads], true);
           const fitting = (await textEncoder.truncate?.(whole, 'query')) ?? whole;
           const query = await cut(fitting, text, card.preprocessing.maxTokens);
-          const { moments, saliency, pool } = await index.find(query, { limit: top });
-          return { moments, saliency, pool, calibrations: [channel], notes: [], query };
+          const { moments, saliency, pool } = await inTurn(() => index.find(query, { limit: top }));
+          const trace = () => captureTraces(loaded, { features, query, paths, seconds });
+          const traces = paths.length > 0 ? await inTurn(trace) : undefined;
+          return { moments, saliency, pool, traces, calibrations: [channel], notes: [], query };
         },
         dispose: () => index.dispose(),
       };

@@ -2,6 +2,7 @@ import type { Span } from '@vtg/metrics';
 import type { FoundMoment, Search } from '../finder/contracts.js';
 import type { Cue } from '../video/contracts.js';
 import { printable } from './printable.js';
+import type { ScoreFormat } from './scores.js';
 
 /** One file's answer to a query. */
 export interface Searched extends Search {
@@ -36,17 +37,15 @@ function clock(seconds: number): string {
 }
 
 /** A line for each moment: its times, its score, its file if `named`, and the start of what is said in it. */
-export function momentLines(hits: readonly Hit[], { named }: { named: boolean }): string {
+export function momentLines(
+  hits: readonly Hit[],
+  { named, score }: { named: boolean } & Pick<ScoreFormat, 'score'>,
+): string {
   return hits
     .map(({ video, moment }) => {
       const words = [...wordsIn(video.cues, moment).replace(/\s+/g, ' ')];
       const said = words.slice(0, SHOWN_CHARACTERS).join('') + (words.length > SHOWN_CHARACTERS ? '…' : '');
-      const fields = [
-        `${clock(moment.start)} – ${clock(moment.end)}`,
-        moment.score.toFixed(2),
-        named && video.file,
-        said,
-      ];
+      const fields = [`${clock(moment.start)} – ${clock(moment.end)}`, score(moment.score), named && video.file, said];
       return printable(fields.filter(Boolean).join('  '));
     })
     .join('\n');

@@ -1,4 +1,5 @@
 import { type Hit, momentLines, type Searched } from '../../report/moment-lines.js';
+import { scoreFormat } from '../../report/scores.js';
 
 const RANKS_ONLY =
   'These scores only rank the moments. They are not calibrated, so they cannot say whether the query is there at all.';
@@ -63,8 +64,12 @@ export function outcomeJson({ duration, hits, closest, calibrated, notes, folder
 }
 
 export function outcomeText({ hits, closest, minScore, calibrated, notes, folder }: Outcome): string {
-  const lines = (shown: readonly Hit[]): string => momentLines(shown, { named: folder !== undefined });
-  const nowhere = `Nowhere: no moment has a score of ${minScore.toFixed(2)}.`;
+  const { threshold, score } = scoreFormat(
+    minScore,
+    (closest ? [closest] : hits).map(({ moment }) => moment.score),
+  );
+  const lines = (shown: readonly Hit[]): string => momentLines(shown, { named: folder !== undefined, score });
+  const nowhere = `Nowhere: no moment has a score of ${threshold}.`;
   const answer = hits.length > 0 ? lines(hits) : closest ? `${nowhere}\nClosest: ${lines([closest])}` : nowhere;
   return [answer, ...(calibrated ? [] : [RANKS_ONLY]), ...notes].join('\n');
 }

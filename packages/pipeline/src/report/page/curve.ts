@@ -26,7 +26,7 @@ function scaled(share: number, size: number): number {
 }
 
 /** Scores from 0 to 1 over the whole video, each at the middle of its step. A long curve keeps only its peaks. */
-export function curve({ step, scores }: Saliency, duration: number): Markup {
+export function curve({ step, scores }: Saliency, duration: number, label: string): Markup {
   if (scores.length === 0) return html``;
   const places = peaks(scores, MOST_POINTS);
   const xs = places.map((at) => scaled(((at + 0.5) * step) / duration, WIDTH));
@@ -34,6 +34,6 @@ export function curve({ step, scores }: Saliency, duration: number): Markup {
   const right = scaled((scores.length * step) / duration, WIDTH);
   const points = [`0,${ys[0]}`, ...xs.map((x, at) => `${x},${ys[at]}`), `${right},${ys.at(-1)}`].join(' ');
   return html`<svg class="curve" viewBox="0 0 ${WIDTH} ${HEIGHT}" preserveAspectRatio="none" role="img"
-aria-label="How well the video matches the query over time">
+aria-label="${label}">
 <polygon points="0,${HEIGHT} ${points} ${right},${HEIGHT}"/><polyline points="${points}"/></svg>`;
 }

@@ -1,12 +1,12 @@
 import { printable } from '../printable.js';
+import { type ScoreFormat, scoreFormat } from '../scores.js';
 import { momentCard } from './card.js';
+import { folderLine, folderTable } from './folder.js';
 import { html, type Markup } from './html.js';
-import type { Report } from './report.js';
+import type { RankedVideo, Report, ReportedVideo } from './report.js';
 import { SCRIPT, SCRIPT_HASH } from './script.js';
 import { STYLE } from './style.js';
 import { videoTimeline } from './timeline.js';
-
-export type { Report, ReportedMoment, ReportedVideo } from './report.js';
 
 const POLICY = [
   "default-src 'none'",
@@ -24,28 +24,36 @@ const LONG_QUERY = 140;
 const RANKS_ONLY =
   'This encoder has no calibration, so its scores only rank the moments. They do not say whether the query is there at all.';
 
-/** The threshold as it is shown, if there is one. */
-const thresholdOf = ({ minScore, calibrated = true }: Report): number | undefined =>
-  calibrated && minScore > 0 ? Number(minScore.toPrecision(3)) : undefined;
+const hasThreshold = ({ minScore = 0, calibrated = true }: Report): boolean => calibrated && minScore > 0;
 
-function nowhere(report: Report, hasClosest: boolean): Markup {
-  const threshold = thresholdOf(report);
+function nowhere(report: Report, hasClosest: boolean, { threshold }: ScoreFormat): Markup {
   const next = hasClosest
     ? 'The closest one is below, and may have nothing to do with the query.'
-    : threshold && html`To see the best ones anyway, add <code>--min-score 0</code>.`;
-  const reason = threshold
+    : hasThreshold(report) && html`To see the best ones anyway, add <code>--min-score 0</code>.`;
+  const reason = hasThreshold(report)
     ? `No moment scores ${threshold} or more.`
-    : report.minScore > 0
+    : report.minScore
       ? 'No moment has the score that was asked for.'
       : 'No moment was found, even with no threshold.';
   return html`<section class="nowhere"><h2>Nowhere</h2><p>${reason}${next && html` ${next}`}</p></section>`;
 }
 
-function summary(report: Report, count: number): Markup {
+function summary(report: Report, count: number, { threshold }: ScoreFormat): Markup {
   const files = report.videos.filter(({ moments }) => moments.length > 0).length;
-  const where = report.videos.length > 1 && ` in ${files} file${files > 1 ? 's' : ''}`;
-  const threshold = thresholdOf(report);
-  return html`<p class="summary">${count} moment${count > 1 && 's'}${where}${threshold && `, with a score of ${threshold} or more`}</p>`;
+  const where = hasSeveralFiles(report) && ` in ${files} file${files > 1 ? 's' : ''}`;
+  const passing = hasThreshold(report) && `, with a score of ${threshold} or more`;
+  const limited = count === report.top && html`. A higher <code>--top</code> may show more.`;
+  return html`<p class="summary">${count} moment${count > 1 && 's'}${where}${passing}${limited}</p>`;
+}
+
+const hasSeveralFiles = ({ folder, videos }: Report): boolean => folder !== undefined || videos.length > 1;
+
+/** Numbers the moments of all videos by their scores. Of equals, the earlier in the report comes first. */
+function withRanks(given: readonly ReportedVideo[]): RankedVideo[] {
+  const videos = given.map((video) => ({ ...video, moments: video.moments.map((moment) => ({ ...moment, rank: 0 })) }));
+  const ranked = videos.flatMap(({ moments }) => moments).sort((a, b) => b.score - a.score);
+  for (const [at, moment] of ranked.entries()) moment.rank = at + 1;
+  return videos;
 }
 
 function caveats({ calibrated = true, notes = [] }: Report): Markup | false {
@@ -56,22 +64,36 @@ function caveats({ calibrated = true, notes = [] }: Report): Markup | false {
 }
 
 function findings(report: Report): Markup {
-  const { videos } = report;
-  const isFolder = videos.length > 1;
-  const timelines = videos.length > 0 && html`<h2>Timeline${isFolder && 's'}</h2>${videos.map(videoTimeline)}`;
+  const { folder, minScore = 0 } = report;
+  const videos = withRanks(report.videos);
+  const isFolder = hasSeveralFiles(report);
+  const timelines = videos.length > 0 && html`<h2>Timeline${videos.length > 1 && 's'}</h2>${videos.map(videoTimeline)}`;
   const ranked = videos
     .flatMap(({ name, moments }) => moments.map((moment) => ({ name, moment })))
     .sort((a, b) => a.moment.rank - b.moment.rank);
+  const scores = [
+    ...ranked.map(({ moment }) => moment.score),
+    ...(folder?.searched.flatMap(({ best }) => best ?? []) ?? []),
+  ];
+  const format = scoreFormat(minScore, scores);
   const isFound = ranked.some(({ moment }) => !moment.closest);
-  const answer = isFound ? summary(report, ranked.length) : nowhere(report, ranked.length > 0);
-  const cards = ranked.map(({ name, moment }) => momentCard(moment, isFolder ? name : undefined));
+  const answer = isFound ? summary(report, ranked.length, format) : nowhere(report, ranked.length > 0, format);
+  const cards = ranked.map(({ name, moment }) => momentCard(moment, format, isFolder ? name : undefined));
   const ranking =
     cards.length > 0 && html`<h2>${isFound ? 'Moments' : 'Closest moment'}</h2><ol class="moments">${cards}</ol>`;
   // A folder's timelines would push the answer off the screen.
-  return html`${answer}${caveats(report)}${isFolder ? [ranking, timelines] : [timelines, ranking]}`;
+  const sections = isFolder ? [ranking, timelines, folder && folderTable(folder, format)] : [timelines, ranking];
+  return html`${folder && folderLine(folder)}${answer}${caveats(report)}${sections}`;
 }
 
-/** A search as one self-contained HTML page, which makes no request. */
+/**
+ * A search as one self-contained HTML page, which makes no request. It is the page of `vtg find --html`.
+ *
+ * @example
+ * const traces = [{ name: 'loudness', step: 10, rows: [[0.1, 0.9, 0.4]] }];
+ * const moments = [{ start: 10, end: 20, score: 0.8 }];
+ * const page = reportPage({ query: 'a door slams', videos: [{ name: 'hall', duration: 30, moments, traces }] });
+ */
 export function reportPage(report: Report): string {
   const { query } = report;
   return html`<!doctype html>

@@ -2,12 +2,12 @@ export const STYLE = `
 :root {
   color-scheme: light dark;
   --page: #f6f6f3; --card: #fff; --ink: #1b1e23; --faint: #5e6570; --rule: #dcdde0;
-  --accent: #1d5bd6; --cited: #a85200;
+  --accent: #1d5bd6; --cited: #a85200; --trace: #0a7263;
 }
 @media (prefers-color-scheme: dark) {
   :root {
     --page: #121418; --card: #1b1e24; --ink: #e9ebee; --faint: #9ca4b0; --rule: #343943;
-    --accent: #82adff; --cited: #f2b25c;
+    --accent: #82adff; --cited: #f2b25c; --trace: #58d3bf;
   }
 }
 * { box-sizing: border-box; margin: 0; }
@@ -71,6 +71,25 @@ code { white-space: nowrap; }
   --least: 1.7rem; height: auto; opacity: 1; background: var(--cited); color: var(--card);
   font-size: .68rem; font-weight: 600;
 }
+
+.trace { margin-top: .75rem; padding-top: .75rem; border-top: 1px solid var(--rule); }
+.trace b { font: 600 .85rem ui-monospace, monospace; }
+.trace .plot { margin-top: .4rem; }
+.trace .curve { height: 4rem; }
+.trace polyline { stroke: var(--trace); }
+.trace polygon { fill: var(--trace); }
+.map { position: relative; height: max(var(--rows) * 2px, 8rem); }
+.map.named { height: calc(var(--rows) * 1rem); }
+.map svg { display: block; width: 100%; height: 100%; stroke: var(--trace); shape-rendering: crispEdges; }
+.map ol { position: absolute; top: 0; max-width: 40%; padding: 0; list-style: none; font-size: .65rem; line-height: 1rem; }
+.map li { height: 1rem; overflow: hidden; text-overflow: ellipsis; white-space: nowrap; }
+.map span { padding: 0 .25rem; border-radius: .2rem; background: color-mix(in srgb, var(--card) 80%, transparent); }
+
+.summary a { color: var(--cited); }
+summary { width: fit-content; color: var(--faint); cursor: pointer; }
+table { width: 100%; margin-top: .25rem; border-collapse: collapse; font-size: .9rem; }
+:is(th, td) { padding: .3rem 0; border-bottom: 1px solid var(--rule); text-align: left; vertical-align: top; }
+:is(th, td) + :is(th, td) { width: 0; padding-left: 1rem; text-align: right; white-space: nowrap; }
 
 .moments { display: grid; gap: 1rem; padding: 0; list-style: none; }
 .moments:has(.screen) { grid-template-columns: repeat(auto-fill, minmax(min(18rem, 100%), 1fr)); }

@@ -4,8 +4,9 @@ import { momentLabel } from './card.js';
 import { curve } from './curve.js';
 import { html, type Markup } from './html.js';
 import { lanesOf } from './lanes.js';
-import type { ReportedVideo } from './report.js';
+import type { RankedVideo } from './report.js';
 import { clock, clockSpan, ticks } from './times.js';
+import { tracePlot } from './traces.js';
 
 /** The shares of a phone's timeline that a numbered bar and a time take. */
 const BAR_SHARE = 0.1;
@@ -22,19 +23,24 @@ function placed({ start, end }: Span, duration: number, lane = 1): string {
   return `--middle:${percent((start + end) / 2, duration)};--length:${percent(end - start, duration)};--lane:${lane}`;
 }
 
-function frames({ strip }: ReportedVideo): Markup {
+function frames(strip: readonly string[]): Markup {
   const images = strip.map((url) => html`<img src="${url}" alt="">`);
   return html`<div class="strip${strip.length > PHONE_FRAMES && ' dense'}">${images}</div>`;
 }
 
-function plot({ saliency, moments, duration }: ReportedVideo): Markup {
-  const bands = moments.map(
+function bands({ moments, duration }: RankedVideo): Markup[] {
+  return moments.map(
     (moment) => html`<i class="bar band${moment.closest && ' closest'}" style="${placed(moment, duration)}"></i>`,
   );
-  return html`<div class="plot">${bands}${saliency && curve(saliency, duration)}</div>`;
 }
 
-function axis({ duration }: ReportedVideo): Markup {
+function plot(video: RankedVideo): Markup {
+  const { saliency, duration } = video;
+  const scores = saliency && curve(saliency, duration, 'How well the video matches the query over time');
+  return html`<div class="plot">${bands(video)}${scores}</div>`;
+}
+
+function axis({ duration }: RankedVideo): Markup {
   const labels = ticks(duration)
     .filter((time) => time / duration < 1 - TIME_SHARE / 2)
     .map((time, at) => {
@@ -44,7 +50,7 @@ function axis({ duration }: ReportedVideo): Markup {
   return html`<div class="axis" aria-hidden="true">${labels}</div>`;
 }
 
-function marks({ moments, duration }: ReportedVideo): Markup {
+function marks({ moments, duration }: RankedVideo): Markup {
   const lanes = lanesOf(moments, duration, BAR_SHARE);
   const links = moments.map((moment, at) => {
     const label = momentLabel(moment);
@@ -55,7 +61,7 @@ title="${label}" aria-label="${label}">${moment.closest ? '?' : moment.rank}</a>
 }
 
 /** The cited units with their IDs, and under them the rest. */
-function evidence(pool: readonly Moment[], { moments, duration }: ReportedVideo): Markup {
+function evidence(pool: readonly Moment[], { moments, duration }: RankedVideo): Markup {
   const cited = new Set(moments.map(({ citation }) => citation?.id));
   const units = pool.map((unit, id) => ({ ...unit, id }));
   const rows = [true, false].map((isCited) => {
@@ -73,15 +79,16 @@ title="Unit ${unit.id}, ${clockSpan(unit)}, score ${unit.score.toFixed(2)}">${is
 <p class="note">Evidence pool: ${pool.length} candidate span${pool.length > 1 && 's'}${key}</p>${rows}</div>`;
 }
 
-/** A video from start to end: its frames, its scores, its moments and F2G's pool, over one time axis. */
-export function videoTimeline(video: ReportedVideo): Markup {
-  const { name, duration, strip, moments, pool = [] } = video;
+/** A video from start to end: its frames, its scores, its moments, F2G's pool and any traces, over one time axis. */
+export function videoTimeline(video: RankedVideo): Markup {
+  const { name, duration, strip = [], moments, pool = [], traces = [] } = video;
   return html`<section class="timeline">
 <header><h3 class="name" dir="auto">${printable(name)}</h3><span class="note">${clock(duration)}</span></header>
-${strip.length > 0 && frames(video)}
+${strip.length > 0 && frames(strip)}
 ${plot(video)}
 ${axis(video)}
 ${moments.length > 0 && marks(video)}
 ${pool.length > 0 && evidence(pool, video)}
+${traces.map((trace) => tracePlot(trace, duration, { bands: bands(video), axis: axis(video) }))}
 </section>`;
 }
