@@ -33,6 +33,7 @@ export type { FusedKernels } from './ops/fused.js';
 export { applyEpilogue, type Epilogue, storedLinear } from './ops/linear.js';
 export { missingGradient, WITHOUT_GRADIENT } from './ops/missing-gradients.js';
 export { PACKED_ROWS, PACKING_VERSION, packedBytes, packRows, WEIGHT_TYPES } from './ops/packing.js';
+export { recomputed } from './ops/recompute.js';
 export { type HeldBytes, type WeightMemory, weightMemory } from './ops/weight-memory.js';
 export { writeRows } from './ops/write-rows.js';
 export { EVENTS_FILE } from './run/event-log.js';

@@ -119,7 +119,10 @@ export class Lora<Network extends Module> extends Module {
     return this.adapted(ctx).forward(inputs, ctx);
   }
 
-  /** The base with the updates, for its other methods. It shares all weights, and needs no disposing. */
+  /**
+   * The base with the updates, for its other methods. It shares all weights, and needs no disposing. In training it
+   * holds one draw of the dropout.
+   */
   adapted(ctx?: Context): Network {
     if (ctx?.training && this.dropout > 0) return this.withUpdates(ctx);
     this.#forInference ??= this.withUpdates();
@@ -137,10 +140,12 @@ export class Lora<Network extends Module> extends Module {
 
   private withUpdates(ctx?: Context): Network {
     const replacements = [...this.#factors].map(([layer, { lora_A, lora_B }]) => {
+      // A layer that runs again in the backward pass must draw the same mask.
+      const seed = ctx?.rng.seed();
       const forward = <T extends tf.Tensor>(x: T): T =>
         tidy(() => {
           const frozen = layer.forward(x); // [..., Out]
-          const reduced = linear(dropout(x, this.dropout, ctx), lora_A); // [..., rank]
+          const reduced = linear(dropout(x, this.dropout, ctx && { ...ctx, rng: new Rng(seed) }), lora_A); // [..., rank]
           return tf.add<T>(frozen, linear(tf.mul(reduced, this.alpha / this.rank), lora_B));
         });
       return [layer, Object.assign(viewOf(layer), layer, { forward })] as const;

@@ -2,7 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import { hasPartialGradient, missingGradient } from './missing-gradients.js';
 import { tidy } from './tidy.js';
 
-type TapeNode = NonNullable<ReturnType<typeof tf.engine>['state']['activeTape']>[number];
+export type TapeNode = NonNullable<ReturnType<typeof tf.engine>['state']['activeTape']>[number];
 
 /** A loss and its gradients. The caller disposes both. */
 export interface Differentiated {
@@ -25,7 +25,7 @@ export function gradients(loss: () => tf.Scalar, sources: Readonly<Record<string
   try {
     return withTape(tape, loss, (value) => {
       if (value?.rank !== 0) throw new TypeError('gradients: the loss must be a scalar tensor.');
-      const byId = backpropagate(tape, value, new Set(Object.values(sources).map((source) => source.id)));
+      const byId = backpropagate(tape, [value, tf.scalar(1)], Object.values(sources));
       const found = Object.entries(sources).map(([name, source]) => [name, byId.get(source.id)] as const);
       return { value, gradients: Object.fromEntries(found.flatMap(([name, dx]) => (dx ? [[name, dx]] : []))) };
     });
@@ -34,16 +34,17 @@ export function gradients(loss: () => tf.Scalar, sources: Readonly<Record<string
   }
 }
 
-/** Records `loss` on `tape`, and gives its value to `then`. */
-function withTape<T>(tape: TapeNode[], loss: () => tf.Scalar, then: (value: tf.Scalar) => T): T {
+/** Records `work` on `tape`, and gives its value to `then`. All is freed but what that gives. */
+export function withTape<Value, T>(tape: TapeNode[], work: () => Value, then: (value: Value) => T): T {
   const { state } = tf.engine();
+  const outer = state.activeTape;
   state.activeTape = tape;
   try {
     return tidy(() => {
-      let value: tf.Scalar;
+      let value: Value;
       state.gradientDepth++;
       try {
-        value = tidy(loss);
+        value = tidy(work);
       } finally {
         state.gradientDepth--;
       }
@@ -51,7 +52,7 @@ function withTape<T>(tape: TapeNode[], loss: () => tf.Scalar, then: (value: tf.S
     });
   } finally {
     for (const node of tape) release(node.saved);
-    state.activeTape = null as unknown as TapeNode[];
+    state.activeTape = outer;
   }
 }
 
@@ -99,14 +100,18 @@ function descendants(tape: readonly TapeNode[], sources: ReadonlySet<number>): S
   return ids;
 }
 
-/** Walks the tape backwards. Each gradient in the map is a tensor of its own, so that any may be freed alone. */
-function backpropagate(
+/**
+ * Walks the tape backwards from an output and its gradient, which it frees. Each gradient in the map, by tensor id, is a
+ * tensor of its own, so that any may be freed alone.
+ */
+export function backpropagate(
   tape: readonly TapeNode[],
-  loss: tf.Scalar,
-  sources: ReadonlySet<number>,
+  [output, dy]: readonly [tf.Tensor, tf.Tensor],
+  sourceTensors: readonly tf.Tensor[],
 ): Map<number, tf.Tensor> {
+  const sources = new Set(sourceTensors.map(({ id }) => id));
   const wanted = descendants(tape, sources);
-  const byId = new Map<number, tf.Tensor>([[loss.id, tf.scalar(1)]]);
+  const byId = new Map([[output.id, dy]]);
   for (let i = tape.length - 1; i >= 0; i--) {
     const node = tape[i];
     const dys = node.outputs.map((output) => byId.get(output.id));
@@ -116,6 +121,7 @@ function backpropagate(
       try {
         dxs = inputGradients(node, dys, names);
       } catch (error) {
+        if (error instanceof BackwardFault) throw new BackwardFault(error.error, i, node.kernelName);
         const explained = hasPartialGradient(node.kernelName) && node.gradient;
         throw new BackwardFault(explained ? missingGradient(node.kernelName, error) : error, i, node.kernelName);
       }

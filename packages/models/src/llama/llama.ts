@@ -13,6 +13,7 @@ import {
   type StepSpan,
   tidy,
 } from '@vtg/core';
+import { recomputed } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { KeyValueCache } from '../key-value-cache.js';
 import { PretrainedNetwork } from '../weights/pretrained-network.js';
@@ -39,6 +40,11 @@ export interface LlamaInputs {
   readonly cache?: KeyValueCache;
   /** Whether to give every layer's output too. Default false. */
   readonly outputHiddenStates?: boolean;
+  /**
+   * About the most memory that the layers may keep for the backward pass. Those that do not fit keep only their input,
+   * and run again in that pass, which gives the same gradients. Default 1 GiB.
+   */
+  readonly activationBytes?: number;
 }
 
 /** What a {@link Llama} gives. The caller disposes the tensors. */
@@ -66,6 +72,10 @@ const dense = (inputDim: number, outputDim: number, bias: boolean): StoredLinear
   new StoredLinear(inputDim, outputDim, { bias });
 
 const asBatch = (rows: tf.Tensor2D): tf.Tensor3D => tf.reshape(rows, [1, ...rows.shape]);
+
+/** What one layer keeps of one token for the backward pass, under LoRA. */
+const bytesPerToken = ({ hidden_size, intermediate_size }: LlamaConfig): number =>
+  4 * (8 * hidden_size + 3 * intermediate_size);
 
 class RmsNorm extends Module {
   /** `[dim]`. */
@@ -223,7 +233,16 @@ export class Llama extends PretrainedNetwork {
     return this.model.embed_tokens.forward(inputIds);
   }
 
-  forward({ inputIds, inputsEmbeds, parents, videos = [], cache, outputHiddenStates }: LlamaInputs): LlamaOutputs {
+  forward(inputs: LlamaInputs): LlamaOutputs {
+    const {
+      inputIds,
+      inputsEmbeds,
+      parents,
+      videos = [],
+      cache,
+      outputHiddenStates,
+      activationBytes = 2 ** 30,
+    } = inputs;
     if (!inputIds === !inputsEmbeds) throw new TypeError('Llama: give either inputIds or inputsEmbeds.');
     return tidy(() => {
       const embeddings = inputsEmbeds ? tf.clone(inputsEmbeds) : this.embed(inputIds ?? []);
@@ -238,8 +257,11 @@ export class Llama extends PretrainedNetwork {
       const deepstack = deepstackOf(embeddings.shape, videos);
       const after = (layers: number): tf.Tensor2D =>
         deepstack[layers - 1] ? tf.add(states[layers], deepstack[layers - 1]) : states[layers];
+      // The last layers keep theirs, which are freed before an earlier one runs again.
+      const firstKept = this.model.layers.length - activationBytes / (N * bytesPerToken(this.config));
       for (const [at, layer] of this.model.layers.entries()) {
-        states.push(layer.forward(after(at), pass));
+        const run = (x: tf.Tensor2D, ropeTable: tf.Tensor3D): tf.Tensor2D => layer.forward(x, { ...pass, ropeTable });
+        states.push(at < firstKept ? recomputed(run, after(at), pass.ropeTable) : run(after(at), pass.ropeTable));
         if (!outputHiddenStates) states[at].dispose();
       }
       const lastHiddenState = this.model.norm.forward(after(this.model.layers.length));
