@@ -101,7 +101,7 @@ export interface Chat {
   /** Whether free text may hold a token: it is known, and not special. */
   isPlain(token: number): boolean;
   /** The tokens before the text of the user's turn, and those from there to where the answer starts. */
-  frame(system: string): { readonly before: number[]; readonly after: number[] };
+  frame(system?: string): { readonly before: number[]; readonly after: number[] };
 }
 
 /**

@@ -42,6 +42,11 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment, F2GExtras> = {
         ],
       },
     },
+    'vision-language': {
+      model: { citation: 'evidence' },
+      data: { maxSteps: 32 },
+      stage3: { leadIn: 4 },
+    },
     paper: {
       model: {
         heads: 8,
@@ -54,7 +59,7 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment, F2GExtras> = {
         diversity: 'none',
         citationSoftness: 0,
         gapPenalty: 0,
-        pointer: false,
+        citation: 'own',
         rank: 64,
         alpha: 128,
         loraDropout: 0.05,
@@ -97,6 +102,7 @@ export const f2g: ModelDefinition<F2GOptions, CitedMoment, F2GExtras> = {
     },
   ],
   languageModelPreset: 'language',
+  videoLanguageModelPreset: 'vision-language',
   needs: ({ reasoner }) => ({ text: reasoner === 'language' ? 'language-model' : 'encoder' }),
   create: (options) => new F2G(options),
 };

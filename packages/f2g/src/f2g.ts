@@ -83,6 +83,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   private readonly selection: Required<SelectionOptions>;
   private readonly offsets: F2GOptions['offsets'];
   private readonly proposalWeight: number;
+  private readonly shuffleIds: boolean;
 
   constructor(given: F2GOptions & ModelInputs) {
     super();
@@ -95,6 +96,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
     this.selection = selectionOptions(options);
     this.offsets = offsets;
     this.proposalWeight = proposalWeight;
+    this.shuffleIds = options.shuffleIds;
     const rng = new Rng(options.seed);
     const layer = (name: string) => ({ dim, heads, dropout, seed: rng.fork(name).seed() });
     try {
@@ -124,9 +126,12 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   }
 
   /** Each row's top K, which the loss needs on the host. Rows of one video get one pool, whatever their dropout. */
-  async prepare({ video, firstRows }: Batch, ctx?: Context): Promise<Proposal[][]> {
-    const pools = (await propose(this, video, ctx)).map((proposals) => selectProposals(proposals, this.selection));
-    return firstRows?.map((row) => pools[row]) ?? pools;
+  async prepare(batch: Batch, ctx?: Context): Promise<Proposal[][]> {
+    const pools = (await propose(this, batch.video, ctx))
+      .map((proposals) => selectProposals(proposals, this.selection))
+      .map((pool) => (this.shuffleIds && ctx?.training ? ctx.rng.shuffled(pool) : pool));
+    await this.reasoner.prepare?.(batch, ctx);
+    return batch.firstRows?.map((row) => pools[row]) ?? pools;
   }
 
   /** Eq. 19: the reasoner's losses, and `γ L_reg` on the unit that it should cite. */

@@ -28,7 +28,8 @@ export {
 export { type Perception, ProposalWarmUp, type WarmUpOptions } from './evidence/warm-up.js';
 export type { F2GExtras, F2GFindOptions } from './extras.js';
 export { F2G, type F2GIndex } from './f2g.js';
-export { type LanguageOptions, LanguageReasoner, type LanguageReasonerOptions } from './language/language-reasoner.js';
+export { LanguageReasoner } from './language/language-reasoner.js';
+export type { LanguageOptions, LanguageReasonerOptions } from './language/options.js';
 export {
   type Answer,
   buildPrompt,

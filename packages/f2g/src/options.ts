@@ -2,7 +2,7 @@ import type { ModelInputs } from '@vtg/core';
 import type { ProposalOptions } from './evidence/proposal-head.js';
 import { type SelectionOptions, selectionOptions } from './evidence/selection.js';
 import { WARM_UP_DEFAULTS, type WarmUpOptions } from './evidence/warm-up.js';
-import { LANGUAGE_DEFAULTS, type LanguageOptions } from './language/language-reasoner.js';
+import { LANGUAGE_DEFAULTS, type LanguageOptions } from './language/options.js';
 import { PERCEPTION_DEFAULTS, type PerceptionOptions } from './perception/predictive-perception.js';
 import { COMPACT_DEFAULTS, type CompactReasonerOptions } from './reasoning/compact/compact-reasoner.js';
 import type { Reasoner } from './reasoning/reasoner.js';
@@ -30,6 +30,8 @@ export interface F2GOptions
   readonly offsets?: 'steps' | 'shares';
   /** `γ` of Eq. 19, the weight of the proposal loss. Default 0.1. */
   readonly proposalWeight?: number;
+  /** Whether training puts each pool in a random order, so that an ID does not tell a unit's objectness. Default false. */
+  readonly shuffleIds?: boolean;
   /** `'language'` needs a `LanguageModel` as the text encoder. Default `'compact'`. */
   readonly reasoner?: 'compact' | 'language' | ReasonerFactory;
 }
@@ -47,5 +49,6 @@ export const F2G_DEFAULTS: Required<F2GOptions> = {
   evidenceLayers: 2,
   evidenceTokens: 4,
   proposalWeight: 0.1,
+  shuffleIds: false,
   reasoner: 'compact',
 };

@@ -184,21 +184,21 @@ describe('training', () => {
     ]);
   });
 
-  test.each([{}, { showPool: false }])(
+  test.each([{}, { citation: 'own' }, { citation: 'evidence' }, { showPool: false }])(
     'with %j, decoding gives back what was taught, and reads the video once',
     async (options) => {
       using reasoner = create({ ...options, rank: 8, citationSoftness: 0 });
       const planned = { describe: () => 'all', load: async () => batchOf(ROWS, { firstRows: [0, 1, 0] }) };
       const data = { batchesPerEpoch: 200, epoch: () => new Array(200).fill(planned) };
       await train({ model: reasoner, data, settings: { epochs: 1, rate: 0.005, weightDecay: 0 } });
-      const passes = vi.spyOn(reasoner.tokens, 'embed');
+      const passes = vi.spyOn(reasoner.tokens, 'slots');
       const readings = await Promise.all(videos.map((video) => reasoner.read(video, poolOf(video))));
       for (const { video, query, span, cited, answer = '' } of ROWS) {
         const { probabilities, measure } = await readings[video].identify({ text: query }, { answerTokens: 9 });
         if (options.showPool !== false) expect(probabilities[cited]).toBeGreaterThan(0.5);
         expect(await measure(cited)).toEqual([{ ...span, end: Math.min(span.end, videos[video].duration), answer }]);
       }
-      expect(passes.mock.calls.filter(([, shown]) => shown)).toHaveLength(videos.length);
+      expect(passes).toHaveBeenCalledTimes(videos.length);
     },
   );
 });

@@ -9,8 +9,8 @@ import { vtg } from './run-vtg.js';
 const ALARM = /.*first update.*/g;
 const LANGUAGE = ['poolSize=3', 'videoTokens=4', 'rank=4', 'stage3.leadIn=1'];
 
-const presetsOf = ({ presets = {}, languageModelPreset }) =>
-  Object.keys(presets).filter((name) => name !== languageModelPreset);
+const presetsOf = ({ presets = {}, languageModelPreset, videoLanguageModelPreset }) =>
+  Object.keys(presets).filter((name) => ![languageModelPreset, videoLanguageModelPreset].includes(name));
 
 test.each([
   ...builtInModels.flatMap((model) => [null, ...presetsOf(model)].map((preset) => [model.kind, { preset }])),
@@ -22,6 +22,7 @@ test.each([
   ['f2g', { set: ['target=pooled'] }],
   ['f2g', { reasoner: true }],
   ['f2g', { reasoner: true, preset: 'paper' }],
+  ['f2g', { reasoner: true, set: ['citation=evidence'] }],
   ['f2g', { reasoner: true, set: ['cite=false'] }],
   ['f2g', { reasoner: true, set: ['showPool=false'] }],
 ])('%s with %j raises no false alarm', async (model, { set = [], reasoner, ...flags }) => {

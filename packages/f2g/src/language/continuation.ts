@@ -1,26 +1,25 @@
 import * as tf from '@tensorflow/tfjs';
 import { tidy } from '@vtg/core';
-import { KeyValueCache, type Llama } from '@vtg/models';
+import { KeyValueCache, type Llama, type PlacedVideo } from '@vtg/models';
 import { choose, type Sampling } from '../reasoning/sampling.js';
-import type { Shown, TokenSpace } from './token-space.js';
 
 /** A text that is being written. Tokens that leave no choice wait, and go through the decoder together with the next. */
-export class Continuation {
+export class Continuation implements Disposable {
   /** `[1, hidden_size]`: the state of the last token in the cache. */
   #last?: tf.Tensor2D;
   #waiting: number[] = [];
 
-  /** @param decoder - With its adapter. */
+  /** @param embed - Gives the `[N, hidden_size]` embeddings of tokens. */
   constructor(
     private readonly decoder: Llama,
-    private readonly tokens: TokenSpace,
+    private readonly embed: (tokens: readonly number[]) => tf.Tensor2D,
     private readonly cache = new KeyValueCache(),
   ) {}
 
   /** Another that goes on from here. They share the cache's memory, and each is disposed on its own. */
   fork(): Continuation {
     const last = this.read();
-    const other = new Continuation(this.decoder, this.tokens, this.cache.fork());
+    const other = new Continuation(this.decoder, this.embed, this.cache.fork());
     other.#last = tf.clone(last);
     return other;
   }
@@ -53,13 +52,21 @@ export class Continuation {
     this.cache.dispose();
   }
 
-  /** Passes the waiting tokens through the decoder, and gives the `[1, hidden_size]` state of the last token. */
-  read(shown?: Shown): tf.Tensor2D {
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  /**
+   * Passes the waiting tokens through the decoder, and gives the `[1, hidden_size]` state of the last token.
+   *
+   * @param videos - Visual tokens that take the place of some of those.
+   */
+  read(videos?: readonly PlacedVideo[]): tf.Tensor2D {
     const earlier = this.#last;
     if (earlier && this.#waiting.length === 0) return earlier;
-    const { decoder, tokens, cache } = this;
+    const { decoder, embed, cache } = this;
     this.#last = tidy(() => {
-      const { lastHiddenState } = decoder.forward({ inputsEmbeds: tokens.embed(this.#waiting, shown), cache });
+      const { lastHiddenState } = decoder.forward({ inputsEmbeds: embed(this.#waiting), videos, cache });
       return tf.slice(lastHiddenState, this.#waiting.length - 1, 1);
     });
     this.#waiting = [];

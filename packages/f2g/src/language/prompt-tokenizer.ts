@@ -1,91 +1,91 @@
-import type { Chat } from '@vtg/core';
-import type { ReasonerBatch } from '../reasoning/reasoner.js';
-import { Clock } from './clock.js';
-import { buildPrompt, type Prompt, type PromptOptions } from './prompt.js';
+import type { Chat, LanguageModel, StepTokens, TimeBase } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
+import type { Llama, PlacedVideo, VideoLanguageModel } from '@vtg/models';
+import type { LanguageOptions } from './options.js';
+import { buildPrompt, type PromptPart, type ShownPool } from './prompt.js';
 import type { TokenSpace } from './token-space.js';
 
-/** What one answer token is: the citation, a character of the times, or any other. */
-export type Role = 'id' | 'time' | 'text';
+/** Opens the answer where an ID's row is its evidence. A model that is about to name the event holds it in its state. */
+const CUE = ' In one word, the event is about "';
 
-/** A batch as one tree of tokens, and the answer tokens to predict. */
-export interface PackedBatch {
-  readonly tokens: number[];
-  readonly parents: number[];
-  /** For each row, the token after which it answers. */
-  readonly asked: number[];
-  /** Each is predicted from the token at `place`. */
-  readonly labels: { readonly place: number; readonly token: number; readonly role: Role }[];
+const NO_POOL: ShownPool = { time: { steps: 1, step: 1, duration: 1 }, units: [] };
+
+/** A video with its pool. */
+export interface ShownVideo extends ShownPool {
+  readonly visualTokens?: StepTokens;
 }
 
-/** Turns prompts and answers into tokens. */
+/** Tokens, and the visual tokens that take the place of some. */
+export interface VideoContext {
+  readonly tokens: number[];
+  readonly videos: readonly PlacedVideo[];
+}
+
+export const readsVisualTokens = (model: LanguageModel<Llama>): model is VideoLanguageModel => 'towerId' in model;
+
+/** The middle of each step, which is when its frame was shown. */
+const middlesOf = ({ steps, step, duration }: TimeBase): number[] =>
+  Array.from({ length: steps }, (_, at) => Math.min((at + 0.5) * step, duration));
+
+/** Turns the parts of a prompt into tokens. They follow each other in the order `root`, `context`, `question`. */
 export class PromptTokenizer {
-  /** The chat template before the user's text, and after it. */
-  readonly before: readonly number[];
-  readonly after: readonly number[];
+  /** What the prompts of all videos start with. */
+  readonly root: readonly number[];
+  readonly chat: Chat;
+  /** From the end of the query to where the answer starts. */
+  private readonly closing: readonly number[];
 
   constructor(
-    private readonly chat: Chat,
-    private readonly space: TokenSpace,
-    private readonly options: Required<PromptOptions>,
+    private readonly model: LanguageModel<Llama>,
+    readonly space: TokenSpace,
+    private readonly options: Required<LanguageOptions>,
   ) {
-    const { system } = buildPrompt({ time: { steps: 1, step: 1, duration: 1 }, units: [] }, '', options);
-    ({ before: this.before, after: this.after } = chat.frame(system));
+    this.chat = model.chat;
+    const { before, after } = this.chat.frame(buildPrompt(NO_POOL, '', options).system);
+    this.root = readsVisualTokens(model) ? [] : before;
+    this.closing = [...after, ...(this.cites && options.citation === 'evidence' ? this.chat.encode(CUE) : [])];
   }
 
-  /** @param row - The video's place in its batch. */
-  context({ context }: Prompt, row: number): number[] {
+  /** Whether an answer starts with an ID. */
+  get cites(): boolean {
+    return this.options.cite && this.options.showPool;
+  }
+
+  /**
+   * The video and its pool. A vision-language model gets the video as it was trained to, with the instruction after it.
+   *
+   * @param row - The video's place in its batch.
+   */
+  context(shown: ShownVideo, row: number): VideoContext {
+    const { model } = this;
+    const { system, context } = buildPrompt(shown, '', this.options);
+    if (!readsVisualTokens(model)) return { tokens: this.encode(context, row), videos: [] };
+    const { time, visualTokens } = shown;
+    if (!visualTokens) throw new VtgError('MISMATCH', `${model.id} reads visual tokens, but the features have none.`);
+    const S = visualTokens.grid[0] * visualTokens.grid[1];
+    const shape = [time.steps, S, visualTokens.values.length / (time.steps * S)] as const;
+    const video = { ...visualTokens, shape, times: middlesOf(time), towerId: model.towerId };
+    const { inputIds, videos } = model.prompt(video, time);
+    const afterVideo = context.slice(context.findIndex((part) => typeof part !== 'string') + 1);
+    return { tokens: [...inputIds, ...this.encode([`\n\n${system}`, ...afterVideo], row)], videos };
+  }
+
+  /** What stands for `root` and `context` in a prompt with no video. */
+  withoutVideo(): number[] {
+    const { system, context } = buildPrompt(NO_POOL, '', this.options);
+    return [...this.chat.frame().before, ...this.chat.encode(`${system}\n${context.at(-1)}`)];
+  }
+
+  question(query: string): number[] {
+    return [...this.chat.encode(buildPrompt(NO_POOL, query).question), ...this.closing];
+  }
+
+  private encode(parts: readonly PromptPart[], row: number): number[] {
     const { chat, space } = this;
-    return context.flatMap((part) => {
+    return parts.flatMap((part) => {
       if (typeof part === 'string') return chat.encode(part);
       if (part.slot === 'video') return space.videoTokens(row);
-      return part.slot === 'id' ? space.idToken(part.id) : space.evidenceTokens(row, part.id);
+      return part.slot === 'id' ? space.idToken(row, part.id) : space.evidenceTokens(row, part.id);
     });
-  }
-
-  question({ question }: Prompt): number[] {
-    return [...this.chat.encode(question), ...this.after];
-  }
-
-  /** All rows share the system turn, and the rows of one video share its context. */
-  pack(batch: ReasonerBatch): PackedBatch {
-    const { texts, units, times, firstRows = units.map((_, row) => row) } = batch;
-    if (!texts) throw new TypeError("LanguageReasoner: the batch has no texts. groundingData's batches do.");
-    const packed: PackedBatch = { tokens: [], parents: [], asked: [], labels: [] };
-    const grow = (from: number, tokens: readonly number[]): number =>
-      tokens.reduce((parent, token) => {
-        packed.parents.push(parent);
-        return packed.tokens.push(token) - 1;
-      }, from);
-
-    const root = grow(-1, this.before);
-    for (const first of new Set(firstRows)) {
-      const promptOf = (row: number): Prompt =>
-        buildPrompt({ time: times[first], units: units[first] }, texts[row].query, this.options);
-      const video = grow(root, this.context(promptOf(first), first));
-      for (const row of firstRows.keys()) {
-        if (firstRows[row] !== first) continue;
-        let place = grow(video, this.question(promptOf(row)));
-        packed.asked[row] = place;
-        const answer = this.answer(batch, row);
-        for (const [at, label] of answer.entries()) {
-          packed.labels.push({ ...label, place });
-          if (at < answer.length - 1) place = grow(place, [label.token]);
-        }
-      }
-    }
-    return packed;
-  }
-
-  private answer({ cited, spans, times, texts }: ReasonerBatch, row: number): { token: number; role: Role }[] {
-    const { chat, space, options } = this;
-    const said = texts?.[row].answer;
-    const as = (role: Role, tokens: number[]) => tokens.map((token) => ({ token, role }));
-    return [
-      ...as('id', options.cite && options.showPool ? [space.idToken(cited[row])] : []),
-      ...[...new Clock(times[row]).writeSpan(spans[row][0])].flatMap((character) =>
-        as(/\d/.test(character) ? 'time' : 'text', [chat.tokenOf(character)]),
-      ),
-      ...as('text', [...(said ? chat.encode(` ${said}`) : []), chat.end]),
-    ];
   }
 }

@@ -38,6 +38,8 @@ export interface Reading {
 
 /** Stage 3 of F2G: it cites one unit of a pool, and then measures the boundaries given that unit. */
 export interface Reasoner extends Module {
+  /** Work on the host that `loss` needs for this batch, since the tape cannot await. */
+  prepare?(batch: Batch, ctx?: Context): Promise<void>;
   /** Eq. 18, already weighted. */
   loss(batch: ReasonerBatch, ctx?: Context): Losses;
   /** The work that all queries on a video share. The features are preprocessed. */
