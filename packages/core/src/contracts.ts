@@ -31,6 +31,8 @@ export interface FeatureSource {
   /** A pretrained model's name, as `owner/model@revision`, or its folder. */
   readonly model: string;
   readonly reads: 'frames' | 'words';
+  /** Set if it is a vision-language model, and the features are its tower's visual tokens. */
+  readonly tower?: true;
   readonly settings?: EncoderSettings;
 }
 

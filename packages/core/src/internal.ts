@@ -6,13 +6,23 @@ export { expectTargets, extendSpan, spanFlags } from './heads/span-losses.js';
 export { resolvePath } from './inspect/paths.js';
 export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
 export { expectIntact, withChecksum } from './io/checksum.js';
-export { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType } from './io/floats.js';
+export { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType, roundToHalf } from './io/floats.js';
 export type { Versioned } from './io/migrate.js';
+export { encodeWithHalves } from './io/safetensors.js';
+export {
+  deepstackBeside,
+  fromTokenArrays,
+  TOKENS_ARRAY,
+  type TokenVectors,
+  toTokenArrays,
+  withMean,
+} from './io/token-arrays.js';
 export { decodeVersioned, encodeVersioned, type VersionedFormat } from './io/versioned.js';
 export { decodeVersionedJson, encodeVersionedJson, type VersionedJson } from './io/versioned-json.js';
 export { expectAnswering, expectTextEncoder, expectVideoEncoder, modelOptions, trainedDtype } from './model/card.js';
 export { modelCardSchema } from './model/checkpoint.js';
 export { migrateCard, migrateCheckpoint, migrateTrainerState } from './model/migrations.js';
+export { windowOptions } from './model/model-index.js';
 export { languagePresets, needsLanguageModel } from './model/needs.js';
 export { shareableCard } from './model/shareable.js';
 export { isLinear } from './nn/linear.js';

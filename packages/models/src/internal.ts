@@ -2,7 +2,9 @@
 
 export { toHex } from './encoders/digest.js';
 export type { Adapter, FrameNetwork, Networks, TextNetwork } from './encoders/networks.js';
+export { OnDemand } from './encoders/on-demand.js';
 export { readJson } from './hub/read.js';
 export { readPreprocessing } from './image/preprocessing.js';
-export { isVideoLanguageModel } from './vlm/load.js';
-export { checkDtype } from './weights/options.js';
+export type { StepLayout } from './vlm/family.js';
+export { describeVisionTower, isVideoLanguageModel } from './vlm/load.js';
+export { checkDtype, expectedDtype } from './weights/options.js';

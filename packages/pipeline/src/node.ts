@@ -7,6 +7,6 @@
 export { openLanguageModel } from './encoders/node/language-model.js';
 export { openTextModel } from './encoders/node/text-model.js';
 export type { OpenTextModelOptions } from './encoders/options.js';
-export type { Extracted, ExtractOptions, ExtractProgress } from './extract/contracts.js';
+export type { ExtractEstimate, Extracted, ExtractOptions, ExtractProgress } from './extract/contracts.js';
 export { extractFeatures } from './extract/extract.js';
 export { type RunFolderOptions, runFolder } from './node/run-folder.js';

@@ -59,5 +59,6 @@ export const encoderSettingsSchema: z.ZodType<EncoderSettings> = z.strictObject(
 export const featureSourceSchema = z.strictObject({
   model: z.string().min(1),
   reads: z.enum(['frames', 'words']),
+  tower: z.literal(true).optional(),
   settings: encoderSettingsSchema.optional(),
 });

@@ -1,9 +1,8 @@
 import { VtgError } from '@vtg/metrics';
 import type { FileSource } from '../contracts.js';
 import type { HostArray } from '../nn/module.js';
-import type { Vectors } from '../ops/sequence.js';
 import { CHECKSUM_KEY, expectIntact } from './checksum.js';
-import { decodeFloats, firstNonFinite } from './floats.js';
+import { decodeFloats } from './floats.js';
 import { decodeNpy } from './npy.js';
 import { decodeSafetensors, type Entry, headerEnd, parseHeader } from './safetensors.js';
 
@@ -71,40 +70,4 @@ export async function openNpz(source: FileSource, file: string): Promise<ArrayFi
       return bytes && decodeNpy(bytes);
     },
   };
-}
-
-/** `[steps, dim]`, if that is what the shape is once spare axes of size 1 are dropped, as in `[steps, 1, 1, dim]`. */
-function asMatrix(shape: readonly number[]): [number, number] | undefined {
-  if (shape.length === 2) return [shape[0], shape[1]];
-  const real = shape.filter((size) => size !== 1);
-  if (shape.length < 2 || real.length > 2) return undefined;
-  return [real.length === 2 ? real[0] : 1, real.at(-1) ?? 1];
-}
-
-/**
- * Reads and checks one sequence of vectors.
- *
- * @param names - The arrays that might hold it. Exactly one of them must be a matrix of floats.
- */
-export async function readVectors(file: ArrayFile, names: readonly string[]): Promise<Vectors> {
-  const arrays = await Promise.all(names.map((name) => file.read(name)));
-  const matrices = arrays.flatMap((array) => {
-    const matrix = array && asMatrix(array.shape);
-    return matrix ? [{ values: array.values, steps: matrix[0], dim: matrix[1] }] : [];
-  });
-  if (matrices.length !== 1) {
-    const found = arrays.map(
-      (array, at) => `${names[at] || 'its array'} ${array ? `is [${array.shape.join(', ')}]` : 'holds no floats'}`,
-    );
-    const need =
-      matrices.length > 1
-        ? 'several arrays could be meant, so choose one by name'
-        : 'it needs a [steps, width] array of floats';
-    throw new VtgError('BAD_INPUT', `${need}: ${found.slice(0, 8).join(', ') || 'it has no arrays'}.`);
-  }
-  const [{ values, steps, dim }] = matrices;
-  if (values.length === 0) throw new VtgError('BAD_INPUT', `the array is empty: [${steps}, ${dim}].`);
-  const bad = firstNonFinite(values);
-  if (bad >= 0) throw new VtgError('BAD_INPUT', `row ${Math.floor(bad / dim)}, column ${bad % dim} is ${values[bad]}.`);
-  return matrices[0];
 }

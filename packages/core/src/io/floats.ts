@@ -1,4 +1,5 @@
-import { getFloat16 } from '@petamoriken/float16';
+import { f16round, getFloat16, setFloat16 } from '@petamoriken/float16';
+import { VtgError } from '@vtg/metrics';
 
 /** The ways in which files store a float. */
 export type FloatType = 'float16' | 'bfloat16' | 'float32' | 'float64';
@@ -31,6 +32,25 @@ export function decodeFloats(stored: Uint8Array, type: FloatType, bigEndian = fa
   const values = new Float32Array(bits.length);
   for (let i = 0; i < bits.length; i++) values[i] = table[bits[i]];
   return values;
+}
+
+/** The largest float16. */
+const LARGEST_HALF = 65_504;
+
+/** Rounds values to half precision, in place. One that it cannot hold is an error. */
+export function roundToHalf(values: Float32Array): Float32Array {
+  for (let i = 0; i < values.length; i++) {
+    const rounded = f16round(values[i]);
+    if (!Number.isFinite(rounded))
+      throw new VtgError('UNSUPPORTED', `a value is ${values[i]}, and half precision holds at most ±${LARGEST_HALF}.`);
+    values[i] = rounded;
+  }
+  return values;
+}
+
+/** Writes values as little-endian float16. */
+export function writeHalves(values: Float32Array, into: DataView): void {
+  for (let i = 0; i < values.length; i++) setFloat16(into, 2 * i, values[i], true);
 }
 
 export const countOf = (shape: readonly number[]): number => shape.reduce((count, size) => count * size, 1);

@@ -2,7 +2,7 @@ import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import type { HostArray } from '../nn/module.js';
 import { validate } from '../validate.js';
-import { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType } from './floats.js';
+import { BYTES_PER_FLOAT, countOf, decodeFloats, type FloatType, writeHalves } from './floats.js';
 
 const TYPES = new Map<string, FloatType>([
   ['F16', 'float16'],
@@ -95,20 +95,39 @@ export function decodeSafetensors(bytes: Uint8Array): Safetensors {
 
 /** Writes float32 arrays as a safetensors file. */
 export function encodeSafetensors(arrays: Safetensors['arrays'], metadata: Safetensors['metadata'] = {}): Uint8Array {
+  return encodeWithHalves(arrays, metadata, []);
+}
+
+/**
+ * Writes a safetensors file, with some arrays as float16.
+ *
+ * @param halves - Their names. A checksum covers the values as they are read, so those must be rounded already.
+ */
+export function encodeWithHalves(
+  arrays: Safetensors['arrays'],
+  metadata: Safetensors['metadata'],
+  halves: readonly string[],
+): Uint8Array {
+  // The wider type comes first, so that every array is aligned.
+  const ordered = Object.entries(arrays).sort(([a], [b]) => Number(halves.includes(a)) - Number(halves.includes(b)));
   let length = 0;
-  const entries = Object.entries(arrays).map(([name, { shape, values }]) => {
+  const entries = ordered.map(([name, { shape, values }]) => {
     if (!(values instanceof Float32Array) || values.length !== countOf(shape)) {
       throw new RangeError(`encodeSafetensors: ${name} must be a Float32Array of [${shape.join(', ')}] values.`);
     }
-    length += values.byteLength;
-    return [name, { dtype: 'F32', shape, data_offsets: [length - values.byteLength, length] }] as const;
+    const [dtype, size] = halves.includes(name) ? ['F16', 2 * values.length] : ['F32', values.byteLength];
+    length += size;
+    return [name, { dtype, shape, data_offsets: [length - size, length] }] as const;
   });
   const header = new TextEncoder().encode(JSON.stringify({ __metadata__: metadata, ...Object.fromEntries(entries) }));
   const dataStart = 8 + 8 * Math.ceil(header.length / 8);
   const bytes = new Uint8Array(dataStart + length).fill(' '.charCodeAt(0), 8, dataStart);
   new DataView(bytes.buffer).setBigUint64(0, BigInt(dataStart - 8), true);
   bytes.set(header, 8);
-  const data = new Float32Array(bytes.buffer, dataStart);
-  for (const [name, { data_offsets: offsets }] of entries) data.set(arrays[name].values, offsets[0] / 4);
+  for (const [name, { dtype, data_offsets: offsets }] of entries) {
+    const [{ values }, start] = [arrays[name], dataStart + offsets[0]];
+    if (dtype === 'F16') writeHalves(values, new DataView(bytes.buffer, start));
+    else new Float32Array(bytes.buffer, start, values.length).set(values);
+  }
   return bytes;
 }

@@ -4,7 +4,7 @@ import type { HostArray } from '../nn/module.js';
 import { validate } from '../validate.js';
 import { CHECKSUM_KEY, expectIntact, withChecksum } from './checksum.js';
 import { migrate, type Versioned } from './migrate.js';
-import { decodeSafetensors, encodeSafetensors, type Safetensors } from './safetensors.js';
+import { decodeSafetensors, encodeWithHalves, type Safetensors } from './safetensors.js';
 
 /** @inline */
 type Arrays = Readonly<Record<string, HostArray>>;
@@ -20,16 +20,21 @@ export interface VersionedFormat<Schema extends z.ZodType>
 /** Files of this version and later have a checksum. */
 const CHECKSUMS_SINCE = 2;
 
-/** Writes arrays as a safetensors file, with a checked document, the format's version and a checksum in its metadata. */
+/**
+ * Writes arrays as a safetensors file, with a checked document, the format's version and a checksum in its metadata.
+ *
+ * @param halves - The arrays to store as float16. Their values must be rounded to that already.
+ */
 export function encodeVersioned<Schema extends z.ZodType>(
   format: VersionedFormat<Schema>,
   document: object,
   arrays: Arrays,
+  halves: readonly string[] = [],
 ): Uint8Array {
   // What could not be read back must not be written.
   validate(`This is not a valid ${format.name}`, format.schema, document, 'INVALID_ARGUMENT');
   const metadata = { [format.key]: JSON.stringify({ format: format.version, ...document }) };
-  return encodeSafetensors(arrays, withChecksum(arrays, metadata));
+  return encodeWithHalves(arrays, withChecksum(arrays, metadata), halves);
 }
 
 /** Whether bytes that cannot be read may be the remains of one of our files: they begin like one, or are gone. */

@@ -17,13 +17,16 @@ import { expectTokensFor } from '../data/visual-tokens.js';
 import type { EncodedText, TextEncoder } from '../encoder-contracts.js';
 import { scoredBySaliency } from '../search/saliency-scores.js';
 import { scoredBySimilarity } from '../search/similarity-grounder.js';
-import { windowed } from '../search/windowed.js';
+import { type WindowOptions, windowed } from '../search/windowed.js';
 import { wrapIndex } from '../search/wrap-index.js';
 import { expectAnswering, expectVideoEncoder } from './card.js';
 import type { ModelCard } from './checkpoint.js';
 
 /** A video of up to this many times the training length is seen whole. The longest training videos are about that long. */
 const WHOLE_LENGTHS = 2;
+
+/** How many windows stay indexed in a model that reads visual tokens. Each holds a language model's key-value cache. */
+const KEPT_WINDOWS = 4;
 
 /** Options of {@link Model.index}. */
 export interface ModelIndexOptions extends IndexOptions {
@@ -68,15 +71,21 @@ function seeingWhole<M extends Moment, X extends Extras>(
   };
 }
 
-/** The length of a video's windows, if it is too long to be seen whole. Visual tokens are never pooled in use. */
-export function windowSeconds(
+/** The windows in which a model searches a long video whose steps are `step` seconds apart. */
+export function windowOptions(
   { video, preprocessing: { maxSteps, tokenGrid } }: ModelCard,
-  features: Features,
-): number | undefined {
-  const unpooled = maxSteps * features.step;
-  const seconds = video.duration ?? unpooled;
-  if (tokenGrid && trim(features).steps > maxSteps) return Math.min(seconds, unpooled);
-  return features.duration > WHOLE_LENGTHS * seconds ? seconds : undefined;
+  step: number,
+): WindowOptions {
+  const seconds = video.duration ?? maxSteps * step;
+  return tokenGrid ? { seconds: Math.min(seconds, maxSteps * step), keep: KEPT_WINDOWS } : { seconds };
+}
+
+/** The length of a video's windows, if it is too long to be seen whole. Visual tokens are never pooled in use. */
+export function windowSeconds(card: ModelCard, features: Features): number | undefined {
+  const { tokenGrid, maxSteps } = card.preprocessing;
+  const { seconds } = windowOptions(card, features.step);
+  const isLong = (tokenGrid && trim(features).steps > maxSteps) || features.duration > WHOLE_LENGTHS * seconds;
+  return isLong ? seconds : undefined;
 }
 
 /** A model's `index`. A long video goes through windows of the training length, which are ranked by scores that compare. */
@@ -97,8 +106,8 @@ export function indexerOf<M extends Moment, X extends Extras>(
     expectVideoEncoder(card, given);
     // The similarity reads the values at each query, by when the caller may have changed them. Their encoder is checked.
     const features = preprocessing.similarity ? { ...given, values: given.values.slice(), encoder: undefined } : given;
-    const seconds = windowSeconds(card, features);
-    if (seconds !== undefined) return windowed(comparing, { seconds }).index(features, options);
+    if (windowSeconds(card, features))
+      return windowed(comparing, windowOptions(card, features.step)).index(features, options);
     return (comparable ? comparing : whole).index(features, options);
   };
 }

@@ -2,8 +2,9 @@ import { readdir, stat } from 'node:fs/promises';
 import { basename, dirname, parse } from 'node:path';
 import { VtgError } from '@vtg/metrics';
 import type { FileSource } from '../contracts.js';
-import { type ArrayFile, openNpy, openNpz, openSafetensors, readVectors } from '../io/array-file.js';
-import type { Vectors } from '../ops/sequence.js';
+import { type ArrayFile, openNpy, openNpz, openSafetensors } from '../io/array-file.js';
+import { readVectors } from '../io/read-vectors.js';
+import type { TokenVectors } from '../io/token-arrays.js';
 import { naming } from '../validate.js';
 import { folderSource, plainly } from './folder-source.js';
 import { openHdf5 } from './hdf5.js';
@@ -23,7 +24,7 @@ const FORMATS = [...OPENERS.keys()].join(', ');
 const openerOf = (file: string): Opener | undefined => OPENERS.get(parse(file).ext.toLowerCase());
 
 /** A safetensors file of its own can give a video's length in seconds, in its metadata. */
-export type StoredVectors = Vectors & { readonly duration?: number };
+export type StoredVectors = TokenVectors & { readonly duration?: number };
 
 /** One sequence of vectors for each key: a folder with a file for each, or one file that holds them all. */
 export interface ArrayCollection {
@@ -32,7 +33,8 @@ export interface ArrayCollection {
   has(key: string): boolean;
   /** The file that holds a key, for messages. */
   locate(key: string): string;
-  read(key: string): Promise<StoredVectors>;
+  /** @param takesTokens - Whether `[T, S, D]` is read, as visual tokens. Default false. */
+  read(key: string, takesTokens?: boolean): Promise<StoredVectors>;
 }
 
 function groupBy(names: readonly string[], keyOf: (name: string) => string): Map<string, string[]> {
@@ -64,7 +66,8 @@ async function openArchive(path: string, manifest: Manifest, array: string | und
     keys: [...groups.keys()],
     has: (key) => groups.has(key),
     locate,
-    read: (key) => naming(locate(key), () => readVectors(file, choose(groups.get(key) ?? [], `${key}/`, array))),
+    read: (key, takesTokens = false) =>
+      naming(locate(key), () => readVectors(file, choose(groups.get(key) ?? [], `${key}/`, array), takesTokens)),
   };
 }
 
@@ -87,13 +90,13 @@ export async function openCollection(path: string, array?: string): Promise<Arra
     keys: [...files.keys()],
     has: (key) => files.has(key),
     locate,
-    read: (key) =>
+    read: (key, takesTokens = false) =>
       naming(locate(key), async () => {
         const [name, rival] = files.get(key) ?? [];
         if (rival) throw new VtgError('BAD_INPUT', `${rival} has the same name. Keep one of them.`);
         const file = await (openerOf(name) as Opener)(source, name);
         try {
-          const vectors = await readVectors(file, choose(file.names, '', chosen));
+          const vectors = await readVectors(file, choose(file.names, '', chosen), takesTokens);
           const duration = Number(file.metadata?.duration);
           return duration > 0 && Number.isFinite(duration) ? { ...vectors, duration } : vectors;
         } finally {

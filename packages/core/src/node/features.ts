@@ -7,6 +7,10 @@ import { missing, openCollection, type StoredVectors } from './array-collection.
 /** Annotations often name a video by its file. */
 const VIDEO_EXTENSION = /\.(mp4|m4v|mov|mkv|webm|avi|mpe?g|wmv|flv|m2?ts|ts|3gp|ogv|srt|vtt)$/i;
 
+function bytesOf({ values, visualTokens }: StoredVectors): number {
+  return values.byteLength + (visualTokens ? (1 + visualTokens.deepstack.length) * visualTokens.values.byteLength : 0);
+}
+
 /** Options of {@link openFeatures}. */
 export interface OpenFeaturesOptions {
   /** Seconds from one row to the next, if no `features.json` says so. */
@@ -15,12 +19,14 @@ export interface OpenFeaturesOptions {
   readonly array?: string;
   /** The width that every video must have. Default: that of the first one read. */
   readonly dim?: number;
+  /** False keeps only the mean of visual tokens, for a model that does not read them. Default true. */
+  readonly visualTokens?: boolean;
   /** The most memory that videos read earlier may keep. Default 256 MiB. */
   readonly cacheBytes?: number;
 }
 
 /**
- * Opens video features, which are then read on demand.
+ * Opens video features, which are then read on demand. An array is `[T, D]`, or `[T, S, D]` for visual tokens.
  *
  * @param path - A folder with one `.npy`, `.npz`, `.safetensors` or HDF5 file for each video, named after it; or one
  * such file with an entry for each video.
@@ -36,13 +42,16 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
   const { encoder, source, step = options.step } = collection.manifest;
   const cache = new LRUCache<string, StoredVectors>({
     maxSize: Math.max(options.cacheBytes ?? 2 ** 28, 1),
-    sizeCalculation: ({ values }) => values.byteLength,
+    sizeCalculation: bytesOf,
   });
+  // The rows of a batch ask for their video at the same time, and share one reading of it.
+  const loading = new Map<string, Promise<StoredVectors>>();
   let width = options.dim === undefined ? undefined : { dim: options.dim, source: 'the model needs' };
 
   async function load(video: string): Promise<StoredVectors> {
     if (!collection.has(video)) throw missing(path, `video "${video}"`, collection);
-    const vectors = await collection.read(video);
+    const { visualTokens, ...rows } = await collection.read(video, true);
+    const vectors = visualTokens && options.visualTokens !== false ? { ...rows, visualTokens } : rows;
     expectUsableValues(collection.locate(video), vectors);
     width ??= { dim: vectors.dim, source: `${collection.locate(video)} has` };
     if (vectors.dim !== width.dim) {
@@ -55,6 +64,12 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
     return vectors;
   }
 
+  function loadOnce(video: string): Promise<StoredVectors> {
+    const reading = loading.get(video) ?? load(video).finally(() => loading.delete(video));
+    loading.set(video, reading);
+    return reading;
+  }
+
   return {
     location: path,
     encoder,
@@ -65,7 +80,7 @@ export async function openFeatures(path: string, options: OpenFeaturesOptions = 
     async read(name, given) {
       const stem = name.replace(VIDEO_EXTENSION, '');
       const video = !collection.has(name) && collection.has(stem) ? stem : name;
-      const vectors = cache.get(video) ?? (await load(video));
+      const vectors = cache.get(video) ?? (await loadOnce(video));
       const duration = given ?? vectors.duration;
       if (step !== undefined) return { ...vectors, encoder, step, duration: duration ?? vectors.steps * step };
       if (duration !== undefined) return { ...vectors, encoder, step: duration / vectors.steps, duration };

@@ -25,6 +25,11 @@ const LEAST_CANDIDATES = 3;
 export interface WindowOptions {
   /** The length of a window: about that of the videos that the grounder was made for. */
   readonly seconds: number;
+  /**
+   * The most windows whose indexes stay in memory. Any other is indexed again for each query, so the features must not
+   * change while the index is in use. Default: all.
+   */
+  readonly keep?: number;
 }
 
 type Curve = NonNullable<Found['saliency']>;
@@ -80,9 +85,10 @@ function shiftMoments<M extends Moment>({ answers, shift }: WindowAnswers<M>): J
  */
 export function windowed<M extends Moment, Query, X extends Extras = Extras>(
   grounder: Grounder<M, Query, X>,
-  { seconds }: WindowOptions,
+  { seconds, keep }: WindowOptions,
 ): Grounder<M, Query, X> {
   if (!(seconds > 0)) throw new VtgError('INVALID_ARGUMENT', `windowed: seconds must be above 0, but is ${seconds}.`);
+  if (keep !== undefined) expectCounts('windowed', { keep });
 
   async function index(features: Features, { saved, signal }: IndexOptions = {}): Promise<VideoIndex<M, Query, X>> {
     expectFeatures(features);
@@ -91,15 +97,18 @@ export function windowed<M extends Moment, Query, X extends Extras = Extras>(
     if (runs.length === 1) return grounder.index(features, { saved, signal });
     // What was saved of this video as a whole is of no use to its windows, which are then computed.
     const parts = saved && splitSaved(saved, runs.length);
+    const indexWindow = (at: number, stop?: AbortSignal): Promise<VideoIndex<M, Query, X>> =>
+      grounder.index(crop(video, runs[at]), { saved: parts?.[at], signal: stop });
     const indexes: VideoIndex<M, Query, X>[] = [];
     const dispose = (): void => {
       for (const one of indexes) one.dispose();
     };
     try {
       const breathe = breather(signal);
-      for (const [at, run] of runs.entries()) {
+      // Every query visits every window in turn, so keeping the first ones saves more than keeping the latest.
+      for (const at of runs.slice(0, keep).keys()) {
         await breathe();
-        indexes.push(await grounder.index(crop(video, run), { saved: parts?.[at], signal }));
+        indexes.push(await indexWindow(at, signal));
       }
     } catch (error) {
       dispose();
@@ -109,24 +118,37 @@ export function windowed<M extends Moment, Query, X extends Extras = Extras>(
     const windows = runs.map((run) => toSeconds(run, video));
     const joinWindows = indexes[0].joinWindows?.bind(indexes[0]);
 
+    /** Uses each window's index in turn. One that is not kept lives only that long. */
+    async function eachWindow<T>(use: (index: VideoIndex<M, Query, X>) => Promise<T>): Promise<T[]> {
+      const results: T[] = [];
+      const breathe = breather();
+      for (const at of runs.keys()) {
+        await breathe();
+        const one = indexes[at] ?? (await indexWindow(at));
+        try {
+          results.push(await use(one));
+        } finally {
+          if (at >= indexes.length) one.dispose();
+        }
+      }
+      return results;
+    }
+
     async function find(query: Query, options?: FindOptions & X['options']): Promise<Found<M> & X['found']> {
       const { limit = 1, overlap = 0.5 } = options ?? {};
       expectCounts('find', { limit });
       expectShares('find', { overlap });
-      const answers: (Found<M> & X['found'])[] = [];
-      const breathe = breather();
-      for (const one of indexes) {
-        await breathe();
-        answers.push(await one.find(query, { ...options, limit: Math.max(limit, LEAST_CANDIDATES) }));
-      }
+      const answers = await eachWindow((one) =>
+        one.find(query, { ...options, limit: Math.max(limit, LEAST_CANDIDATES) }),
+      );
       const joined = (joinWindows ?? shiftMoments<M>)({ answers, ...joiningTools(windows, video) });
       const placed = windows.map((window, at) => ({ ...window, moments: joined.moments[at] }));
       const moments = suppress(mendSeams(placed, video.step / 2), { threshold: Math.min(overlap, 1 - 1e-9), limit });
       return { ...joined.extras, moments, saliency: joinSaliency(answers, windows, video) };
     }
-    const savers = indexes.flatMap((one) => one.save?.bind(one) ?? []);
-    const save = async (): Promise<Uint8Array> => joinSaved(await Promise.all(savers.map((saver) => saver())));
-    return { find, joinWindows, save: savers.length > 0 ? save : undefined, dispose, [Symbol.dispose]: dispose };
+    const save = async (): Promise<Uint8Array> =>
+      joinSaved(await eachWindow(async (one) => (await one.save?.()) as Uint8Array));
+    return { find, joinWindows, save: indexes[0].save && save, dispose, [Symbol.dispose]: dispose };
   }
   return { index };
 }

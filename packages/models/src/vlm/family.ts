@@ -1,5 +1,6 @@
 import type { LlamaConfig } from '../llama/config.js';
 import type { TowerSettings, VisionTower } from './vision-tower.js';
+import type { FrameSize, VisualTokens } from './visual-tokens.js';
 
 /** How a family writes a video into the user's turn. */
 export interface VideoLayout {
@@ -19,6 +20,12 @@ export interface Processor {
   readonly file: string;
 }
 
+/** How a tower sees each step of a video: as so many frames of this size, which become a grid of tokens. */
+export interface StepLayout extends FrameSize {
+  readonly framesPerStep: number;
+  readonly grid: VisualTokens['grid'];
+}
+
 /** One vision-language model, as its configuration describes it. */
 export interface Architecture {
   readonly decoder: { readonly config: LlamaConfig; readonly modelPath: string };
@@ -29,6 +36,8 @@ export interface Architecture {
     readonly path: string;
     /** How many arrays of DeepStack features it gives. */
     readonly deepstack: number;
+    /** For a picture of this size. A tower that takes many sizes gets one of at most `mostTokens` tokens. */
+    layoutFor(picture: FrameSize, mostTokens: number): StepLayout;
     /** Makes an empty one. */
     create(settings: TowerSettings): VisionTower;
   };

@@ -60,6 +60,14 @@ async function describe(files: ModelFiles): Promise<Architecture & TowerSettings
   return { ...architecture, type, normalization, id: `${type}@${digest.slice(0, 12)}` };
 }
 
+/** What a model's configuration tells of its tower: its `id`, the width of its tokens and their layout. */
+export async function describeVisionTower(
+  files: ModelFiles,
+): Promise<{ id: string; dim: number } & Pick<Architecture['tower'], 'deepstack' | 'layoutFor'>> {
+  const { id, decoder, tower } = await describe(files);
+  return { id, dim: decoder.config.hidden_size, deepstack: tower.deepstack, layoutFor: tower.layoutFor };
+}
+
 /**
  * Loads the part of SmolVLM2 or Qwen3-VL that turns frames into visual tokens onto the active backend, frozen. A model
  * that is not supported, or is too large, is refused before any weight is fetched.

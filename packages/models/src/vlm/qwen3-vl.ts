@@ -2,8 +2,10 @@ import { validate } from '@vtg/core/internal';
 import { z } from 'zod';
 import { count, parseEncoderConfig, unsupported } from '../encoder-config.js';
 import { type LlamaConfig, parseLlamaConfig } from '../llama/config.js';
-import { type Family, textConfigOf, type VideoLayout } from './family.js';
+import { type Family, type StepLayout, textConfigOf, type VideoLayout } from './family.js';
 import { Qwen3VlTower, type Qwen3VlTowerConfig } from './qwen3-vl-tower.js';
+import { type PixelBudget, smartResize } from './smart-resize.js';
+import type { FrameSize } from './visual-tokens.js';
 
 // A saved configuration leaves out what has its default value in Transformers.
 const VISION_DEFAULTS = {
@@ -69,6 +71,21 @@ function parseVision(json: unknown): Qwen3VlTowerConfig {
   });
 }
 
+/** The processor's choice for one step, with `mostTokens` above its other limits. */
+function stepLayout(
+  config: Qwen3VlTowerConfig,
+  budget: PixelBudget,
+  picture: FrameSize,
+  mostTokens: number,
+): StepLayout {
+  const [side, framesPerStep] = [config.patch_size * config.spatial_merge_size, config.temporal_patch_size];
+  const max_video_tokens = Math.min(budget.max_video_tokens, mostTokens);
+  const shortest_edge = Math.min(budget.shortest_edge, (max_video_tokens * side * side) / 2);
+  const limits = { ...budget, max_video_tokens, shortest_edge, side, framesPerStep };
+  const { width, height } = smartResize(picture, framesPerStep, limits);
+  return { width, height, framesPerStep, grid: [height / side, width / side] };
+}
+
 export const qwen3Vl: Family = (json, processor) => {
   const [text, config] = [parseText(json), parseVision(json.vision_config)];
   const { deepstack_visual_indexes: levels, num_hidden_layers: blocks } = config;
@@ -83,13 +100,15 @@ export const qwen3Vl: Family = (json, processor) => {
   ].find(Boolean);
   if (fault) throw unsupported(fault);
   const { size, max_video_tokens } = validate(`${processor.file} cannot be used`, pixels, processor.settings);
+  const budget = { ...size, max_video_tokens };
   return {
     decoder: { config: text, modelPath: 'model.language_model' },
     tower: {
       config,
       path: 'model.visual',
       deepstack: levels.length,
-      create: (settings) => new Qwen3VlTower(config, { ...size, max_video_tokens }, settings),
+      layoutFor: (picture, mostTokens) => stepLayout(config, budget, picture, mostTokens),
+      create: (settings) => new Qwen3VlTower(config, budget, settings),
     },
     layout,
   };

@@ -54,9 +54,16 @@ export const smolVlm: Family = (json) => {
   const patches = Math.floor(config.image_size / config.patch_size);
   if (patches === 0 || patches % config.scale_factor !== 0)
     throw unsupported(`${patches} patches a side to join by ${config.scale_factor}`);
+  const [size, side] = [config.image_size, patches / config.scale_factor];
   return {
     decoder: { config: text, modelPath: 'model.text_model' },
-    tower: { config, path: 'model', deepstack: 0, create: (settings) => new SmolVlmTower(config, settings) },
+    tower: {
+      config,
+      path: 'model',
+      deepstack: 0,
+      layoutFor: () => ({ width: size, height: size, framesPerStep: 1, grid: [side, side] }),
+      create: (settings) => new SmolVlmTower(config, settings),
+    },
     layout,
   };
 };

@@ -166,6 +166,12 @@ export function addModelCommands(program: Command): void {
     .argument('<inputs...>', 'videos, subtitles and folders of them; or JSON Lines of {vid, captions}, gzipped or not')
     .addOption(clipOption().conflicts('text'))
     .option('--text <name|folder>', 'the sentence model that reads captions, or subtitles in place of frames')
+    .addOption(
+      new Option(
+        '--reasoner <name|folder>',
+        'a vision-language model, SmolVLM2 or Qwen3-VL, whose visual tokens are the features',
+      ).conflicts(['clip', 'text']),
+    )
     .requiredOption('--out <folder>', 'the folder of features')
     .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2; 1 for CLIP)', positive)
     .addOption(skipOption())
@@ -191,7 +197,7 @@ export function addModelCommands(program: Command): void {
     .addOption(
       new Option(
         '--reasoner <name|folder>',
-        'for f2g, a Hugging Face language model as its reasoner; it takes the place of --text',
+        'for f2g, a Hugging Face language or vision-language model as its reasoner; it takes the place of --text',
       ).conflicts('text'),
     )
     .requiredOption('--out <folder>', 'the run folder')

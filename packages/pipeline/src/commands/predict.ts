@@ -67,7 +67,7 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
   using _text = holding(text);
   if (location === card.text.location) expectOwnIds(annotations, card.text.queries);
   using model = await naming(path, () => loadModel(bytes, { models, encoders: [text] }));
-  const features = await openVideoFeatures(flags, card.video);
+  const features = await openVideoFeatures(flags, card.video, isLanguageModel);
   await naming(features.location, () => expectVideoEncoder(card, features));
   const { examples, warnings } = await checkExamples(annotations, { features, text }, card.preprocessing.maxTokens);
   for (const warning of warnings) notice(`${flags.queries}: ${warning}`);

@@ -30,8 +30,13 @@ function spread<T>(flag: string, values: readonly T[] = [], count: number): (T |
  * Opens and joins the video features.
  *
  * @param trained - What a model was trained on. It fills in for flags that are left out.
+ * @param visualTokens - Whether the model may read them. Otherwise only their mean is kept in memory.
  */
-export async function openVideoFeatures(flags: SourceFlags, trained?: ModelCard['video']): Promise<FeatureStore> {
+export async function openVideoFeatures(
+  flags: SourceFlags,
+  trained?: ModelCard['video'],
+  visualTokens = true,
+): Promise<FeatureStore> {
   const count = flags.features.length;
   const [steps, arrays] = [spread('--step', flags.step, count), spread('--array', flags.array, count)];
   const whole = { step: trained?.step, dim: count === 1 ? trained?.dim : undefined };
@@ -45,6 +50,7 @@ export async function openVideoFeatures(flags: SourceFlags, trained?: ModelCard[
       step: steps[at] ?? known[at]?.step,
       array,
       dim,
+      visualTokens,
       cacheBytes: Math.floor(2 ** 28 / count),
     });
     if (steps[at] !== undefined && steps[at] !== store.step) {

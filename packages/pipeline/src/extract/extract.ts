@@ -1,7 +1,7 @@
 import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
-import { openPretrained } from '../encoders/node/open.js';
 import { Encoders } from '../finder/encoders.js';
+import { nodePlatform } from '../finder/node/platform.js';
 import { checkOptions } from '../finder/options.js';
 import { isSubtitleName } from '../subtitles/formats.js';
 import { isSoundName, isVideoName } from '../video/node/files.js';
@@ -29,6 +29,12 @@ export async function extractFeatures(inputs: readonly string[], options: Extrac
     throw new VtgError('INVALID_ARGUMENT', 'extractFeatures: give a list of paths, and the option out.');
   if (options.clip !== undefined && options.text !== undefined)
     throw new VtgError('INVALID_ARGUMENT', 'A folder of features holds frames or words: give clip or text, not both.');
+  const { reasoner } = options;
+  if (reasoner !== undefined && (typeof reasoner !== 'string' || reasoner === '' || (options.clip ?? options.text)))
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      "reasoner must be a model's name or folder, and takes the place of clip and text.",
+    );
   checkOptions(options);
   const captions: string[] = [];
   for (const path of inputs) if (!(await isMedia(path))) captions.push(path);
@@ -37,9 +43,9 @@ export async function extractFeatures(inputs: readonly string[], options: Extrac
       'INVALID_ARGUMENT',
       `${captions[0]} is no video by its name, and files of captions need a command of their own.`,
     );
-  const encoders = new Encoders((model, settings, storedDtype) =>
-    openPretrained(model, { ...options, settings }, storedDtype),
-  );
+  if (captions.length > 0 && reasoner !== undefined)
+    throw new VtgError('INVALID_ARGUMENT', `${captions[0]} is no video by its name, and --reasoner reads only frames.`);
+  const encoders = new Encoders(nodePlatform(options));
   const extract = captions.length > 0 ? extractCaptions : extractVideos;
   return extract(inputs, options, encoders).finally(() => encoders.dispose());
 }

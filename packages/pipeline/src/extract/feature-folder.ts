@@ -4,17 +4,23 @@ import { basename, isAbsolute, join } from 'node:path';
 import {
   decodeSafetensors,
   type EncoderSettings,
-  encodeSafetensors,
   type FeatureSource,
   isSameEncoder,
   type TextEncoder,
-  type Vectors,
   type WeightType,
 } from '@vtg/core';
-import { expectIntact, WEIGHT_TYPES, withChecksum } from '@vtg/core/internal';
+import {
+  encodeWithHalves,
+  expectIntact,
+  type TokenVectors,
+  toTokenArrays,
+  WEIGHT_TYPES,
+  withChecksum,
+} from '@vtg/core/internal';
 import { encodeManifest, folderSource, MANIFEST_FILE, type Manifest, readManifest } from '@vtg/core/node';
 import { VtgError } from '@vtg/metrics';
 import { reopening } from '../encoders/stored.js';
+import { isTower } from '../encoders/tower.js';
 import { lockFolder } from '../node/lock.js';
 import { recallPlace, rememberPlace } from '../node/places.js';
 import { writeWholeFile } from '../node/write-file.js';
@@ -23,10 +29,18 @@ import type { ExtractOptions } from './contracts.js';
 /** File systems take 255 bytes, and the extension and a temporary suffix need some. */
 const MOST_NAME_BYTES = 200;
 
+/** An encoder or a tower, as far as a folder records it. */
+type Maker = Pick<TextEncoder, 'id' | 'location' | 'settings' | 'dtype'>;
+
 /** Features may be shared, so of a local model's path only the last part is stored. */
-function describe(reads: FeatureSource['reads'], { id, location, settings }: TextEncoder, step: number): Manifest {
+function describe(reads: FeatureSource['reads'], maker: Maker, step: number): Manifest {
+  const { id, location, settings } = maker;
   const model = location && isAbsolute(location) ? basename(location) : location;
-  return { encoder: id, source: model ? { model, reads, settings } : undefined, step };
+  return {
+    encoder: id,
+    source: model ? { model, reads, tower: isTower(maker) || undefined, settings } : undefined,
+    step,
+  };
 }
 
 /** How a video's features were made. */
@@ -93,7 +107,7 @@ export class FeatureFolder {
   }
 
   /** Locks the folder and marks it as holding such features, or throws if it holds others. */
-  async claim(reads: FeatureSource['reads'], encoder: TextEncoder, step: number): Promise<Disposable> {
+  async claim(reads: FeatureSource['reads'], encoder: Maker, step: number): Promise<Disposable> {
     const lock = await lockFolder(this.path);
     try {
       const found = await this.manifest();
@@ -126,7 +140,7 @@ export class FeatureFolder {
    * How to make a video's features, so that no default leaves them less exact than the file that they replace. There is a
    * `storedDtype` if that file's type is more exact than the encoder's.
    */
-  async recipeFor(video: string, encoder: TextEncoder): Promise<{ storedDtype?: WeightType; skipSimilar: boolean }> {
+  async recipeFor(video: string, encoder: Maker): Promise<{ storedDtype?: WeightType; skipSimilar: boolean }> {
     const { skipSimilar = true } = this.options;
     const old = await readFile(this.file(video))
       .then((bytes) => exactnessOf(decodeSafetensors(bytes).metadata))
@@ -150,12 +164,16 @@ export class FeatureFolder {
       .catch(() => undefined);
   }
 
-  write(video: string, { values, steps, dim }: Vectors, making: Making): Promise<void> {
-    const arrays = { features: { shape: [steps, dim], values } };
-    const stated = Object.entries(making).flatMap(([name, value]) => (value ? [[name, `${value}`]] : []));
+  write(video: string, vectors: TokenVectors, making: Making): Promise<void> {
+    const { values, steps, dim, visualTokens } = vectors;
+    const tokens = toTokenArrays(vectors);
+    const arrays = visualTokens ? tokens : { features: { shape: [steps, dim], values } };
+    const stated = Object.entries({ ...making, grid: visualTokens?.grid.join() }).flatMap(([name, value]) =>
+      value ? [[name, `${value}`]] : [],
+    );
     return writeWholeFile(
       this.file(video),
-      encodeSafetensors(arrays, withChecksum(arrays, Object.fromEntries(stated))),
+      encodeWithHalves(arrays, withChecksum(arrays, Object.fromEntries(stated)), Object.keys(tokens)),
     );
   }
 }

@@ -1,5 +1,6 @@
 import { type CalibrationLabel, fitCalibration, type TextEncoder } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
+import { isTower } from '../encoders/tower.js';
 import type { Calibrations, Label, Source } from './contracts.js';
 import { forQueries } from './encoders.js';
 import { type StoredIndex, toFeatures } from './index-file.js';
@@ -17,6 +18,12 @@ export async function calibrate(
 ): Promise<Calibrations> {
   if (!Array.isArray(labels) || labels.length === 0 || !labels.every((label) => typeof label?.query === 'string'))
     throw new VtgError('INVALID_ARGUMENT', 'calibrate: give a list of labels, each { video, query, spans }.');
+  // Only a trained model has a tower, and its encoders are open already.
+  if (reading.isTrained && isTower((await reading.frames?.()) ?? {}))
+    throw new VtgError(
+      'UNSUPPORTED',
+      'calibrate: visual tokens are not compared with text, so there is nothing to fit.',
+    );
   const names = new Map<Source, string>();
   const indexes = new Map<string, StoredIndex>();
   for (const { video } of labels) {

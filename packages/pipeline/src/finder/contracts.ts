@@ -13,6 +13,7 @@ import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import type { Moment, Span } from '@vtg/metrics';
 import type { PretrainedEncoder } from '@vtg/models';
 import type { RuntimeOptions } from '../encoders/options.js';
+import type { Tower } from '../encoders/tower.js';
 import type { Cue, Media, WordOptions, Words } from '../video/contracts.js';
 
 /** What turns cosines into probabilities, for the encoder of frames and for that of words. */
@@ -183,6 +184,7 @@ export interface Input {
 /** All that differs between Node and a browser. */
 export interface Platform {
   openEncoder(model: string, settings: EncoderSettings, storedDtype?: WeightType): Promise<PretrainedEncoder>;
+  openTower(model: string, storedDtype?: WeightType): Promise<Tower>;
   openInput(source: Exclude<Source, Transcript>, signal?: AbortSignal): Promise<Input>;
   readCheckpoint(model: string): Promise<{ bytes: Uint8Array; path?: string }>;
   /** What opens a checkpoint's text encoder here, and the encoder that made its features. */

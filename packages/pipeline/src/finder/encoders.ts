@@ -4,6 +4,8 @@ import type { PretrainedEncoder } from '@vtg/models';
 import { LRUCache } from 'lru-cache';
 import pMemoize from 'p-memoize';
 import { DEFAULT_CLIP } from '../encoders/defaults.js';
+import type { Tower } from '../encoders/tower.js';
+import type { Platform } from './contracts.js';
 
 /** A model's name or folder, or the user's own encoder. */
 export type EncoderChoice = string | TextEncoder;
@@ -24,7 +26,11 @@ export const advising =
   };
 
 /** Runs an encoder. One of the user's own may throw anything, as when its service is down, and that is no fault of the input. */
-export async function running<T>({ id }: TextEncoder, work: () => Promise<T>, signal?: AbortSignal): Promise<T> {
+export async function running<T>(
+  { id }: Pick<TextEncoder, 'id'>,
+  work: () => Promise<T>,
+  signal?: AbortSignal,
+): Promise<T> {
   try {
     return await work();
   } catch (cause) {
@@ -35,7 +41,11 @@ export async function running<T>({ id }: TextEncoder, work: () => Promise<T>, si
 }
 
 /** Throws unless an encoder gave `count` whole vectors. One of the user's own may give anything. */
-export function expectVectors({ id, dim }: TextEncoder, vectors: unknown, count: number): Float32Array[] {
+export function expectVectors(
+  { id, dim }: Pick<TextEncoder, 'id' | 'dim'>,
+  vectors: unknown,
+  count: number,
+): Float32Array[] {
   const isWhole = (vector: unknown): boolean =>
     vector instanceof Float32Array && vector.length === dim && vector.every(Number.isFinite);
   if (Array.isArray(vectors) && vectors.length === count && vectors.every(isWhole)) return vectors;
@@ -82,21 +92,26 @@ export function forQueries(encoder: TextEncoder): TextEncoder {
 /** The encoders of one finder, each opened once. Those of the user stay the user's. */
 export class Encoders {
   private readonly opened = new Map<string, PretrainedEncoder>();
-  private readonly open: (
-    model: string,
-    settings: EncoderSettings,
-    storedDtype?: WeightType,
-  ) => Promise<PretrainedEncoder>;
+  private readonly towers: Tower[] = [];
+  private readonly open: Platform['openEncoder'];
+  /** The vision tower of a vision-language model. */
+  readonly getTower: Platform['openTower'];
 
-  constructor(open: Encoders['open']) {
+  constructor({ openEncoder, openTower }: Pick<Platform, 'openEncoder' | 'openTower'>) {
     const openOnce: Encoders['open'] = async (model, settings, storedDtype) => {
-      const encoder = await open(model, settings, storedDtype);
+      const encoder = await openEncoder(model, settings, storedDtype);
       // One model under two names is held in memory once.
       const key = `${encoder.id} ${encoder.dtype}`;
       if (!this.opened.has(key)) this.opened.set(key, encoder);
       return this.opened.get(key) as PretrainedEncoder;
     };
     this.open = pMemoize(openOnce, { cacheKey: JSON.stringify });
+    const keepTower: Platform['openTower'] = async (model, storedDtype) => {
+      const tower = await openTower(model, storedDtype);
+      this.towers.push(tower);
+      return tower;
+    };
+    this.getTower = pMemoize(keepTower, { cacheKey: JSON.stringify });
   }
 
   /** @param storedDtype - The type of earlier work. It is used unless the option `dtype` names one. */
@@ -123,6 +138,6 @@ export class Encoders {
   }
 
   async dispose(): Promise<void> {
-    for (const encoder of this.opened.values()) await encoder.unload();
+    for (const encoder of [...this.opened.values(), ...this.towers]) await encoder.unload();
   }
 }

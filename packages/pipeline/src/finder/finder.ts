@@ -59,7 +59,7 @@ async function methodOf(options: FinderOptions, platform: Platform, encoders: En
 export async function finderOn(platform: Platform, options: FinderOptions): Promise<Finder> {
   checkOptions(options);
   const { skipSimilar, onWarning = warnOnConsole } = options;
-  const encoders = new Encoders(platform.openEncoder);
+  const encoders = new Encoders(platform);
   const method = await methodOf(options, platform, encoders);
   const calls = new Calls('finder');
   const read = (source: Source, given: IndexingOptions, reading = method.reading): Promise<ReadIndex> =>

@@ -14,14 +14,24 @@ const BATCH_FRAMES = 4;
 /** Where most frames are skipped, a batch ends after this many steps, so that progress is shown and kept. */
 const BATCH_STEPS = 64;
 
-interface FrameVectorOptions extends Watch {
+/** As much of an encoder as reads pictures. */
+export interface PictureEncoder extends Pick<FrameEncoder, 'id' | 'dim' | 'size' | 'fit' | 'encodeFrames'> {
+  /** Of a picture that is not square. */
+  readonly height?: number;
+  /** Whether its values are of half precision. */
+  readonly isHalf?: boolean;
+}
+
+type Pictures = Pick<Media, 'frames'>;
+
+export interface FrameVectorOptions extends Watch {
   readonly skipSimilar: boolean;
   /** Keeps each batch, and has those of a run that was stopped. */
   readonly journal?: Journal;
 }
 
 /** The frames from the last one before a bookmark. They are what an unbroken run gets, with the same warnings. */
-async function* framesAgain(media: Media, options: FrameOptions, bookmark: Bookmark): AsyncGenerator<Uint8Array> {
+async function* framesAgain(media: Pictures, options: FrameOptions, bookmark: Bookmark): AsyncGenerator<Uint8Array> {
   const from = bookmark.done - 1;
   if (!bookmark.isFlawed) {
     let isInPlace = false;
@@ -41,12 +51,12 @@ async function* framesAgain(media: Media, options: FrameOptions, bookmark: Bookm
  * that was encoded gets that one's vector. Batches depend on the video alone, so a run that goes on has the same ones.
  */
 export async function frameVectors(
-  media: Media,
-  encoder: FrameEncoder,
+  media: Pictures,
+  encoder: PictureEncoder,
   { steps, step }: TimeBase,
   { skipSimilar, journal, onProgress, signal, onWarning }: FrameVectorOptions,
 ): Promise<Vectors> {
-  const { dim, size, fit = 'stretch' } = encoder;
+  const { dim, size, height, isHalf, fit = 'stretch' } = encoder;
   const result = { values: new Float32Array(steps * dim), steps, dim };
   const bookmark = journal && (await restore(journal, result));
   let done = bookmark?.done ?? 0;
@@ -57,8 +67,8 @@ export async function frameVectors(
 
   function isNew(frame: Uint8Array): boolean {
     if (!skipSimilar) return true;
-    const thumbnail = thumbnailOf(frame, size);
-    if (reference && !hasChanged(reference, thumbnail)) return false;
+    const thumbnail = thumbnailOf(frame, size, height);
+    if (reference && !hasChanged(reference, thumbnail, size)) return false;
     reference = thumbnail;
     return true;
   }
@@ -77,7 +87,7 @@ export async function frameVectors(
       done++;
     }
     const reached = { done, checksum, isFlawed, reference: batch.at(-1) ? undefined : reference };
-    if (done < steps) await journal?.append(encodeRecord(result, from, reached));
+    if (done < steps) await journal?.append(encodeRecord(result, from, reached, isHalf));
     batch = [];
     onProgress?.({ reads: 'frames', done, total: steps });
     signal?.throwIfAborted();
@@ -92,7 +102,7 @@ export async function frameVectors(
   let isRepeat = bookmark !== undefined;
   for await (const frame of bookmark ? framesAgain(media, options, bookmark) : media.frames(options)) {
     if (isRepeat) {
-      reference ??= thumbnailOf(frame, size);
+      reference ??= thumbnailOf(frame, size, height);
       isRepeat = false;
     } else if (done < steps) {
       batch.push(isNew(frame) ? frame : undefined);

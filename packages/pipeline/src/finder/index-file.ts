@@ -1,12 +1,22 @@
-import type { EncoderSettings, FeatureSource, Features, TextEncoder, Vectors } from '@vtg/core';
-import { decodeVersioned, encoderSettingsSchema, encodeVersioned, type VersionedFormat } from '@vtg/core/internal';
+import type { EncoderSettings, FeatureSource, Features, TextEncoder } from '@vtg/core';
+import {
+  decodeVersioned,
+  deepstackBeside,
+  encoderSettingsSchema,
+  encodeVersioned,
+  fromTokenArrays,
+  TOKENS_ARRAY,
+  type TokenVectors,
+  toTokenArrays,
+  type VersionedFormat,
+} from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
 import { z } from 'zod';
 import type { Cue } from '../video/contracts.js';
 
-/** What one encoder made of a video: a vector for each step. */
-export interface Track extends Vectors, Pick<FeatureSource, 'reads'> {
+/** What one encoder made of a video: a vector for each step, and from a tower the tokens whose mean that is. */
+export interface Track extends TokenVectors, Pick<FeatureSource, 'reads'> {
   /** The encoder's ID. */
   readonly encoder: string;
   /** Its name and revision, if it is from the hub. An index may be shared, so it holds no path. */
@@ -36,6 +46,7 @@ const track = z.object({
   encoder: z.string(),
   model: z.string().refine(isModelName, 'must be a name on the hub').optional(),
   settings: encoderSettingsSchema.optional(),
+  grid: z.tuple([z.int().min(1), z.int().min(1)]).optional(),
 });
 
 const schema = z.object({
@@ -59,17 +70,33 @@ const FORMAT: VersionedFormat<typeof schema> = {
   },
 };
 
-export function toTrack(reads: Track['reads'], { id, location, settings }: TextEncoder, vectors: Vectors): Track {
+export function toTrack(
+  reads: Track['reads'],
+  { id, location, settings }: Pick<TextEncoder, 'id' | 'location' | 'settings'>,
+  vectors: TokenVectors,
+): Track {
   return { ...vectors, reads, encoder: id, model: location && isModelName(location) ? location : undefined, settings };
 }
 
-/** An index as one safetensors file: an array for each track, and the rest in its metadata. */
+/** An index as one safetensors file: an array for each track, or its visual tokens at half precision, and the rest in its metadata. */
 export function encodeIndex({ duration, step, tracks, cues, notes }: StoredIndex): Uint8Array {
-  const named = tracks.map(({ reads, encoder, model, settings }) => ({ reads, encoder, model, settings }));
+  const named = tracks.map(({ reads, encoder, model, settings, visualTokens }) => ({
+    reads,
+    encoder,
+    model,
+    settings,
+    grid: visualTokens?.grid,
+  }));
+  const plain = tracks.filter(({ visualTokens }) => !visualTokens);
+  const tokens = Object.assign({}, ...tracks.map(toTokenArrays));
   return encodeVersioned(
     FORMAT,
     { duration, step, tracks: named, cues, notes },
-    Object.fromEntries(tracks.map(({ reads, values, steps, dim }) => [reads, { shape: [steps, dim], values }])),
+    {
+      ...Object.fromEntries(plain.map(({ reads, values, steps, dim }) => [reads, { shape: [steps, dim], values }])),
+      ...tokens,
+    },
+    Object.keys(tokens),
   );
 }
 
@@ -77,12 +104,15 @@ export function decodeIndex(bytes: Uint8Array): StoredIndex {
   if (!ArrayBuffer.isView(bytes))
     throw new VtgError('INVALID_ARGUMENT', "open: give an index's bytes as a Uint8Array.");
   const { document, arrays } = decodeVersioned(FORMAT, bytes);
-  const steps = arrays[document.tracks[0].reads]?.shape[0];
-  const tracks = document.tracks.map((track) => {
-    const array = arrays[track.reads];
-    if (array?.shape.length !== 2 || array.shape[0] !== steps)
+  const arrayOf = ({ reads, grid }: z.output<typeof track>) => arrays[grid ? TOKENS_ARRAY : reads];
+  const steps = arrayOf(document.tracks[0])?.shape[0];
+  const tracks = document.tracks.map(({ grid, ...track }) => {
+    const array = arrayOf({ ...track, grid });
+    if (array?.shape.length !== (grid ? 3 : 2) || array.shape[0] !== steps)
       throw new VtgError('DAMAGED', `the video index is damaged: it lacks a vector of ${track.reads} for each step.`);
-    return { ...track, values: array.values.slice(), steps, dim: array.shape[1] };
+    if (!grid) return { ...track, values: array.values.slice(), steps, dim: array.shape[1] };
+    const levels = deepstackBeside(TOKENS_ARRAY, Object.keys(arrays)).map((name) => arrays[name]);
+    return { ...track, ...fromTokenArrays([array, ...levels], grid.join()) };
   });
   return { ...document, tracks };
 }
@@ -92,10 +122,11 @@ export function toFeatures(
   { duration, step }: Pick<StoredIndex, 'duration' | 'step'>,
   tracks: readonly Track[],
 ): Features {
-  const [{ steps }] = tracks;
+  const [{ steps, visualTokens }] = tracks;
   const encoder = tracks.map((track) => track.encoder).join(' + ');
   const dim = tracks.reduce((sum, track) => sum + track.dim, 0);
-  if (tracks.length === 1) return { values: tracks[0].values, steps, dim, step, duration, encoder };
+  if (tracks.length === 1)
+    return { values: tracks[0].values, steps, dim, step, duration, encoder, ...(visualTokens && { visualTokens }) };
   const values = new Float32Array(steps * dim);
   for (let row = 0, at = 0; row < steps; row++) {
     for (const track of tracks) {

@@ -36,7 +36,10 @@ export interface Method {
 const FLAGS = { frames: '--clip, or the option clip', words: '--text, or the option text' };
 
 /** Throws unless `encoder` is the one that made a track. */
-export function expectEncoderOf({ reads, encoder: id }: Track, encoder: TextEncoder | undefined): TextEncoder {
+export function expectEncoderOf<E extends Pick<TextEncoder, 'id'>>(
+  { reads, encoder: id }: Track,
+  encoder: E | undefined,
+): E {
   if (encoder && isSameEncoder(encoder.id, id)) return encoder;
   const found = encoder ? `but this finder has ${encoder.id}` : 'which is not from the hub';
   throw new VtgError(

@@ -26,7 +26,7 @@ const FORMAT: VersionedFormat<typeof schema> = {
 };
 
 /** A journal's record: the vectors from the step `from` up to a bookmark. */
-export function encodeRecord({ values, dim }: Vectors, from: number, bookmark: Bookmark): Uint8Array {
+export function encodeRecord({ values, dim }: Vectors, from: number, bookmark: Bookmark, isHalf = false): Uint8Array {
   const { done, checksum, isFlawed, reference } = bookmark;
   return encodeVersioned(
     FORMAT,
@@ -35,6 +35,7 @@ export function encodeRecord({ values, dim }: Vectors, from: number, bookmark: B
       vectors: { shape: [done - from, dim], values: values.subarray(from * dim, done * dim) },
       ...(reference && { reference: { shape: [reference.length], values: reference } }),
     },
+    isHalf ? ['vectors'] : [],
   );
 }
 

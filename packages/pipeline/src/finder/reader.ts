@@ -3,6 +3,7 @@ import { isVtgError, VtgError } from '@vtg/metrics';
 import { z } from 'zod';
 import { toDotPath } from 'zod/v4/core';
 import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
+import { isTower, type Tower } from '../encoders/tower.js';
 import { languageName, parseLanguage } from '../subtitles/language.js';
 import { regroupCues } from '../subtitles/regroup.js';
 import type { Media } from '../video/contracts.js';
@@ -21,6 +22,7 @@ import { CHANGE_VERSION } from './frame-change.js';
 import { frameVectors } from './frame-vectors.js';
 import { decodeIndex, encodeIndex, type StoredIndex, type Track, toTrack } from './index-file.js';
 import { unreadCues } from './language.js';
+import { planTokens, stepTokens } from './step-tokens.js';
 import { timeBaseOf, type Watch, wordVectors } from './tracks.js';
 
 /** In seconds, unless an encoder of frames has its own. Subtitles' times are no finer. */
@@ -33,7 +35,7 @@ const FRAMES_ONLY = 'Speech was not searched, as the model reads only frames.';
 
 /** The encoders of a video's frames and of its words, each opened when it is first needed. What has none is not read. */
 export interface Reading {
-  frames?(): Promise<FrameEncoder>;
+  frames?(): Promise<FrameEncoder | Tower>;
   words?(): Promise<TextEncoder>;
   /** Takes the place of `words` for subtitles in a language that it cannot read. */
   foreignWords?(): Promise<TextEncoder>;
@@ -79,7 +81,7 @@ function isFile(source: Source): source is Exclude<Source, Transcript> {
 /** A track that is to be made. `input` is all else that decides its vectors. */
 interface Job {
   readonly reads: Track['reads'];
-  readonly encoder: TextEncoder;
+  readonly encoder: TextEncoder | Tower;
   readonly time: TimeBase;
   readonly input: unknown;
 }
@@ -113,20 +115,23 @@ async function remembered(
 async function frameTrack(
   input: Input,
   media: Media,
-  encoder: FrameEncoder,
+  encoder: FrameEncoder | Tower,
   time: TimeBase,
   options: Options,
 ): Promise<{ track: Track; journal?: Journal }> {
   const { skipSimilar = true } = options;
+  const view = isTower(encoder) ? [planTokens(media, encoder, time).layout] : [encoder.size, encoder.fit];
   const job: Job = {
     reads: 'frames',
     encoder,
     time,
-    input: [encoder.size, encoder.fit, skipSimilar && CHANGE_VERSION],
+    input: [...view, skipSimilar && CHANGE_VERSION],
   };
   const journal = await input.journal?.(keyOf(job));
   const make = (watch: Watch): Promise<Vectors> =>
-    frameVectors(media, encoder, time, { ...watch, skipSimilar, journal });
+    isTower(encoder)
+      ? stepTokens(media, encoder, time, { ...watch, skipSimilar, journal })
+      : frameVectors(media, encoder, time, { ...watch, skipSimilar, journal });
   return { track: await remembered(input.memo, job, options, make), journal };
 }
 
@@ -190,7 +195,8 @@ async function readInput(
 
   const offerWords = cues.length > 0 ? advising(OFFER_WORDS) : undefined;
   const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
-  const time = timeBaseOf(duration, reading.step ?? framesBy?.step ?? DEFAULT_STEP);
+  const usualStep = framesBy && !isTower(framesBy) ? framesBy.step : undefined;
+  const time = timeBaseOf(duration, reading.step ?? usualStep ?? DEFAULT_STEP);
   const readWords = await planWords(reading, { cues, memo }, options.language ?? own?.language);
   const frames = media && framesBy && (await frameTrack(input, media, framesBy, time, options).catch(offerWords));
   const tracks = frames ? [frames.track] : [];

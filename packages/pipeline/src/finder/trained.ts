@@ -11,11 +11,19 @@ import {
   type TextEncoder,
   windowed,
 } from '@vtg/core';
-import { expectAnswering, expectVideoEncoder, needsLanguageModel, resolvePath, trainedDtype } from '@vtg/core/internal';
+import {
+  expectAnswering,
+  expectVideoEncoder,
+  needsLanguageModel,
+  resolvePath,
+  trainedDtype,
+  windowOptions,
+} from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import pLimit from 'p-limit';
 import { ensureBackend } from '../encoders/backend.js';
 import { reopening } from '../encoders/stored.js';
+import type { Tower } from '../encoders/tower.js';
 import { type BuiltInExtras, builtInModels } from '../models.js';
 import { warnOnConsole } from '../report/printable.js';
 import type { FinderOptions, FoundMoment, Platform } from './contracts.js';
@@ -35,13 +43,14 @@ const invalid = (message: string): VtgError => new VtgError('INVALID_ARGUMENT', 
  *
  * @param known.place - Where that encoder is, by the checkpoint.
  * @param known.shared - The model's text encoder, if that also made them.
+ * @param known.reasoner - Where the model's language model is, if it reads visual tokens.
  */
 async function featureEncoder(
   card: ModelCard,
   { clip, frames }: FinderOptions,
   encoders: Encoders,
-  { place, shared }: { place?: string; shared?: TextEncoder },
-): Promise<{ reads: FeatureSource['reads']; encoder: TextEncoder }> {
+  { place, shared, reasoner }: { place?: string; shared?: TextEncoder; reasoner?: string },
+): Promise<{ reads: FeatureSource['reads']; encoder: TextEncoder | Tower }> {
   const { video } = card;
   if ((video.parts?.length ?? 1) > 1)
     throw new VtgError(
@@ -52,13 +61,18 @@ async function featureEncoder(
     clip !== undefined ? 'frames' : (video.source?.reads ?? (shared && !readsFrames(shared) ? 'words' : 'frames'));
   if (frames === false && reads === 'frames') throw invalid('the model reads frames, so it cannot search words alone.');
   if (clip === undefined && shared) return { reads, encoder: shared };
-  const { model, settings } = reopening({ id: video.encoder, model: place, settings: video.source?.settings }, clip);
+  const { model, settings } = reopening(
+    { id: video.encoder, model: reasoner ?? place, settings: video.source?.settings },
+    clip,
+  );
   if (model === undefined) {
     const lack = video.source
       ? `the encoder that made the model's features, ${video.source.model}, is not found`
       : 'the model does not name the encoder that made its features';
     throw invalid(`${lack}. If it reads frames, give it with --clip, or the option clip.`);
   }
+  if ((reasoner !== undefined || video.source?.tower) && typeof model === 'string')
+    return { reads, encoder: await encoders.getTower(model, trainedDtype(card)) };
   const open = reads === 'frames' ? 'getForFrames' : 'get';
   return { reads, encoder: await encoders[open](model, settings, trainedDtype(card)) };
 }
@@ -124,7 +138,12 @@ export async function trained(
     const textEncoder = own ?? (await encoders.get(choice.model, choice.settings, trainedDtype(card)));
     const text = own || typeof choice.model !== 'string' ? textEncoder : forQueries(textEncoder);
     const shared = isSameEncoder(card.video.encoder, card.text.id) ? textEncoder : undefined;
-    const { reads, encoder } = await featureEncoder(card, options, encoders, { place: places.features, shared });
+    const reasoner = card.preprocessing.tokenGrid && textEncoder.location;
+    const { reads, encoder } = await featureEncoder(card, options, encoders, {
+      place: places.features,
+      shared,
+      reasoner,
+    });
     expectVideoEncoder(card, { encoder: encoder.id });
     const loaded = await loadModel<FoundMoment, BuiltInExtras>(bytes, { models, encoders: [text] });
     model = loaded;
@@ -135,11 +154,11 @@ export async function trained(
 
     const step = options.step ?? card.video.step ?? 1;
     const channel = shared && channelOf(reads, shared, options.calibration);
-    const seconds = card.video.duration ?? card.preprocessing.maxSteps * step;
     const comparing: Grounder<FoundMoment, string, BuiltInExtras> = channel
       ? scoredBySimilarity(loaded, [channel])
       : { index: (features, given) => loaded.index(features, { ...given, comparable: true }) };
-    const grounder = windowed(comparing, { seconds });
+    const { seconds, keep } = windowOptions(card, step);
+    const grounder = windowed(comparing, { seconds, keep });
 
     async function open(stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
       expectEncoderOf(stored.tracks[0], encoder);

@@ -1,4 +1,5 @@
 import { type Channel, similarityGrounder, type TextEncoder, type VideoIndex } from '@vtg/core';
+import { VtgError } from '@vtg/metrics';
 import pMemoize from 'p-memoize';
 import { DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { reopening } from '../encoders/stored.js';
@@ -35,6 +36,11 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
   let ranksOnly = false;
 
   async function encoderOf(track: Track): Promise<TextEncoder> {
+    if (track.visualTokens)
+      throw new VtgError(
+        'MISMATCH',
+        `the index holds the visual tokens of ${track.encoder}, which only a trained model searches. Give it with the option model, or index the video again.`,
+      );
     const [given, overrides] = track.reads === 'frames' ? [clip] : [text, textSettings];
     const { model, settings } = reopening({ ...track, id: track.encoder }, given, overrides);
     return (

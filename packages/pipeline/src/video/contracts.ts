@@ -16,6 +16,8 @@ export interface FrameOptions extends ReadOptions {
   readonly step: number;
   /** The side of a frame in pixels. */
   readonly size: number;
+  /** In Node, with `stretch`: a frame's height, if it is not square. `size` is then its width. */
+  readonly height?: number;
   /** How a picture becomes square: `stretch` resizes all of it, and `crop`, the default, keeps its centre. */
   readonly fit?: 'stretch' | 'crop';
   /** The first step to give. Default 0. The decoder may seek to it, and then does not see a flaw before it. */
@@ -56,6 +58,8 @@ export interface Media {
   /** False for sound, with or without cover art. */
   readonly hasFrames: boolean;
   readonly hasSound: boolean;
+  /** In Node: the size of the first picture, upright and in square pixels. */
+  readonly picture?: { readonly width: number; readonly height: number };
   /**
    * For each step that starts inside the video, what is shown at its middle: upright, square, as `size · size · 3` RGB
    * bytes. A file that is cut off throws.

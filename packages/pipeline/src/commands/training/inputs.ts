@@ -45,7 +45,7 @@ export class FlagInputs implements Disposable {
     const location =
       needs === 'queries' &&
       locateText(textFlag(flags, isLanguageModel) ?? lacks(`${isLanguageModel ? '--reasoner' : '--text'} <name|path>`));
-    const features = await openVideoFeatures(flags, earlier?.video);
+    const features = await openVideoFeatures(flags, earlier?.video, isLanguageModel && needs === 'queries');
     const read = async (path?: string): Promise<Annotation[] | undefined> =>
       path === undefined ? undefined : readAnnotations(path, flags, needs !== 'queries');
     const [train, val] = [await read(flags.train), await read(flags.val)];

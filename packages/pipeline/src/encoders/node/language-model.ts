@@ -13,6 +13,16 @@ import { checkDtype, isVideoLanguageModel } from '@vtg/models/internal';
 import { openModelFiles } from '@vtg/models/node';
 import { warnOnConsole } from '../../report/printable.js';
 
+/** Names the model in any error of some work on its files. */
+export function namingModel<T>(model: string, work: Promise<T>, signal?: AbortSignal): Promise<T> {
+  return work.catch((error: Error) => {
+    signal?.throwIfAborted();
+    // The hub's messages name the model already.
+    if (isVtgError(error) && error.message.includes(`${model.split('@')[0]} `)) throw error;
+    return naming(model, () => Promise.reject(error), 'MODEL_UNAVAILABLE');
+  });
+}
+
 /** Reads a model's files, and names the model in any error. */
 export async function fromModelFiles<T>(
   model: string,
@@ -21,12 +31,7 @@ export async function fromModelFiles<T>(
 ): Promise<T> {
   checkDtype(options.dtype);
   const files = await openModelFiles(model, { ...options, onWarning: options.onWarning ?? warnOnConsole });
-  return read(files).catch((error: Error) => {
-    options.signal?.throwIfAborted();
-    // The hub's messages name the model already.
-    if (isVtgError(error) && error.message.includes(`${model.split('@')[0]} `)) throw error;
-    return naming(model, () => Promise.reject(error), 'MODEL_UNAVAILABLE');
-  });
+  return namingModel(model, read(files), options.signal);
 }
 
 /** Whether a language model reads visual tokens. No weight is fetched. */

@@ -12,6 +12,12 @@ export function browserPlatform(options: RuntimeOptions): Platform {
   const openBlob = blobOpener();
   return {
     openEncoder: (model, settings, storedDtype) => openPretrained(model, { ...options, settings }, storedDtype),
+    async openTower(model) {
+      throw new VtgError(
+        'UNSUPPORTED',
+        `the model reads the visual tokens of ${model}, which a finder makes only in Node.`,
+      );
+    },
     async openInput(source, signal) {
       if (typeof source === 'string')
         throw new VtgError('INVALID_ARGUMENT', 'index: a browser has no paths. Give a File, a Blob or bytes.');

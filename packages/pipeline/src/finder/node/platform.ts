@@ -21,6 +21,8 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
   const openBlob = blobOpener();
   return {
     openEncoder: (model, settings, storedDtype) => openPretrained(model, { ...options, settings }, storedDtype),
+    openTower: async (model, storedDtype) =>
+      (await import('../../encoders/node/tower.js')).openTower(model, options, storedDtype),
     async openInput(source, signal) {
       if (typeof source !== 'string')
         return openBlob(source, async (file) =>

@@ -65,7 +65,7 @@ async function* pieces(chunks: AsyncIterable<Buffer>, length: number): AsyncGene
 
 /** The frames from the step `from`, which is reached by a seek. */
 async function* decode(file: Probed, duration: number, options: FrameOptions): AsyncGenerator<Uint8Array> {
-  const { size, from = 0, signal, onWarning = warnOnConsole } = options;
+  const { size, height = size, from = 0, signal, onWarning = warnOnConsole } = options;
   const count = countFrames(duration, options);
   if (!file.video) throw noVideo();
   const log = new Log();
@@ -80,7 +80,7 @@ async function* decode(file: Probed, duration: number, options: FrameOptions): A
   let left = count - from;
   // Callers get copies, since they may change a frame or transfer it.
   let last: Uint8Array | undefined;
-  for await (last of pieces(output, size * size * 3)) {
+  for await (last of pieces(output, size * height * 3)) {
     signal?.throwIfAborted();
     warnOfDamage();
     left--;

@@ -18,6 +18,7 @@ async function openFile(source: MediaFile, signal?: AbortSignal, release?: () =>
     duration,
     hasFrames: file.video !== undefined,
     hasSound: file.audio !== undefined,
+    picture: file.video && { width: Math.ceil(file.video.width), height: Math.ceil(file.video.height) },
     frames: (options) => decodeFrames(file, duration, { ...options, signal: orClosed(options.signal) }),
     subtitles: subtitleTracks(file, orClosed),
     async close() {

@@ -6,9 +6,9 @@ const centred = (inner: string, outer: string): string =>
   `'st(0,(${inner}-${outer})/2);-if(mod(ld(0),1),2*round(ld(0)/2),ld(0))'`;
 
 /** The filters that make each picture a square of RGB, by its own shape. */
-export function squareFilters({ size, fit }: FrameOptions): string[] {
+export function squareFilters({ size, height = size, fit }: FrameOptions): string[] {
   // On real footage this is within a quarter of a level, on average, of Pillow's bicubic resizing.
-  if (fit === 'stretch') return [`scale=${size}:${size}:flags=bicubic+accurate_rnd+full_chroma_int`, 'format=rgb24'];
+  if (fit === 'stretch') return [`scale=${size}:${height}:flags=bicubic+accurate_rnd+full_chroma_int`, 'format=rgb24'];
   // The filter crop cannot follow a change of shape, so the picture is laid over a square, which cuts it.
   const cover = `scale=w='max(${size},round(${size}*dar))':h='max(${size},round(${size}/dar))':flags=bicubic:eval=frame`;
   return [

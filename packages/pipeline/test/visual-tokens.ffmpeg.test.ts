@@ -1,0 +1,183 @@
+import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { basename, join } from 'node:path';
+import { trainModel } from '@vtg/core';
+import { roundToHalf } from '@vtg/core/internal';
+import { openFeatures } from '@vtg/core/node';
+import { useFastBackend } from '@vtg/kernels';
+import { loadVisionTower, VisionTower } from '@vtg/models';
+import { openModelFiles } from '@vtg/models/node';
+import { createFinder } from '@vtg/pipeline';
+import { extractFeatures, openLanguageModel } from '@vtg/pipeline/node';
+import fc from 'fast-check';
+import { afterEach, describe, expect, test, vi } from 'vitest';
+import { folderWith } from '../../../test/scratch.js';
+import { tokenProbe } from '../../core/test/token-probe.js';
+import { splitLevels } from '../src/finder/step-tokens.js';
+import { openMedia } from '../src/video/node/media.js';
+import { ffmpeg, makeVideo } from './make-video.js';
+import { vtg } from './run-vtg.js';
+import { canMount, smallDisk } from './small-disk.js';
+
+await useFastBackend();
+vi.stubEnv('VTG_CACHE', folderWith());
+const modelOf = (family) => join(import.meta.dirname, '../../models/test/fixtures/vlms', family);
+const moving = (path, seconds) => ffmpeg(path, ['-f', 'lavfi', '-i', `testsrc2=s=64x48:r=8:d=${seconds}`]);
+
+const videos = folderWith();
+const [short, long] = [moving(join(videos, 'short.mp4'), 4.25), moving(join(folderWith(), 'long.mp4'), 20)];
+makeVideo(join(videos, 'still.mp4'), [['red', 5]]);
+
+/** It is called once for each step that the tower encodes. */
+const encode = vi.spyOn(VisionTower.prototype, 'encode');
+afterEach(() => encode.mockClear());
+const tokensIn = async (folder, video) => (await (await openFeatures(folder)).read(video)).visualTokens;
+
+/** What the tower gives for a whole video at once. */
+async function directTokens(reasoner, { width, height, framesPerStep }) {
+  using tower = await loadVisionTower(await openModelFiles(reasoner));
+  const media = await openMedia(short);
+  const frames = [];
+  for await (const pixels of media.frames({ step: 1 / framesPerStep, size: width, height, fit: 'stretch' }))
+    frames.push({ pixels, width, height, time: 0 });
+  const { grid, values, deepstack } = await tower.encode(frames);
+  return { id: tower.id, tokens: { grid, values: roundToHalf(values), deepstack: deepstack.map(roundToHalf) } };
+}
+
+describe.each([
+  { family: 'smolvlm', width: 25, height: 25, framesPerStep: 1, levels: 1 },
+  // Within its processor's 30 tokens, 4 x 6 is the nearest to the picture's shape.
+  { family: 'qwen3_vl', width: 36, height: 24, framesPerStep: 2, levels: 3 },
+])('$family', (layout) => {
+  const reasoner = modelOf(layout.family);
+
+  test("extract states its needs, and writes the tower's tokens at half precision", async () => {
+    const out = folderWith();
+    const printed = await vtg(
+      'extract',
+      videos,
+      '--reasoner',
+      reasoner,
+      '--step',
+      '1',
+      '--no-skip-similar',
+      '--out',
+      out,
+    );
+    const { id, tokens } = await directTokens(reasoner, layout);
+    expect(await tokensIn(out, 'short')).toEqual(tokens);
+    expect(JSON.parse(readFileSync(join(out, 'features.json'), 'utf8'))).toEqual({
+      version: 2,
+      encoder: id,
+      source: { model: basename(reasoner), reads: 'frames', tower: true },
+      step: 1,
+    });
+    const { size } = statSync(join(out, 'short.safetensors'));
+    const tokenBytes = 2 * layout.levels * tokens.values.length;
+    expect(size - tokenBytes).toBeLessThan(600);
+    const [, stated] =
+      /^Videos to encode: 2, with 10 clips. They need ([\d.]+) kB of disk space, and about \d+ s\./.exec(printed);
+    expect(stated * 1000).toBeCloseTo(2 * (tokenBytes + 8192), -2);
+
+    encode.mockClear();
+    expect(await vtg('extract', videos, '--out', out)).toMatch(/^Videos written to .*: 0; already there: 2/);
+    expect(encode).not.toHaveBeenCalled();
+  });
+
+  test('a still picture is encoded once, and a stopped run goes on to the same file', async () => {
+    const [whole, out] = [folderWith(), folderWith()];
+    await extractFeatures([join(videos, 'still.mp4'), long], { reasoner, step: 1, out: whole });
+    expect(encode).toHaveBeenCalledTimes(1 + 20);
+    const stop = new AbortController();
+    const onProgress = ({ done }) => done >= 8 && stop.abort();
+    await expect(extractFeatures([long], { reasoner, step: 1, out, onProgress, signal: stop.signal })).rejects.toThrow(
+      'aborted',
+    );
+    encode.mockClear();
+    await extractFeatures([long], { reasoner, out });
+    expect(encode).toHaveBeenCalledTimes(12);
+    expect(readFileSync(join(out, 'long.safetensors'))).toEqual(readFileSync(join(whole, 'long.safetensors')));
+  });
+
+  test('a finder runs the tower once a video, and its index holds the tokens', async () => {
+    const out = folderWith();
+    await extractFeatures([short, long], { reasoner, step: 1, out });
+    const { definition, seen } = tokenProbe();
+    using text = await openLanguageModel(reasoner);
+    const [train, val] = ['long', 'short'].map((id) => [
+      { id, video: id, query: 'it', spans: [{ start: 1, end: 2 }], origin: id },
+    ]);
+    const { model } = await trainModel({ definition, inputs: { features: await openFeatures(out), text, train, val } });
+    const finder = await createFinder({ model: await model.save(), definition, text: reasoner, cache: folderWith() });
+    const { values, deepstack } = await tokensIn(out, 'long');
+    const firsts = [...values.filter((_, at) => at % (values.length / 20) === 0)];
+
+    encode.mockClear();
+    seen.videos.length = 0;
+    const fresh = await finder.index(long);
+    for (const index of [fresh, await finder.index(long), await finder.open(fresh.toBytes())]) {
+      expect((await index.find('it'))[0].start).toBe(firsts.indexOf(Math.max(...firsts)));
+      index.dispose();
+    }
+    expect(encode).toHaveBeenCalledTimes(20);
+    expect(Math.max(...seen.videos.map(({ steps }) => steps))).toBe(6);
+    const lastWindow = (level) => level.subarray((14 * level.length) / 20);
+    expect(seen.videos.at(-1).visualTokens).toMatchObject({
+      values: lastWindow(values),
+      deepstack: deepstack.map(lastWindow),
+    });
+    await expect((await createFinder()).open(fresh.toBytes())).rejects.toThrow('which only a trained model searches');
+    await finder.dispose();
+  });
+});
+
+describe('faults', () => {
+  const reasoner = modelOf('smolvlm');
+
+  test('a broken video is passed over, and left out of the estimate', async () => {
+    const broken = join(folderWith({ 'broken.mp4': 'no video' }), 'broken.mp4');
+    const onEstimate = vi.fn();
+    const { written, failed } = await extractFeatures([broken, short], { reasoner, out: folderWith(), onEstimate });
+    expect([written, failed.map(({ message }) => message)]).toEqual([1, [expect.stringContaining('broken.mp4: ')]]);
+    expect(onEstimate.mock.calls).toMatchObject([[{ videos: 1, clips: 3 }]]);
+  });
+
+  test.runIf(canMount)('a disk with no room is refused before any frame is encoded', async () => {
+    const out = smallDisk('16k').path;
+    await expect(extractFeatures([long], { reasoner, step: 0.25, out })).rejects.toThrow(
+      /the visual tokens need 38.9 kB, and the disk has [\d.]+ kB free/,
+    );
+    expect(encode).not.toHaveBeenCalled();
+  });
+
+  test('tokens that overflow half precision are not written', async () => {
+    const out = folderWith();
+    encode.mockResolvedValueOnce({ values: new Float32Array(16 * 12).fill(1e5), deepstack: [] });
+    const { failed } = await extractFeatures([short], { reasoner, out });
+    expect(failed[0].message).toMatch(/short.mp4: .* a value is 100000, and half precision holds at most/);
+    expect(readdirSync(out)).toEqual(['features.json']);
+  });
+
+  test('a folder takes one tower, and a reasoner must have one', async () => {
+    const out = folderWith();
+    await extractFeatures([short], { reasoner, out });
+    await expect(extractFeatures([short], { reasoner: modelOf('qwen3_vl'), out })).rejects.toThrow(
+      /holds features from smolvlm@.* would be from qwen3_vl@/,
+    );
+    await expect(extractFeatures([short], { reasoner: modelOf('../decoders/llama'), out })).rejects.toThrow(
+      'the architecture "llama" is not supported for video',
+    );
+  });
+});
+
+test('levels are split in place', () => {
+  const size = fc.integer({ min: 1, max: 7 });
+  fc.assert(
+    fc.property(size, size, (steps, levels) => {
+      const values = Float32Array.from({ length: 2 * steps * levels }, (_, at) => at);
+      const expected = Array.from({ length: levels }, (_, level) =>
+        values.filter((at) => (at >> 1) % levels === level),
+      );
+      expect(splitLevels(values, steps, levels)).toEqual(expected);
+    }),
+  );
+});
