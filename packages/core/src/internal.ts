@@ -2,6 +2,7 @@
 
 export { checkSentences } from './data/sentences.js';
 export { encoderSettingsSchema } from './data/settings.js';
+export { sha256 } from './data/sha256.js';
 export { expectTargets, extendSpan, spanFlags } from './heads/span-losses.js';
 export { resolvePath } from './inspect/paths.js';
 export { type ArrayFile, openSafetensors, type SafetensorsFile } from './io/array-file.js';
@@ -47,6 +48,7 @@ export { recomputed } from './ops/recompute.js';
 export { type HeldBytes, type WeightMemory, weightMemory } from './ops/weight-memory.js';
 export { writeRows } from './ops/write-rows.js';
 export { EVENTS_FILE } from './run/event-log.js';
+export { type RunHistory, readHistory, type StageHistory } from './run/history.js';
 export { parseSettings } from './run/settings.js';
 export { CLIP_SECONDS, clipSaliency } from './spans/clip-saliency.js';
 export { stepsWithin } from './spans/time-base.js';

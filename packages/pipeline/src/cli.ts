@@ -5,6 +5,7 @@ import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
 import { addModelCommands } from './commands/model-commands.js';
 import { errorPlaces } from './commands/model-file/error-places.js';
+import { addReportCommand } from './commands/report.js';
 import { addScoreCommand } from './commands/score.js';
 import { addVocabularyCommand } from './commands/vocabulary.js';
 import { guardStandardStreams } from './node/standard-streams.js';
@@ -29,6 +30,7 @@ export function createProgram(): Command {
   addModelCommands(program);
   addScoreCommand(program);
   addCompareCommand(program);
+  addReportCommand(program);
   addVocabularyCommand(program);
   return program;
 }

@@ -11,3 +11,6 @@ export interface BuiltInExtras {
 
 /** The models that `vtg --model` knows by name. Pass them to `loadModel`. */
 export const builtInModels: readonly ModelDefinition<object, Moment, BuiltInExtras>[] = [vslnet, emb, hero, f2g];
+
+/** Whether `--model` names a built-in model, and not a file. */
+export const isBuiltInModel = (name: string): boolean => builtInModels.some(({ kind }) => kind === name.toLowerCase());

@@ -33,19 +33,28 @@ test('predictions go to an --out that is a pipe', async () => {
   expect(stdout).toBe(readFileSync(file('preds.jsonl'), 'utf8'));
 });
 
-test('a run that is killed and resumed, on another number of threads, ends on the weights of an unbroken one', async () => {
+test('a run that is killed, then interrupted, and resumed on another number of threads, ends on the weights of an unbroken one', async () => {
   const { train, file } = await generatedCase({ train: 60, val: 2 });
-  const flags = { epochs: 8, set: 'saveEvery=0.05' };
+  const flags = { epochs: 12, set: 'saveEvery=0.05' };
   await spawnVtg(train({ ...flags, out: file('unbroken') }));
 
-  const killed = spawnVtg(train(flags));
-  killed.child.stderr.on(
-    'data',
-    (text) => text.includes('Epoch') && setTimeout(() => killed.child.kill('SIGKILL'), 60),
-  );
-  expect((await killed).code).toBe('SIGKILL');
-  expect(readLines(file('run/log.jsonl')).length).toBeLessThan(8);
-  expect((await spawnVtg([...train({ ...flags, threads: 2 }), '--resume'])).stderr).toContain('Going on from update');
+  const stopped = (args, signal, delay) => {
+    const running = spawnVtg(args, file('features'));
+    running.child.stderr.on('data', function stopOnce(text) {
+      if (!text.includes('Epoch')) return;
+      running.child.stderr.off('data', stopOnce);
+      setTimeout(() => running.child.kill(signal), delay);
+    });
+    return running;
+  };
+  expect((await stopped(train(flags), 'SIGKILL', 60)).code).toBe('SIGKILL');
+  const resume = ['train', '--resume', '--out', '../run'];
+  expect(await stopped([...resume, '--set', 'saveEvery=300'], 'SIGINT', 0)).toMatchObject({
+    code: 'SIGINT',
+    stderr: expect.stringContaining('The run is saved in ../run.'),
+  });
+  expect(readLines(file('run/log.jsonl')).length).toBeLessThan(12);
+  expect((await spawnVtg([...resume, '--threads', '2'], file('features'))).stderr).toContain('Going on from update');
 
   const [resumed, unbroken] = ['run', 'unbroken'].map((run) => ({
     model: readFileSync(file(`${run}/model.safetensors`), 'base64'),

@@ -19,6 +19,8 @@ export async function generatedCase(sizes = { train: 10, val: 2, test: 2 }) {
   const folder = folderWith();
   const file = (name) => join(folder, name);
   await generateData(folder, sizes);
+  // The path of a model's file goes to the user's own cache, whatever --cache says.
+  vi.stubEnv('VTG_CACHE', folderWith());
   const features = file('features');
   const inputs = { train: file('train.jsonl'), val: file('val.jsonl'), features, text: file('glove.txt') };
   return {

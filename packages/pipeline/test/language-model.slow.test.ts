@@ -33,6 +33,12 @@ async function languageCase(files = tinyFiles('qwen2')) {
   return { ...made, reasoner, train, answers };
 }
 
+test('a run with --reasoner goes on with no other flag, and keeps the settings that replaced its preset', async () => {
+  const { train, file } = await languageCase();
+  await train();
+  expect(await vtg('train', '--resume', '--out', file('run'), '--set', 'stage3.epochs=2')).toContain('Epoch 2/2');
+});
+
 test('--reasoner needs no --text, and its checkpoint holds the adapter and names the model', async () => {
   const { train, answers, file, reasoner } = await languageCase();
   expect(await train()).toMatch(

@@ -64,7 +64,10 @@ test('an interrupted --overwrite leaves the old run in use, and --resume ends it
   expect(await vtg(predict())).toContain("is the earlier run's");
   await vtg(train({ epochs: 2, seed: 1 }), '--resume');
   const anyTime = Object.fromEntries(
-    ['log.jsonl', 'state.safetensors', 'events.out.tfevents.vtg'].map((name) => [name, expect.any(String)]),
+    ['log.jsonl', 'run-flags.json', 'state.safetensors', 'events.out.tfevents.vtg'].map((name) => [
+      name,
+      expect.any(String),
+    ]),
   );
   expect(contents(file('run'))).toEqual({ ...contents(file('whole')), ...anyTime });
 });

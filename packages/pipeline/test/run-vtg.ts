@@ -4,7 +4,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 import { Command } from 'commander';
 import { vi } from 'vitest';
+import { addCompareCommand } from '../src/commands/compare.js';
 import { addModelCommands } from '../src/commands/model-commands.js';
+import { addReportCommand } from '../src/commands/report.js';
 
 export const BIN = join(import.meta.dirname, '../bin/vtg.js');
 
@@ -26,7 +28,7 @@ export async function vtg(...args) {
   for (const spy of spies) spy.mockImplementation(record);
   try {
     const program = new Command().exitOverride();
-    addModelCommands(program);
+    for (const add of [addModelCommands, addCompareCommand, addReportCommand]) add(program);
     await program.parseAsync(args.flat(), { from: 'user' });
     return printed;
   } finally {

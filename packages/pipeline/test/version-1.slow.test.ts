@@ -5,7 +5,7 @@ import { f2g } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { createFinder } from '@vtg/pipeline';
 import { describe, expect, test } from 'vitest';
-import { readLines } from './run-vtg.js';
+import { readLines, vtg } from './run-vtg.js';
 import { CALIBRATION } from './tiny-clip.js';
 import { commands, releasedAnswer, version1 } from './version-1.js';
 
@@ -68,6 +68,14 @@ describe('a run of version 1', () => {
     const updates = log.map(({ step, epoch }) => step / epoch);
     expect(updates.slice(3, 6)).toEqual(updates.slice(0, 3));
     expect(answers.map(({ qid }) => qid)).toEqual(releasedQueries('f2g-interrupted.jsonl'));
+  });
+
+  test('needs its flags once more, and then no longer', async () => {
+    const { train, file } = commands();
+    const resume = ['train', '--resume', '--out', file('vslnet-interrupted')];
+    await expect(vtg(resume)).rejects.toThrow('has not saved its flags, so --model <name|file> is needed');
+    await train('vslnet', { out: 'vslnet-interrupted' }, '--resume');
+    expect(await vtg(resume, '--epochs', '4')).toContain('Epoch 4/4');
   });
 
   test('gives its settings.json as a --config file', async () => {

@@ -21,6 +21,8 @@ export interface RunRecord {
   readonly init?: string;
 }
 
+export const sectionsSchema = z.record(z.string(), z.record(z.string(), z.unknown()));
+
 const digest = z.string().optional();
 
 const FORMAT = {
@@ -28,7 +30,7 @@ const FORMAT = {
   version: 2,
   schema: z.object({
     card: modelCardSchema,
-    settings: z.record(z.string(), z.record(z.string(), z.unknown())).optional(),
+    settings: sectionsSchema.optional(),
     stages: z.array(z.int().min(1)).optional(),
     holdOut: z.enum(['group', 'video']),
     digests: z

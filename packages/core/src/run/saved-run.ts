@@ -1,12 +1,13 @@
 import { VtgError } from '@vtg/metrics';
+import { z } from 'zod';
 import type { ModelDefinition, Preset } from '../contracts.js';
 import { decodeCheckpoint, encodeCheckpoint, type ModelCard } from '../model/checkpoint.js';
 import type { TrainerState, Weights } from '../train/contracts.js';
-import { decodeTrainerState, encodeTrainerState } from '../train/state-file.js';
-import { naming } from '../validate.js';
+import { decodeTrainerState, encodeTrainerState, epochSchema } from '../train/state-file.js';
+import { naming, validate } from '../validate.js';
 import type { RunEpoch, RunFiles } from './contracts.js';
 import { EVENTS_FILE, EventLog } from './event-log.js';
-import { decodeRecord, encodeRecord, INIT_FILE, type RunRecord } from './record.js';
+import { decodeRecord, encodeRecord, INIT_FILE, type RunRecord, sectionsSchema } from './record.js';
 import { parseSettings, SETTINGS_VERSION } from './settings.js';
 
 const [RECORD, SETTINGS, MODEL, LOG] = ['run.json', 'settings.json', 'model.safetensors', 'log.jsonl'];
@@ -70,13 +71,33 @@ export class SavedRun {
     return found ?? record.settings ?? this.missing(SETTINGS);
   }
 
+  /** The sections of `settings.json`, for a reader that has no definition to check them against. */
+  async readSections(): Promise<Preset> {
+    const found = await this.read(SETTINGS, (bytes) => {
+      const { version: _, ...sections } = JSON.parse(toText(bytes));
+      return validate('these are no settings', sectionsSchema, sections, 'DAMAGED');
+    });
+    return found ?? this.missing(SETTINGS);
+  }
+
+  async readLog(): Promise<RunEpoch[]> {
+    const schema = epochSchema.extend({ stage: z.int().optional() });
+    const parse = (line: string): RunEpoch => validate('a line is no epoch', schema, JSON.parse(line), 'DAMAGED');
+    return (await this.read(LOG, (bytes) => toText(bytes).split(/\r?\n/).filter(Boolean).map(parse))) ?? [];
+  }
+
+  /** @param stage - As in a card. */
+  readState(stage?: number): Promise<TrainerState | undefined> {
+    return this.read(stateFile(stage), decodeTrainerState);
+  }
+
   async readInit(name: string): Promise<Uint8Array> {
     return (await this.read(name, (bytes) => bytes)) ?? this.missing(name);
   }
 
   /** The states of those stages that have been saved. Stages are numbered as in a card. */
   async readStates(stages: readonly (number | undefined)[]): Promise<TrainerState[]> {
-    const states = await Promise.all(stages.map((stage) => this.read(stateFile(stage), decodeTrainerState)));
+    const states = await Promise.all(stages.map((stage) => this.readState(stage)));
     // The checkpoint is written after the state that it comes from.
     const checkpoint = await this.read(MODEL, decodeCheckpoint);
     const reached = checkpoint ? Math.max(stages.indexOf(checkpoint.card.stage), 0) : -1;

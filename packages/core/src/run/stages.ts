@@ -35,6 +35,9 @@ interface Context {
   readonly settings: Settings;
 }
 
+/** A stage on videos has no score to choose an epoch by. */
+export const KEEP_LAST = { select: 'last', patience: 0 };
+
 const holds = (module: Module, prefix: string): boolean =>
   Object.keys(module.parameters()).some((path) => `${path}.`.startsWith(`${prefix}.`));
 
@@ -52,7 +55,7 @@ async function* loaded<B>(data: TrainingData<B>): AsyncGenerator<B> {
 function stageOnVideos(stage: Stage, number: number, context: Context): StageRun {
   const { definition, model, sources, splits, settings } = context;
   const { card, network } = model;
-  const trainer = { ...stageSettings(settings, number), select: 'last', patience: 0 };
+  const trainer = { ...stageSettings(settings, number), ...KEEP_LAST };
   const inputs = { videoDim: card.video.dim, textDim: card.text.dim, seed: trainer.seed };
   const part = stage.create(network, { ...definition.defaults, ...card.options, ...inputs });
   const batches = (examples: readonly VideoExample[], crop: number): TrainingData<VideoBatch> =>

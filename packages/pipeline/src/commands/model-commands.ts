@@ -26,6 +26,19 @@ function rising(text: string): number[] {
   return numbers;
 }
 
+function seeds(text: string): number[] {
+  const numbers = text.split(',').map(number);
+  if (!numbers.every(Number.isSafeInteger) || new Set(numbers).size < numbers.length)
+    throw new InvalidArgumentError('It must be a whole number, or several that differ, such as 0,1,2.');
+  return numbers;
+}
+
+/** The flags that were typed, without the defaults. */
+const typedFlags = <Flags extends object>(flags: Flags, command: Command): Flags =>
+  Object.fromEntries(
+    Object.entries(flags).filter(([name]) => command.getOptionValueSource(name) !== 'default'),
+  ) as Flags;
+
 const each =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
@@ -52,12 +65,12 @@ const dtypeOption = (): Option =>
     "the type of a pretrained model's weights: f32 is exact, and int8 the fastest and smallest (default: a run's or checkpoint's own, or int8)",
   ).choices(['f32', 'bf16', 'int8']);
 
-function sourceOptions(command: Command): Command {
+function sourceOptions(command: Command, { mayBeSaved = false } = {}): Command {
   command
-    .requiredOption(
-      '--features <path>',
-      'video features: a folder or one archive; repeat it to join channels',
-      each(String),
+    .addOption(
+      new Option('--features <path>', 'video features: a folder or one archive; repeat it to join channels')
+        .argParser(each(String))
+        .makeOptionMandatory(!mayBeSaved),
     )
     .option(
       '--step <seconds>',
@@ -184,10 +197,7 @@ export function addModelCommands(program: Command): void {
   const train = program
     .command('train')
     .description('train a model, and keep its best epoch in a run folder')
-    .requiredOption(
-      '--model <name|file>',
-      'vslnet, emb, hero, f2g, or a module whose default export is a ModelDefinition',
-    )
+    .option('--model <name|file>', 'vslnet, emb, hero, f2g, or a module whose default export is a ModelDefinition')
     .option('--train <file>', 'training annotations; only a stage on unlabelled features goes without')
     .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos, by group)')
     .option(
@@ -207,15 +217,21 @@ export function addModelCommands(program: Command): void {
       rising,
     )
     .option('--epochs <n>', 'short for --set trainer.epochs=n; it applies to each stage', count)
-    .option('--seed <n>', 'short for --set trainer.seed=n', number)
+    .option(
+      '--seed <list>',
+      'short for --set trainer.seed=n; with several, such as 0,1,2, each gets a run in the subfolder seed-N',
+      seeds,
+    )
     .option('--video-blind', 'train with all features zero: the twin that every score should stand beside')
     .option('--preset <name>', "a model's named settings; `paper` gives the published ones")
     .option('--config <file>', 'settings as YAML or JSON, in the sections model, data and trainer')
     .option('--set <key=value>', 'one setting, such as trainer.rate=1e-3; may be repeated', each(String))
     .option('--init <run>', "start from another run's weights, model options and normalisation")
-    .addOption(new Option('--resume', 'go on with the run in --out').conflicts('overwrite'))
+    .addOption(new Option('--resume', 'go on with the run in --out; it needs no other flag').conflicts('overwrite'))
     .option('--overwrite', 'replace the run in --out, once the new one has ended');
-  sourceOptions(encoderOptions(train)).action(async (flags) => (await import('./train.js')).trainCommand(flags));
+  sourceOptions(encoderOptions(train), { mayBeSaved: true }).action(async (flags) =>
+    (await import('./train.js')).trainCommand(typedFlags(flags, train)),
+  );
 
   const predict = program
     .command('predict')

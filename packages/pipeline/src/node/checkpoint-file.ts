@@ -5,6 +5,7 @@ import { type Checkpoint, decodeCheckpoint } from '@vtg/core';
 import { naming } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { statInput } from '../video/node/input.js';
+import { hasSeeds } from './seeds-folder.js';
 
 /** The checkpoint's name in a run folder. */
 export const MODEL_FILE = 'model.safetensors';
@@ -13,6 +14,11 @@ export const MODEL_FILE = 'model.safetensors';
 export async function readCheckpoint(path: string): Promise<Checkpoint & { path: string; bytes: Uint8Array }> {
   const found = await naming(path, () => statInput(path, 'run folder or checkpoint'));
   const file = found.isDirectory() ? join(path, MODEL_FILE) : path;
+  if (!existsSync(file) && hasSeeds(path))
+    throw new VtgError(
+      'INVALID_ARGUMENT',
+      `${path} has a run for each of several seeds. Name one of its folders seed-N.`,
+    );
   if (!existsSync(file))
     throw new VtgError(
       'NOT_FOUND',

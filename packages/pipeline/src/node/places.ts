@@ -89,7 +89,7 @@ export async function locateEncoders(
 }
 
 /** The way from a folder to a place, unless it would spell out an absolute path or the name of a home folder. */
-function discreetWay(folder: string, place: string): string | undefined {
+export function discreetWay(folder: string, place: string): string | undefined {
   const way = relative(folder, place);
   const fork = resolve(folder, ...way.split(sep).filter((part) => part === '..'));
   const isAboveHome = homedir().startsWith(`${fork}${sep}`);

@@ -11,10 +11,13 @@ import { PLACES_FILE, rememberEncoders } from './places.js';
 import { makeFolder, syncFolder, writeWholeFile, writing } from './write-file.js';
 
 const RECORD_FILE = 'run.json';
+
+/** Where `vtg train` saves the flags that a run began with. */
+export const FLAGS_FILE = 'run-flags.json';
 const STATE_FILE = /^state(?:-\d+)?\.safetensors$/;
 
 /** Files that say nothing without a run beside them. */
-const SIDE_FILES = ['run-init.safetensors', PLACES_FILE, EVENTS_FILE];
+const SIDE_FILES = ['run-init.safetensors', PLACES_FILE, FLAGS_FILE, EVENTS_FILE];
 
 /** A run that will replace its folder's is in this subfolder until it has ended, and then in the other until it has moved. */
 const [DRAFT, READY] = ['.vtg-next', '.vtg-ready'];
@@ -32,6 +35,16 @@ export const occupantOf = (folder: string): string | undefined =>
 
 /** Whether a run that is to replace the folder's has begun, and has not ended. */
 export const hasUnfinishedReplacement = (folder: string): boolean => hasState(join(folder, DRAFT));
+
+/** Whether `resume` finds a state to go on from. */
+export const hasSavedState = (folder: string): boolean =>
+  [DRAFT, READY, '.'].some((home) => hasState(join(folder, home)));
+
+/** Where a file of the run that `resume` goes on with is now. */
+export function resumedFile(folder: string, name: string): string {
+  if (hasUnfinishedReplacement(folder)) return join(folder, DRAFT, name);
+  return existsSync(join(folder, READY, name)) ? join(folder, READY, name) : join(folder, name);
+}
 
 /**
  * Moves a whole run from {@link READY} into the folder. At each moment the folder has a checkpoint, and files of one run

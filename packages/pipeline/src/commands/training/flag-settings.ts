@@ -39,10 +39,15 @@ async function impliedPresets(reasoner: string | undefined, definition: ModelDef
   return languagePresets(definition, isVideo);
 }
 
-/** What the flags set, from the weakest: what `--reasoner` implies, the preset, the config file, each `--set`, the short flags. */
+/**
+ * What the flags set, from the weakest: what `--reasoner` implies, the preset, the config file, each `--set`, the short flags.
+ *
+ * @param goesOn - Whether the run has its settings already. `--reasoner` then only says where the language model is.
+ */
 export async function settingsOf(
   { reasoner, preset, config, set = [], epochs, seed, videoBlind }: SettingFlags,
   definition: ModelDefinition,
+  goesOn = false,
 ): Promise<Pick<TrainModelOptions, 'preset' | 'settings'>> {
   const { kind, languageModelPreset } = definition;
   if (reasoner !== undefined && languageModelPreset === undefined)
@@ -56,7 +61,9 @@ export async function settingsOf(
   }
   for (const text of set) settings.push(await layer(`--set ${text}`, () => parseAssignment(text)));
   return {
-    preset: [...(await impliedPresets(reasoner, definition)), preset].filter((name) => name !== undefined),
+    preset: [...(goesOn ? [] : await impliedPresets(reasoner, definition)), preset].filter(
+      (name) => name !== undefined,
+    ),
     settings: [...settings, { trainer: { epochs, seed }, data: { videoBlind } }],
   };
 }

@@ -1,5 +1,6 @@
 import type { EpochRecord, Progress, TrainerSettings } from '@vtg/core';
 import cliProgress from 'cli-progress';
+import { digitsFor } from '../../report/runs/statistics.js';
 import { notice } from '../annotation-files.js';
 
 export function clock(seconds: number): string {
@@ -11,7 +12,7 @@ export function clock(seconds: number): string {
 /** Without `digits`, a percentage gets one decimal, and a fraction such as a cosine two. */
 export const listScores = (scores: Readonly<Record<string, number>> = {}, digits?: number): string =>
   Object.entries(scores)
-    .map(([name, value]) => `${name} ${value.toFixed(digits ?? (value !== 0 && Math.abs(value) < 1 ? 2 : 1))}`)
+    .map(([name, value]) => `${name} ${value.toFixed(digits ?? digitsFor(value))}`)
     .join(', ');
 
 /** Shows training on stderr: a line for each epoch and, in a terminal, a bar between them. */
@@ -33,12 +34,19 @@ export class ProgressReport implements Disposable {
     else this.bar.start(steps, step, payload);
   }
 
-  epoch({ epoch, losses, validation }: EpochRecord, { leadIn, epochs }: TrainerSettings): void {
+  epoch({ epoch, losses, figures, validation }: EpochRecord, { leadIn, epochs }: TrainerSettings): void {
     this.bar.stop();
     const place = epoch > leadIn ? `Epoch ${epoch - leadIn}/${epochs}` : `Lead-in ${epoch}/${leadIn}`;
     const left = epoch > leadIn && epoch < leadIn + epochs ? ` | ${clock(this.secondsLeft)} left` : '';
     const scores = validation ? ` | validation: ${listScores(validation)}` : '';
-    notice(`${place} | loss: ${listScores(losses, 3)}${scores}${left}`);
+    const logged = figures ? ` | ${listScores(figures, 3)}` : '';
+    notice(`${place} | loss: ${listScores(losses, 3)}${logged}${scores}${left}`);
+  }
+
+  /** The bar makes way, and comes back with the next update. */
+  warn(message: string): void {
+    this.bar.stop();
+    notice(message);
   }
 
   [Symbol.dispose](): void {

@@ -1,0 +1,41 @@
+import { notice } from '../annotation-files.js';
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/** A package manager passes on the Ctrl-C that the terminal has already sent, so a repeat this soon is no second one. */
+const ECHO_MS = 500;
+
+/** Turns Ctrl-C, or a scheduler's SIGTERM, into an abort. A second one ends the process at once. */
+export class Interruption implements Disposable {
+  private readonly controller = new AbortController();
+  readonly signal = this.controller.signal;
+  private isListening = false;
+  private received?: { readonly name: NodeJS.Signals; readonly at: number };
+
+  /** Until this is called there is nothing to save, and a signal ends the process as usual. */
+  listen(): void {
+    if (!this.isListening) for (const name of SIGNALS) process.on(name, this.receive);
+    this.isListening = true;
+  }
+
+  /** If a signal came, dies of it, so that a shell's loop stops too. */
+  exitIfReceived(): void {
+    if (!this.received) return;
+    this[Symbol.dispose]();
+    process.kill(process.pid, this.received.name);
+    this.signal.throwIfAborted();
+  }
+
+  [Symbol.dispose](): void {
+    for (const name of SIGNALS) process.off(name, this.receive);
+  }
+
+  private readonly receive = (name: NodeJS.Signals): void => {
+    if (!this.received) {
+      this.received = { name, at: performance.now() };
+      if (process.stderr.isTTY) process.stderr.write('\n');
+      notice('Saving the run before it stops. A second Ctrl-C stops it at once.');
+      this.controller.abort();
+    } else if (performance.now() - this.received.at > ECHO_MS) this.exitIfReceived();
+  };
+}
