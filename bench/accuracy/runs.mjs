@@ -11,7 +11,7 @@ import { readRecords } from '../json-lines.mjs';
 export const RUNS = process.env.VTG_RUNS ?? join(import.meta.dirname, '../../runs');
 
 /** Each job has one thread, since one run a core is the fastest way through many. */
-const inTurn = pLimit(1);
+export const inTurn = pLimit(1);
 
 /** A command's flags. All take `--seeds`, `--twin-seeds` for the video-blind twins, and `--jobs`, the runs at a time. */
 export function readFlags(own = {}) {
