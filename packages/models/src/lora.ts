@@ -144,9 +144,12 @@ export class Lora<Network extends Module> extends Module {
       const seed = ctx?.rng.seed();
       const forward = <T extends tf.Tensor>(x: T): T =>
         tidy(() => {
-          const frozen = layer.forward(x); // [..., Out]
           const reduced = linear(dropout(x, this.dropout, ctx && { ...ctx, rng: new Rng(seed) }), lora_A); // [..., rank]
-          return tf.add<T>(frozen, linear(tf.mul(reduced, this.alpha / this.rank), lora_B));
+          const update = linear(tf.mul(reduced, this.alpha / this.rank), lora_B); // [..., Out]
+          // `tf.add` would keep both of its terms for the backward pass.
+          return isStoredLinear(layer)
+            ? layer.forwardThen(x, { residual: update })
+            : tf.add<T>(layer.forward(x), update);
         });
       return [layer, Object.assign(viewOf(layer), layer, { forward })] as const;
     });

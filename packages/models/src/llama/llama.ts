@@ -75,7 +75,7 @@ const asBatch = (rows: tf.Tensor2D): tf.Tensor3D => tf.reshape(rows, [1, ...rows
 
 /** What one layer keeps of one token for the backward pass, under LoRA. */
 const bytesPerToken = ({ hidden_size, intermediate_size }: LlamaConfig): number =>
-  4 * (8 * hidden_size + 3 * intermediate_size);
+  4 * (9 * hidden_size + 3 * intermediate_size);
 
 class RmsNorm extends Module {
   /** `[dim]`. */
