@@ -64,6 +64,8 @@ test('runs of version 1 are drawn with their stages, and what makes them hard to
   expect(captured(page, /<h2>(.*?)<\/h2>/g)).toEqual(['Validation', 'Training', 'Stage 1', 'Stage 2', 'Settings']);
   const { validation } = readLines(file('f2g-finished/log.jsonl')).at(-1);
   expect(scoreRows(page)[1].slice(-2)).toEqual([validation.mIoU.toFixed(1), '2']);
+  const { stage3 } = JSON.parse(readFileSync(file('f2g-finished/settings.json'), 'utf8'));
+  expect(page).toContain(`trainer.rate</th><td>${stage3.rate}</td>`);
   expect(caveats(page)).toContain('a & b has not finished training.');
   expect(page).not.toMatch(/NaN|undefined|a & b/);
 });
@@ -83,40 +85,16 @@ test('it replaces no other file, and names what it cannot read', async () => {
 });
 
 test.each([
-  [
-    [
-      [1, 10],
-      [4, 50],
-    ],
-    '250,1000 1000,0',
-    ['10', '20', '30', '40', '50'],
-  ],
-  [
-    [
-      [1, 0],
-      [2, 0],
-    ],
-    '500,1000 1000,1000',
-    ['0', '0.5'],
-  ],
-  [
-    [
-      [1, 2e-4],
-      [2, -1e-4],
-    ],
-    '500,0 1000,1000',
-    ['-1e-4', '0', '1e-4', '2e-4'],
-  ],
-])('a chart places %j between round ticks, and keeps its names as text', (points, drawn, ticks) => {
+  [[10, 50], '500,1000 1000,0', '10 20 30 40 50'],
+  [[7.5, 7.5], '500,63 1000,63', '0 2 4 6 8'],
+  [[0, 0], '500,1000 1000,1000', '0 0.2'],
+  [[2e-4, -1e-4], '500,0 1000,1000', '-1e-4 0 1e-4 2e-4'],
+  [[1000, 1], '500,0 1000,1000', '1 10 100 1,000'],
+])('a chart places %j between round ticks, and keeps its names as text', (values, drawn, ticks) => {
   const name = '"><script>';
-  const { source } = drawChart({
-    title: name,
-    unit: 'epoch',
-    lines: [{ series: 0, isBlind: false, label: name, points }],
-  });
-  expect([captured(source, /points="([^"]*)"/g), captured(source, /class="y"[^>]*>([^<]*)/g)]).toEqual([
-    [drawn],
-    ticks,
-  ]);
+  const lines = [{ series: 0, isBlind: false, label: name, points: values.map((y, at) => [at + 1, y]) }];
+  const { source } = drawChart({ title: name, unit: 'epoch', lines, prefersLogarithm: true });
+  const levels = captured(source, /class="y"[^>]*>([^<]*)/g).join(' ');
+  expect([captured(source, /points="([^"]*)"/g), levels]).toEqual([[drawn], ticks]);
   expect(source).not.toContain('<script');
 });
