@@ -28,10 +28,11 @@ const COSTLY_ROWS = ['block-compile', 'siglip-frame-ort', 'siglip-frame-wasm', '
 export const STEPS = [
   {
     name: 'lint',
-    about: 'Style, the direction of imports, the GitHub workflow, and that every test file has a step',
+    about:
+      'Style, the direction of imports, the GitHub workflow, that every test file has a step, and that git ignores no source',
     oneCore: true,
     needs: [packages, git, actionlint],
-    commands: ['pnpm lint', 'actionlint', 'node .ci/test-files-check.mjs'],
+    commands: ['pnpm lint', 'actionlint', 'node .ci/test-files-check.mjs', 'node .ci/ignored-source-check.mjs'],
   },
   {
     name: 'types',

@@ -52,4 +52,5 @@ export { type RunHistory, readHistory, type StageHistory } from './run/history.j
 export { parseSettings } from './run/settings.js';
 export { CLIP_SECONDS, clipSaliency } from './spans/clip-saliency.js';
 export { stepsWithin } from './spans/time-base.js';
+export { FIGURES, GRADIENT_NORM, LOSS, LOSSES, RATE } from './train/curves.js';
 export { naming, validate } from './validate.js';

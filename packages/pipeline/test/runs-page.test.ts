@@ -1,7 +1,7 @@
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { unescape as unescapeText } from 'html-escaper';
 import { expect, test } from 'vitest';
-import { drawChart } from '../src/report/runs/chart.js';
+import { drawChart } from '../src/report/experiments/chart.js';
 import { generatedCase } from './generated-case.js';
 import { readLines, vtg } from './run-vtg.js';
 import { version1 } from './version-1.js';
@@ -97,4 +97,15 @@ test.each([
   const levels = captured(source, /class="y"[^>]*>([^<]*)/g).join(' ');
   expect([captured(source, /points="([^"]*)"/g), levels]).toEqual([[drawn], ticks]);
   expect(source).not.toContain('<script');
+});
+
+test.each([
+  ['a positive curve', 1, 1e6, '1 1.2 1.4 1.6 1.8 2', '1e6'],
+  ['a curve around 0', -0.5, -400, '-0.6 -0.4 -0.2 0 0.2 0.4 0.6', '-400'],
+])('one spike does not flatten %s, and is named', (_, lowest, spike, ticks, named) => {
+  const points = Array.from({ length: 100 }, (_, at) => [at + 1, at === 40 ? spike : lowest + (at % 11) / 10]);
+  const lines = [{ series: 0, isBlind: false, label: 'run', points }];
+  const { source } = drawChart({ title: 'norm', unit: 'update', lines, prefersLogarithm: true });
+  expect(captured(source, /class="y"[^>]*>([^<]*)/g).join(' ')).toBe(ticks);
+  expect(source).toContain(`a spike to ${named} is cut off`);
 });

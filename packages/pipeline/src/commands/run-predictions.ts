@@ -2,7 +2,7 @@ import { sha256 } from '@vtg/core/internal';
 import { type Prediction, parsePredictions, VtgError } from '@vtg/metrics';
 import { isBuiltInModel } from '../models.js';
 import { readExperiment } from '../node/read-experiment.js';
-import { type LocatedRun, unfinishedParts } from '../report/runs/experiment.js';
+import { type LocatedRun, unfinishedParts } from '../report/experiments/experiment.js';
 import { type AnnotationOptions, notice } from './annotation-files.js';
 import { findDefinition, readModelCode } from './definitions.js';
 import { predict } from './predict.js';

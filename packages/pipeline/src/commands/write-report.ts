@@ -5,9 +5,9 @@ import { VtgError } from '@vtg/metrics';
 import { readExperiment } from '../node/read-experiment.js';
 import { hasSeeds } from '../node/seeds-folder.js';
 import { writeWholeFile } from '../node/write-file.js';
-import type { Experiment } from '../report/runs/experiment.js';
-import { GENERATOR, runsPage } from '../report/runs/page.js';
-import { isBlind, isExactTwin, pairWithTwins } from '../report/runs/twins.js';
+import type { Experiment } from '../report/experiments/experiment.js';
+import { GENERATOR, runsPage } from '../report/experiments/page.js';
+import { isBlind, isExactTwin, pairWithTwins } from '../report/experiments/twins.js';
 import { notice } from './annotation-files.js';
 
 const WITH_CURVES = { withCurves: true };

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readHistory } from '@vtg/core/internal';
-import type { Experiment, LocatedRun } from '../report/runs/experiment.js';
+import type { Experiment, LocatedRun } from '../report/experiments/experiment.js';
 import { readSeeds, seedFolder } from './seeds-folder.js';
 
 type ReadOptions = Parameters<typeof readHistory>[2];

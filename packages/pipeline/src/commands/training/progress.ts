@@ -1,6 +1,6 @@
 import type { EpochRecord, Progress, TrainerSettings } from '@vtg/core';
 import cliProgress from 'cli-progress';
-import { digitsFor } from '../../report/runs/statistics.js';
+import { digitsFor } from '../../report/experiments/statistics.js';
 import { notice } from '../annotation-files.js';
 
 export function clock(seconds: number): string {

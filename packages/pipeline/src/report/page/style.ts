@@ -1,4 +1,5 @@
-export const STYLE = `
+/** The colours and the type of every page. */
+export const BASE_STYLE = `
 :root {
   color-scheme: light dark;
   --page: #f6f6f3; --card: #fff; --ink: #1b1e23; --faint: #5e6570; --rule: #dcdde0;
@@ -23,6 +24,11 @@ h3 { font-size: 1rem; font-weight: 600; }
 code { white-space: nowrap; }
 :focus-visible { outline: 3px solid var(--ink); outline-offset: 2px; }
 .note { color: var(--faint); font-size: .85rem; }
+.caveats { margin-top: 1rem; padding: 0 0 0 .75rem; border-left: 3px solid var(--cited); list-style: none; }
+.caveat + .caveat { margin-top: .25rem; }
+`;
+
+export const STYLE = `${BASE_STYLE}
 .summary { color: var(--faint); }
 .timeline, .moment, .nowhere {
   padding: var(--inset); border: 1px solid var(--rule); border-radius: .6rem; background: var(--card);
@@ -31,8 +37,6 @@ code { white-space: nowrap; }
 .nowhere { margin-top: 1.5rem; }
 .nowhere h2 { margin: 0 0 .25rem; font-size: 1.3rem; }
 .closest { --accent: var(--faint); }
-.caveats { margin-top: 1rem; padding: 0 0 0 .75rem; border-left: 3px solid var(--cited); list-style: none; }
-.caveat + .caveat { margin-top: .25rem; }
 
 .timeline + .timeline { margin-top: 1rem; }
 .timeline header { display: flex; justify-content: space-between; align-items: baseline; gap: 1rem; }
