@@ -17,6 +17,7 @@ function systemsOf(dataSet, { reasoner, seeds, twinSeeds }) {
   return {
     cited,
     direct: variant(cited, '+FT', { stages: 3, set: ['showPool=false', 'evidenceTokens=0', 'stage3.leadIn=0'] }),
+    unled: variant(cited, '+F2G with no lead-in', { set: 'stage3.leadIn=0' }),
     paper: variant(cited, "+F2G with the IDs' own rows", { set: ['citation=own', 'stage3.leadIn=0'] }),
     twin: blindTwin(cited, twinSeeds),
   };
@@ -51,18 +52,19 @@ function printForm(dataSet, systems) {
 }
 
 async function printRows(dataSet, flags, baselines) {
-  const { cited, direct, paper, twin } = systemsOf(dataSet, flags);
+  const { cited, direct, unled, paper, twin } = systemsOf(dataSet, flags);
+  const trained = [direct, paper, unled, cited];
   const zeroShot = () => answerZeroShot(flags.reasoner, dataSet.predict.features, testQueries(dataSet));
   const [, plain, ...others] = await Promise.all([
-    finishRuns(dataSet, [cited, direct, twin, paper], ['test']),
+    finishRuns(dataSet, [...trained, twin], ['test']),
     ...Object.entries({ 'Zero-shot': zeroShot, ...baselines }).map((entry) => untrained(dataSet, ...entry)),
   ]);
-  await printDifferences('against the twin', dataSet, [twin, plain, direct, paper, cited, ...others], ['test']);
-  await printDifferences('against +FT', dataSet, [direct, paper, cited], ['test']);
+  await printDifferences('against the twin', dataSet, [twin, plain, ...trained, ...others], ['test']);
+  await printDifferences('against +FT', dataSet, [...trained, ...others], ['test']);
   const metrics = ['Retrieve@8-mIoU', 'Cited-mIoU', 'Refined-mIoU'];
-  await printDifferences('diagnostics', dataSet, [twin, paper, cited], ['test'], { metrics });
-  printForm(dataSet, [plain, direct, paper, cited, twin]);
-  printCosts(dataSet, [cited, direct, paper, twin]);
+  await printDifferences('diagnostics', dataSet, [twin, paper, unled, cited], ['test'], { metrics });
+  printForm(dataSet, [plain, ...trained, twin]);
+  printCosts(dataSet, [...trained, twin]);
 }
 
 async function printStability(dataSet, flags) {
@@ -85,12 +87,12 @@ async function printEvidence(dataSet, flags) {
 
 /** What makes the IDs learnable. This decides the default, so it reads no test split. */
 async function printIds(dataSet, flags) {
-  const { cited, paper } = systemsOf(dataSet, flags);
+  const { cited, unled, paper } = systemsOf(dataSet, flags);
   const systems = [
     cited,
+    unled,
     paper,
     variant(paper, 'Shuffled IDs', { set: 'shuffleIds=true' }),
-    variant(cited, 'No lead-in', { set: 'stage3.leadIn=0' }),
     variant(cited, 'The pointer', { set: ['citation=pointer', 'stage3.leadIn=8'] }),
   ];
   await finishRuns(dataSet, systems, ['val']);

@@ -39,6 +39,7 @@ vi.stubEnv('VTG_RUNS', folderWith());
 vi.stubEnv('VTG_CACHE', folderWith());
 const experiments = await import('../../../bench/accuracy/experiments.mjs');
 const { languageExperiment } = await import('../../../bench/accuracy/language.mjs');
+const { vlmExperiment } = await import('../../../bench/vlm/experiment.mjs');
 const { file } = await generatedCase({ train: 10, val: 2, test: 3 });
 const FLAGS = { seeds: ['0'], twinSeeds: ['0'], rates: '0.004' };
 
@@ -122,4 +123,22 @@ test('a language model is compared with its twin and with plain fine-tuning', as
   const text = await printedBy(() => languageExperiment(dataSet('language', ['test-iid', 'test-ood'], { set }), flags));
   expect(text).toMatch(rowOf('\\+FT'));
   expect(text).toContain('## Two sampled answers of F2G');
+});
+
+test("a vision-language model gives the paper's three rows, their stability and the cost of the evidence", async () => {
+  const small = await generatedCase({ train: 2, val: 1, test: 2 });
+  const reasoner = await small.toVisualTokens();
+  const [train, val, test, features] = ['train.jsonl', 'val.jsonl', 'test.jsonl', 'features'].map(small.file);
+  const pieces = {
+    name: 'pieces',
+    set: ['dim=8', 'heads=2', 'epochs=1', 'minBatches=1', 'rank=2', 'maxSteps=12', 'stage3.leadIn=1'],
+    train: { train, val, features },
+    predict: { features, top: 1 },
+    queries: { val, test, sampled: test },
+  };
+  const text = await printedBy(() => vlmExperiment(pieces, { ...FLAGS, reasoner, only: 'rows,stability,evidence' }));
+  for (const label of ['Zero-shot', '\\+FT', '\\+F2G']) expect(text).toMatch(rowOf(label));
+  // The tiny model writes nonsense, and only decoding under constraints makes a span of that.
+  for (const row of ['| +F2G | 100.0 |', '| Zero-shot | 0.0 |']) expect(text).toContain(row);
+  for (const title of ['Two sampled answers of +F2G', 'the cost of the evidence']) expect(text).toContain(title);
 });

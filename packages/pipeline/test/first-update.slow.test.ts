@@ -34,6 +34,13 @@ test.each([
   expect([printed.includes('Kept epoch 1'), printed.match(ALARM)]).toEqual([true, null]);
 });
 
+test('F2G on a vision-language model raises no false alarm', async () => {
+  const { train, toVisualTokens } = await generatedCase({ train: 2, val: 1 });
+  const set = ['dim=8', 'heads=2', 'minBatches=1', 'maxSteps=8', ...LANGUAGE];
+  const printed = await vtg(train({ model: 'f2g', text: null, reasoner: await toVisualTokens(), set }));
+  expect([printed.includes('Kept epoch 1'), printed.match(ALARM)]).toEqual([true, null]);
+});
+
 test("the command warns of a model's idle weights", async () => {
   const { train } = await generatedCase({ train: 2, val: 1 });
   const source = `import { Linear, vslnet } from '@vtg/core';

@@ -1,6 +1,7 @@
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { encodeSafetensors } from '@vtg/core';
+import { openFeatures } from '@vtg/core/node';
 import { vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
 import { SavedRun } from '../../core/src/run/saved-run.js';
@@ -8,6 +9,8 @@ import { generateData } from '../src/commands/demo/generate.js';
 import { readLines, toLines } from './run-vtg.js';
 
 const TINY = ['dim=8', 'heads=2', 'convolutions=1'].flatMap((setting) => ['--set', setting]);
+
+const TINY_VLM = join(import.meta.dirname, '../../models/test/fixtures/vlms/smolvlm');
 
 const toFlags = (flags) =>
   Object.entries(flags).flatMap(([name, value]) =>
@@ -49,6 +52,21 @@ export async function generatedCase(sizes = { train: 10, val: 2, test: 2 }) {
         file(name),
         toLines(readLines(file(name)).map((record, at) => ({ ...record, ...changes[at + 1] }))),
       );
+    },
+    /** Makes the features visual tokens for a tiny vision-language model, and gives the model's folder. */
+    async toVisualTokens() {
+      const store = await openFeatures(features);
+      const dim = JSON.parse(readFileSync(join(TINY_VLM, 'config.json'), 'utf8')).text_config.hidden_size;
+      for (const video of store.videos) {
+        const { values, steps: seconds, dim: width } = await store.read(video);
+        const steps = Math.ceil(seconds / 4);
+        // A step's four tokens are its four seconds.
+        const token = (_, at) => values[Math.floor(at / dim) * width + ((at % dim) % width)] ?? 0;
+        const tokens = { shape: [steps, 4, dim], values: Float32Array.from({ length: steps * 4 * dim }, token) };
+        writeFileSync(join(features, `${video}.safetensors`), encodeSafetensors({ tokens }));
+      }
+      writeFileSync(join(features, 'features.json'), JSON.stringify({ version: 2, step: 4 }));
+      return TINY_VLM;
     },
     writeArray(name, shape, value = 1) {
       writeFileSync(
