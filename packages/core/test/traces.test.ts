@@ -73,7 +73,7 @@ test('attention over the video and the words shows the video, and says so', asyn
   expect(others).toEqual([]);
   expectClose(trace.rows.flat(), [0, 1, 0, 1 / 6, 1 / 6, 1 / 6]);
   expect(trace.note).toBe(
-    'Attention, with a row for each query. The first 3 of its 6 positions are taken to be the video.',
+    'Attention, with a row for each query vector. The first 3 of its 6 positions are taken to be the video.',
   );
 });
 

@@ -48,8 +48,9 @@ export function outputRows(output: HostArray, axes: readonly number[], steps: nu
 export function attentionRows(weights: HostArray, axes: readonly number[], steps: number): Rows {
   const [B, heads] = weights.shape;
   const axis = axes[axes.length - 1];
+  const queryName = axes.includes(2) ? 'position that attends' : 'query vector';
   // One video is one row of a batch. More rows are groups within it, such as the spans of F2G's pool.
-  const [rowAxis, rowName] = B > 1 && axis > 0 ? [0, 'span or group'] : axis === 3 ? [2, 'query'] : [3, 'key'];
+  const [rowAxis, rowName] = B > 1 && axis > 0 ? [0, 'span or group'] : axis === 3 ? [2, queryName] : [3, 'key'];
   const rows = rowsAlong(weights, axis, steps, [rowAxis]);
   const parts = [heads > 1 && `the mean of ${heads} heads`, rows.length > 1 && `with a row for each ${rowName}`];
   const note = `${['Attention', ...parts].filter(Boolean).join(', ')}.`;

@@ -64,9 +64,13 @@ function sourcesIn(whole: Recorded, shorter: Recorded, steps: number): Source[] 
   );
 }
 
-function expectSource(path: string, sources: readonly Source[], { outputs }: Recorded): void {
-  const isOwn = (name: string): boolean => name.split('/')[0] === path;
-  if (sources.some(({ kind, name }) => (kind === 'outputs' ? isOwn(name) : isWithin(name.split('/')[0], path)))) return;
+const pathOf = (name: string): string => name.split('/')[0];
+
+/** The sources that one path asks for. It throws if there are none. */
+function sourcesOf(path: string, sources: readonly Source[], { outputs }: Recorded): Source[] {
+  const isOwn = (name: string): boolean => pathOf(name) === path;
+  const own = sources.filter(({ kind, name }) => (kind === 'outputs' ? isOwn(name) : isWithin(pathOf(name), path)));
+  if (own.length > 0) return own;
   const given = Object.entries(outputs).flatMap(([name, calls]) => (isOwn(name) ? calls : []));
   const shapes = [...new Set(given.map(({ shape }) => `[${shape.join(', ')}]`))].join(' and ');
   const reason = shapes
@@ -118,8 +122,8 @@ export async function captureTraces<M extends Moment, X extends Extras>(
   const { steps } = preprocess(parts[0], card.preprocessing);
   if (steps < 2) throw new VtgError('BAD_INPUT', 'the video has only one step, so nothing can be drawn along it.');
   const first = await record(parts[0]);
-  const sources = sourcesIn(first, await record(crop(video, { first: 0, last: steps - 2 })), steps);
-  for (const path of paths) expectSource(path, sources, first);
+  const found = sourcesIn(first, await record(crop(video, { first: 0, last: steps - 2 })), steps);
+  const sources = [...new Set(paths.flatMap((path) => sourcesOf(path, found, first)))];
 
   const bySource = sources.map((): WindowRows[] => []);
   const breathe = breather();
