@@ -70,10 +70,12 @@ describe('capture', () => {
     tf.dispose(result);
   });
 
-  test('a module whose forward is not called gives what its other methods do', async () => {
+  test('a module whose forward is not called gives what its outermost other methods do', async () => {
     using head = new Head();
-    const { outputs } = await capture(head, { outputs: [''] }, () => tf.dispose(head.read()));
-    expect(shapesOf(outputs)).toEqual({ '': ['2x3x6'] });
+    head.pool = () => vtg.tidy(() => vtg.meanPool(head.read()));
+    head.answer = async () => tf.dispose([head.pool(), head.read()]);
+    const { outputs } = await capture(head, { outputs: [''] }, () => head.answer());
+    expect(shapesOf(outputs)).toEqual({ '': ['2x6', '2x3x6'] });
   });
 
   test("gives PyTorch's attention weights, under the module that attended, before dropout", async () => {

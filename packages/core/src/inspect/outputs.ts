@@ -29,11 +29,11 @@ export function outputsIn(nest: unknown, keys: readonly string[] = [], seen = ne
 export class OutputLog<Kept> {
   private readonly named: Kept[] = [];
   private readonly others: Kept[] = [];
-  private depth = 0;
+  private hasNamedCall = false;
 
   /**
    * @param keep - Makes the record of an output, whose tensor may be freed afterwards.
-   * @param method - Default: `forward`, or whichever methods are called from outside if that never is.
+   * @param method - Default: `forward`, or if that is never called, the outermost methods that give tensors.
    */
   constructor(
     private readonly keep: (output: Output) => Kept,
@@ -41,20 +41,20 @@ export class OutputLog<Kept> {
   ) {}
 
   readonly intercept: Interceptor = (method, proceed) => {
-    let result: unknown;
-    this.depth++;
-    try {
-      result = proceed();
-    } finally {
-      this.depth--;
+    const isNamed = method === (this.method ?? 'forward');
+    this.hasNamedCall ||= isNamed;
+    const earlier = this.others.length;
+    const result = proceed();
+    if (isNamed) this.named.push(...outputsIn(result).map(this.keep));
+    else if (!this.hasNamedCall && this.method === undefined) {
+      const outputs = outputsIn(result).map(this.keep);
+      // They take the place of what the methods that this one called gave.
+      if (outputs.length > 0) this.others.splice(earlier, Infinity, ...outputs);
     }
-    const standsIn = this.method === undefined && this.depth === 0 && this.named.length === 0;
-    const list = method === (this.method ?? 'forward') ? this.named : standsIn ? this.others : undefined;
-    list?.push(...outputsIn(result).map(this.keep));
     return result;
   };
 
   get outputs(): readonly Kept[] {
-    return this.named.length > 0 ? this.named : this.others;
+    return this.hasNamedCall ? this.named : this.others;
   }
 }
