@@ -1,4 +1,4 @@
-// Shows that listing a folder, and finding each video's subtitles, take linear time. See docs/media.md.
+// Shows that listing a folder, and finding each video's subtitles, take linear time. See docs/performance.md.
 //   pnpm bench:folders [--videos 1000]
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
