@@ -122,11 +122,11 @@ export const STEPS = [
     commands: ['VTG_BUILT=1 bash .ci/install-check.sh'],
   },
   {
-    name: 'examples',
-    about: 'The programs in examples/',
+    name: 'site',
+    about: 'That the site builds, and the finder and the playground in Chromium and Firefox',
     oneCore: true,
-    needs: [packages, python, ffmpeg, chromium, firefox, build],
-    commands: ['pnpm test:examples'],
+    needs: [packages, git, ffmpeg, chromium, firefox, build],
+    commands: ['pnpm docs:build', 'VTG_BUILT=1 pnpm test:site'],
   },
   {
     name: 'bench',
@@ -137,11 +137,11 @@ export const STEPS = [
     commands: [`OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip ${COSTLY_ROWS.join(' --skip ')}`],
   },
   {
-    name: 'site',
-    about: 'That the site builds, and the finder and the playground in Chromium and Firefox',
+    name: 'examples',
+    about: 'The programs in examples/',
     oneCore: true,
-    needs: [packages, git, ffmpeg, chromium, firefox, build],
-    commands: ['pnpm docs:build', 'pnpm test:site'],
+    needs: [packages, python, ffmpeg, chromium, firefox, build],
+    commands: ['pnpm test:examples'],
   },
   {
     name: 'docs',

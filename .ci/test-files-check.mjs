@@ -23,7 +23,7 @@ async function runsOf(command) {
 
 const runs = [];
 for (const command of STEPS.flatMap(({ commands }) => commands)) {
-  const parts = (scripts[/^pnpm (\S+)$/.exec(command)?.[1]] ?? command).split(' && ');
+  const parts = (scripts[/^(?:\w+=\S+ )*pnpm (\S+)$/.exec(command)?.[1]] ?? command).split(' && ');
   for (const part of parts.filter((part) => part.startsWith('vitest run'))) runs.push(...(await runsOf(part)));
 }
 

@@ -1,3 +1,4 @@
+import { execFileSync } from 'node:child_process';
 import { existsSync, readFileSync, statSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
@@ -53,5 +54,17 @@ export function deadLinks(root, files) {
     [...pageAt(join(root, file)).links]
       .filter((link) => !isAlive(link, join(root, file)))
       .map((link) => `${file} has a dead link: ${link}`),
+  );
+}
+
+/** The dead links of all the Markdown in a clone, as GitHub shows it. */
+export function deadMarkdownLinks(root) {
+  const listed = execFileSync('git', ['ls-files', '-zco', '--exclude-standard', '*.md'], {
+    cwd: root,
+    encoding: 'utf8',
+  });
+  return deadLinks(
+    root,
+    listed.split('\0').filter((path) => path && existsSync(join(root, path))),
   );
 }

@@ -1,7 +1,7 @@
 import { defineConfig } from 'vitest/config';
 import { browserProjects } from '../test/browser-projects.js';
 
-// These suites need built packages, Chromium, Firefox and ffmpeg. If one is missing they fail; none is skipped.
+// These suites need built packages and a built site, Chromium, Firefox and ffmpeg. If one is missing they fail; none is skipped.
 export default defineConfig({
   test: {
     root: import.meta.dirname,
@@ -9,7 +9,7 @@ export default defineConfig({
     projects: browserProjects(
       {
         root: import.meta.dirname,
-        include: ['test/browser/*.test.ts', 'test/playground*.test.ts'],
+        include: ['test/browser/*.test.ts', 'test/playground*.test.ts', 'test/pages*.test.ts'],
         // As in an app, Node loads the built packages by itself.
         server: { deps: { external: [/\/packages\/\w+\/dist\//] } },
         fileParallelism: false,
@@ -17,7 +17,7 @@ export default defineConfig({
         hookTimeout: 600_000,
         expect: { poll: { timeout: 120_000 } },
       },
-      { exclude: ['test/playground.test.ts'] },
+      { exclude: ['test/pages*.test.ts', 'test/playground.test.ts'] },
     ),
   },
 });

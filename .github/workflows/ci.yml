@@ -68,6 +68,9 @@ jobs:
       # Installing also builds the packages, which the playground bundles.
       - run: npx --yes pnpm@10 install --frozen-lockfile
       - run: npx --yes pnpm@10 docs:build
+        env:
+          # The build measures the pages' widths in the runner's own browser.
+          VTG_CHROMIUM: /usr/bin/google-chrome
       - uses: actions/upload-pages-artifact@v3
         with:
           path: site/dist

@@ -1,11 +1,10 @@
-import { VtgError } from '@vtg/metrics';
-
 /**
  * TensorFlow.js's WebGPU backend, with guards.
  *
  * @packageDocumentation
  */
 
+import { VtgError } from '@vtg/metrics';
 import { useWebGpu as useNavigator, type WebGpu } from './webgpu-browser.js';
 
 export type { WebGpu } from './webgpu-browser.js';

@@ -68,7 +68,8 @@ function nearestSteps({ values, positions }: LocalView, T: number): tf.Tensor3D 
 }
 
 /**
- * `g_φ` of F2G (Eq. 6). For each position of the whole video, it corrects the nearest of a local view's latents `U` by
+ * `g_φ` of F2G (Eq. 6): predicts a whole video's latents from those of a view.
+ * For each position of the whole video, it corrects the nearest of a local view's latents `U` by
  * attending to all of them, with that view's embedding `e`. Both sides carry the sinusoids `P` of their positions.
  *
  * ```math

@@ -1,8 +1,8 @@
 import { isDeepStrictEqual } from 'node:util';
 import { ReflectionKind } from 'typedoc';
-import { completeExample } from './examples.mjs';
 
-const exportsOf = (project) =>
+/** What the entries export. */
+export const exportsOf = (project) =>
   project.getChildrenByKind(ReflectionKind.Module).flatMap((entry) => entry.children ?? []);
 
 /** An overloaded function needs only one comment. */
@@ -13,12 +13,18 @@ function isInherited({ comment, extendedTypes = [] }) {
   return extendedTypes.some(({ reflection }) => isDeepStrictEqual(reflection?.comment?.summary, comment.summary));
 }
 
-function isLayer({ extendedTypes = [] }) {
+/** Whether a class extends `Module`. */
+export function isLayer({ extendedTypes = [] }) {
   return extendedTypes.some(({ name, reflection }) => name === 'Module' || (reflection && isLayer(reflection)));
 }
 
-/** What the exports' doc comments lack. Each needs a summary, and a layer also an equation and an example. */
+/** What the doc comments of the entries and their exports lack. Each needs a summary, and a layer also an equation and an example. */
 export function commentProblems(project) {
+  const silent = project.getChildrenByKind(ReflectionKind.Module).filter(({ comment }) => !comment?.summary.length);
+  return [...silent.map(({ name }) => `${name} has no @packageDocumentation comment.`), ...itemProblems(project)];
+}
+
+function itemProblems(project) {
   return exportsOf(project).flatMap((item) => {
     if (item.kindOf(ReflectionKind.Reference)) return [];
     const comment = commentOf(item);
@@ -30,6 +36,17 @@ export function commentProblems(project) {
       ...(comment.getTag('@example') ? [] : [lacks('example')]),
     ];
   });
+}
+
+/** A comment's parts as Markdown. A `{@link}` leads to `api:Name` or `api:Name.member`. */
+export function markdownOf(parts = []) {
+  const nameOf = (target) =>
+    target.parent.kindOf(ReflectionKind.Module) ? target.name : `${nameOf(target.parent)}.${target.name}`;
+  const textOf = ({ kind, text, target }) => {
+    if (kind !== 'inline-tag') return text;
+    return target?.parent?.parent ? `[\`${text}\`](api:${nameOf(target)})` : `\`${text}\``;
+  };
+  return parts.map(textOf).join('').trim();
 }
 
 /** Names each destructured parameter as its `@param` tags do, or else by its role. */
@@ -44,18 +61,7 @@ export function nameParameters(project) {
         parameter.defaultValue || /Options$/.test(parameter.type.name) || signature.parent.name === 'constructor';
       parameter.name = spare.shift() ?? (isOptions ? 'options' : 'inputs');
     }
-  }
-}
-
-/** Gives each `@example` its imports and inputs, so that a reader can run it as it stands. */
-export function completeExamples(project) {
-  const values = exportsOf(project).filter((item) => item.kindOf(ReflectionKind.SomeValue | ReflectionKind.Class));
-  const exported = {};
-  for (const { name, parent } of values) exported[parent.name] = [...(exported[parent.name] ?? []), name];
-  for (const { comment } of Object.values(project.reflections)) {
-    for (const tag of comment?.getTags('@example') ?? []) {
-      const code = tag.content.map(({ text }) => text.replace(/^```\w*\n|\n```$/g, '')).join('');
-      tag.content = [{ kind: 'code', text: `\`\`\`ts\n${completeExample(code, exported)}\n\`\`\`` }];
-    }
+    // A constructor calls its options `given` until it has filled them in.
+    for (const parameter of parameters.filter(({ name }) => name === 'given')) parameter.name = 'options';
   }
 }

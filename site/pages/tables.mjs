@@ -1,0 +1,57 @@
+import { slug } from 'github-slugger';
+
+/** A cell of more characters than this is prose, which needs the whole width of a phone. */
+const PROSE = 28;
+
+/** The text of an inline token, without its markup. */
+export const textOf = ({ children }) => children.map(({ content }) => content).join('');
+
+/** The tables among markdown-it's tokens, each with its `columns`, its `rows` of `cells`, and the `section` it is in. */
+export function tablesOf(tokens) {
+  const tables = [];
+  let section = '';
+  for (const [at, token] of tokens.entries()) {
+    const [table, next] = [tables.at(-1), tokens[at + 1]];
+    if (token.type === 'heading_open') section = textOf(next);
+    if (token.type === 'table_open') tables.push({ token, section, columns: [], rows: [] });
+    if (token.type === 'th_open') table.columns.push(textOf(next));
+    if (token.type === 'tr_open' && next.type === 'td_open') table.rows.push({ token, cells: [] });
+    if (token.type === 'td_open') {
+      const { cells } = table.rows.at(-1);
+      cells.push({ token, inline: next, text: textOf(next), column: table.columns[cells.length] });
+    }
+  }
+  return tables;
+}
+
+/** Gives each row of a guide's equations an anchor and a title, for its layer's page to link to. */
+function nameEquations({ columns, rows }, used) {
+  for (const { token, cells } of rows) {
+    const title = columns[0].startsWith('Eq') ? `Eq. ${cells[0].text}` : cells[0].text;
+    let id = slug(title.replace('–', '-'));
+    while (used.has(id)) id += '-again';
+    used.add(id);
+    token.attrSet('id', id);
+    for (const { inline } of cells) inline.meta = { row: { id, title } };
+  }
+}
+
+/** On a phone, a table of prose shows each row as a block, with its columns' names. A table of figures scrolls. */
+export function arrangeTables({ tokens }) {
+  const used = new Set();
+  for (const table of tablesOf(tokens)) {
+    const cells = table.rows.flatMap((row) => row.cells);
+    const isFigures = cells.filter(({ text }) => /^[−+-]?\d/.test(text)).length > cells.length / 2;
+    const isProse = table.rows.some((row) => row.cells.slice(1).some(({ text }) => text.length > PROSE));
+    const isStacked = table.columns.includes('Default') || (isProse && !isFigures);
+    if (isStacked) table.token.attrSet('class', 'stacked');
+    for (const { token, text, column } of cells) {
+      const isObvious = table.columns.length === 2 || /^(Meaning|What|)$/.test(column);
+      if (text !== 'required' && (!isObvious || /^(Eq|Default)/.test(column))) token.attrSet('data-label', column);
+      if (text.length > 2 * PROSE) token.attrSet('class', 'prose');
+      else if (/^[−+-]?\d[^a-z]*$/.test(text) && text.length < PROSE) token.attrSet('class', 'figure');
+      else if (text.length > PROSE / 2 && text.includes(' ') && !isStacked) token.attrSet('class', 'phrase');
+    }
+    if (/equations/i.test(table.section)) nameEquations(table, used);
+  }
+}
