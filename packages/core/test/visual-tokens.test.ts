@@ -8,6 +8,7 @@ import { folderWith } from '../../../test/scratch.js';
 import { preprocess } from '../src/data/preprocess.js';
 import { roundToHalf } from '../src/io/floats.js';
 import { withMean } from '../src/io/token-arrays.js';
+import { expectVideoEncoder } from '../src/model/card.js';
 import { tokenProbe } from './token-probe.js';
 import { text as plainText } from './toy-data.js';
 
@@ -156,6 +157,16 @@ describe('training and use', () => {
       expect(probe.seen.early).toEqual([]);
     }
     await expect((await run()).model.index(wrong)).rejects.toThrow(message);
+  });
+
+  test('a missing video is reported as such, and the check of a whole folder gives the command too', async () => {
+    const probe = tokenProbe();
+    await expect(run({ read: () => Promise.reject(new Error('it is gone.')) }, probe)).rejects.toThrow(
+      'a: it is gone.',
+    );
+    expect(probe.seen.inputs).toEqual([]);
+    const { card } = (await run()).model;
+    expect(() => expectVideoEncoder(card, { encoder: 'other' })).toThrow('vtg extract VIDEOS --reasoner owner/model');
   });
 
   test.each([7, 200])('a video of %i steps is searched in windows that fit, and few are held', async (steps) => {

@@ -1,8 +1,9 @@
 import { readdirSync, readFileSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
-import { trainModel } from '@vtg/core';
+import { decodeCheckpoint, trainModel } from '@vtg/core';
 import { roundToHalf } from '@vtg/core/internal';
 import { openFeatures } from '@vtg/core/node';
+import { F2G, f2g } from '@vtg/f2g';
 import { useFastBackend } from '@vtg/kernels';
 import { loadVisionTower, VisionTower } from '@vtg/models';
 import { openModelFiles } from '@vtg/models/node';
@@ -12,10 +13,11 @@ import fc from 'fast-check';
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
 import { tokenProbe } from '../../core/test/token-probe.js';
-import { splitLevels } from '../src/finder/step-tokens.js';
+import { openTower } from '../src/encoders/node/tower.js';
+import { planTokens, splitLevels } from '../src/finder/step-tokens.js';
 import { openMedia } from '../src/video/node/media.js';
 import { ffmpeg, makeVideo } from './make-video.js';
-import { vtg } from './run-vtg.js';
+import { parseLines, toLines, vtg } from './run-vtg.js';
 import { canMount, smallDisk } from './small-disk.js';
 
 await useFastBackend();
@@ -41,6 +43,30 @@ async function directTokens(reasoner, { width, height, framesPerStep }) {
     frames.push({ pixels, width, height, time: 0 });
   const { grid, values, deepstack } = await tower.encode(frames);
   return { id: tower.id, tokens: { grid, values: roundToHalf(values), deepstack: deepstack.map(roundToHalf) } };
+}
+
+const set = (...settings) => settings.flatMap((setting) => ['--set', setting]);
+const find = async (video, run) =>
+  JSON.parse(/^\{.*\}/ms.exec(await vtg('find', video, 'it', '--model', run, '--json'))[0]);
+
+/** Extracts the two short videos, and gives commands that use their tokens. */
+async function extracted(reasoner) {
+  const records = ['short', 'still'].map((vid) => ({ qid: vid, vid, query: 'it', relevant_windows: [[1, 3]] }));
+  const [queries, features] = [join(folderWith({ 'train.jsonl': toLines(records) }), 'train.jsonl'), folderWith()];
+  await vtg('extract', videos, '--reasoner', reasoner, '--step', '1', '--out', features);
+  return {
+    async train(...flags) {
+      const run = join(folderWith(), 'run');
+      const small = ['--epochs', '1', ...set('dim=8', 'heads=2', 'minBatches=1')];
+      await vtg('train', '--train', queries, '--features', features, '--out', run, small, flags.flat(2));
+      return run;
+    },
+    async expectFindAsPredicted(run) {
+      const [predicted] = parseLines(await vtg('predict', run, '--queries', queries, '--features', features));
+      const [start, end] = predicted.pred_relevant_windows[0].map((time) => expect.closeTo(time, 1));
+      expect((await find(short, run)).moments[0]).toMatchObject({ start, end });
+    },
+  };
 }
 
 describe.each([
@@ -128,6 +154,35 @@ describe.each([
     await expect((await createFinder()).open(fresh.toBytes())).rejects.toThrow('which only a trained model searches');
     await finder.dispose();
   });
+
+  test('extract, train and find work with F2G, and a video that passes the context is searched in windows', async () => {
+    const job = await extracted(reasoner);
+    const flags = ['--model', 'f2g', '--reasoner', reasoner, set('poolSize=2', 'evidenceTokens=1', 'maxTokens=16')];
+    await expect(job.train(flags, set('maxSteps=40'))).rejects.toThrow("the model's context length is 1024");
+    const run = await job.train(flags, set('maxSteps=5', 'stage3.leadIn=1'));
+    const { options } = decodeCheckpoint(readFileSync(join(run, 'model.safetensors'))).card;
+    expect(options).toMatchObject({ reasoner: 'language', ...f2g.presets['vision-language'].model });
+    await job.expectFindAsPredicted(run);
+
+    using index = vi.spyOn(F2G.prototype, 'index');
+    encode.mockClear();
+    const { moments } = await find(moving(join(folderWith(), 'longer.mp4'), 40), run);
+    expect(encode).toHaveBeenCalledTimes(40);
+    expect(new Set(index.mock.calls.map(([{ steps }]) => steps))).toEqual(new Set([5]));
+    expect(index.mock.calls.length).toBeGreaterThan(40 / 5);
+    expect(moments).toHaveLength(5);
+    for (const { start, end } of moments) expect(0 <= start && start < end && end <= 40).toBe(true);
+  });
+});
+
+test("the mean of the tokens trains F2G's earlier stages, and any other model", async () => {
+  const reasoner = modelOf('smolvlm');
+  const { train, expectFindAsPredicted } = await extracted(reasoner);
+  const early = await train('--model', 'f2g', '--stages', '1,2', set('poolSize=2', 'evidenceTokens=1'));
+  const settings = set('maxSteps=5', 'maxTokens=16', 'stage3.leadIn=1');
+  await expectFindAsPredicted(await train('--model', 'f2g', '--reasoner', reasoner, '--init', early, settings));
+  const glove = join(folderWith({ 'glove.txt': 'it 1 2\nthe 3 4\n' }), 'glove.txt');
+  await expectFindAsPredicted(await train('--model', 'vslnet', '--text', glove));
 });
 
 describe('faults', () => {
@@ -142,11 +197,12 @@ describe('faults', () => {
   });
 
   test.runIf(canMount)('a disk with no room is refused before any frame is encoded', async () => {
-    const out = smallDisk('16k').path;
+    const out = smallDisk('32k').path;
     await expect(extractFeatures([long], { reasoner, step: 0.25, out })).rejects.toThrow(
       /the visual tokens need 38.9 kB, and the disk has [\d.]+ kB free/,
     );
     expect(encode).not.toHaveBeenCalled();
+    expect(await extractFeatures([long], { reasoner, step: 10, out })).toMatchObject({ written: 1 });
   });
 
   test('tokens that overflow half precision are not written', async () => {
@@ -155,6 +211,14 @@ describe('faults', () => {
     const { failed } = await extractFeatures([short], { reasoner, out });
     expect(failed[0].message).toMatch(/short.mp4: .* a value is 100000, and half precision holds at most/);
     expect(readdirSync(out)).toEqual(['features.json']);
+  });
+
+  test('a video with too many tokens is refused before it is decoded', async () => {
+    const tower = { ...(await openTower(reasoner, {})), dim: 1e7 };
+    const time = { steps: 7, step: 1, duration: 7 };
+    expect(() => planTokens({ picture: { width: 4, height: 3 } }, tower, time)).toThrow(
+      '2.2 GB, and the limit is 2 GB',
+    );
   });
 
   test('a folder takes one tower, and a reasoner must have one', async () => {

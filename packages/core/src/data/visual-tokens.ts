@@ -55,6 +55,10 @@ export function expectTokenShapes(name: string, { visualTokens, steps, dim }: Fe
   throw new RangeError(`${name}: visualTokens must be Float32Arrays of ${steps} × ${count} × ${dim} numbers.`);
 }
 
+/** How to get the visual tokens of the language model at a place. */
+export const extractAdvice = (location = 'MODEL'): string =>
+  `Make them with: vtg extract VIDEOS --reasoner ${location} --out FOLDER`;
+
 /** Throws if `text` reads visual tokens, and the features have none, or those of another tower. */
 export function expectTokensFor(text: TextEncoder, { visualTokens, encoder }: Features): void {
   const towerId = towerIdOf(text);
@@ -62,6 +66,6 @@ export function expectTokensFor(text: TextEncoder, { visualTokens, encoder }: Fe
   const fault = visualTokens ? `these are from the tower ${encoder}` : 'these features have none';
   throw new VtgError(
     'MISMATCH',
-    `the reasoner reads visual tokens from its own tower, ${towerId}, but ${fault}. Make them with: vtg extract VIDEOS --reasoner ${text.location} --out FOLDER`,
+    `the reasoner reads visual tokens from its own tower, ${towerId}, but ${fault}. ${extractAdvice(text.location)}`,
   );
 }

@@ -4,7 +4,7 @@ import { type Sources, videosOf } from '../data/examples.js';
 import { fitPreprocessing, type Preprocessing } from '../data/preprocess.js';
 import { type DataSettings, dataSettings } from '../data/settings.js';
 import { similarity } from '../data/similarity.js';
-import { BLIND_GRID, expectTokensFor, tokensPerStep, towerIdOf } from '../data/visual-tokens.js';
+import { BLIND_GRID, expectTokensFor, extractAdvice, tokensPerStep, towerIdOf } from '../data/visual-tokens.js';
 import type { TextEncoder } from '../encoder-contracts.js';
 import type { WeightType } from '../ops/packing.js';
 import type { ModelCard } from './checkpoint.js';
@@ -142,14 +142,15 @@ export async function expectTextEncoder({ text: trained }: ModelCard, text: Text
 
 /** Throws if features are known to be of another kind than the model was trained on. */
 export function expectVideoEncoder(
-  { video: trained }: ModelCard,
+  { video: trained, text, preprocessing }: ModelCard,
   { dim, encoder, step }: { readonly dim?: number; readonly encoder?: string; readonly step?: number },
 ): void {
-  const refuse = (theirs: string, ours: string): never => {
-    throw new VtgError('MISMATCH', `the model was trained on features ${theirs}, but these are ${ours}.`);
+  const refuse = (theirs: string, ours: string, advice = ''): never => {
+    throw new VtgError('MISMATCH', `the model was trained on features ${theirs}, but these are ${ours}.${advice}`);
   };
+  const advice = preprocessing.tokenGrid && ` It reads visual tokens. ${extractAdvice(text.location)}`;
   if (encoder && trained.encoder && !isSameEncoder(encoder, trained.encoder))
-    refuse(`from ${trained.encoder}`, `from ${encoder}`);
+    refuse(`from ${trained.encoder}`, `from ${encoder}`, advice);
   if (dim !== undefined && dim !== trained.dim) refuse(`${trained.dim} wide`, `${dim} wide`);
   if (step && trained.step && Math.abs(step / trained.step - 1) > 0.05)
     refuse(`${trained.step} s apart`, `${step} s apart`);

@@ -1,5 +1,6 @@
 import { type Moment, VtgError } from '@vtg/metrics';
 import type { Extras, FeatureStore } from '../contracts.js';
+import { towerIdOf } from '../data/visual-tokens.js';
 import type { TextEncoder } from '../encoder-contracts.js';
 import { largestGrid, tokenInputs } from '../model/card.js';
 import { encodeCheckpoint } from '../model/checkpoint.js';
@@ -50,6 +51,8 @@ async function checkSize({ definition }: TrainModelOptions, { settings }: Plan, 
   const { features, text, train = [] } = inputs;
   // A video that cannot be read is reported later, with its line.
   const first = await features.read(train[0]?.video ?? features.videos?.[0], 1).catch(() => undefined);
+  // Without its tokens' shape, a model that reads them cannot be built.
+  if (!first && towerIdOf(text) !== undefined) return;
   const { maxTokens } = settings.data;
   const tokenGrid = await naming(features.location, () => largestGrid(first ? [first] : [], text));
   const tokens = tokenInputs({ ...settings.data, tokenGrid }, features.encoder);

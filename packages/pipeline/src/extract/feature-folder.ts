@@ -29,6 +29,8 @@ import type { ExtractOptions } from './contracts.js';
 /** File systems take 255 bytes, and the extension and a temporary suffix need some. */
 const MOST_NAME_BYTES = 200;
 
+const FEATURE_FILE = /\.(np[yz]|h5|hdf5|safetensors)$/i;
+
 /** An encoder or a tower, as far as a folder records it. */
 type Maker = Pick<TextEncoder, 'id' | 'location' | 'settings' | 'dtype'>;
 
@@ -87,7 +89,7 @@ export class FeatureFolder {
     const names = existsSync(this.path) ? readdirSync(this.path) : [];
     const own = names.find((name) => name.toLowerCase() === MANIFEST_FILE);
     if (own) return readManifest(folderSource(this.path), own);
-    const stranger = names.find((name) => /\.(np[yz]|h5|hdf5|safetensors)$/i.test(name));
+    const stranger = names.find((name) => FEATURE_FILE.test(name));
     if (!stranger) return undefined;
     throw new VtgError(
       'BAD_INPUT',
@@ -110,7 +112,10 @@ export class FeatureFolder {
   async claim(reads: FeatureSource['reads'], encoder: Maker, step: number): Promise<Disposable> {
     const lock = await lockFolder(this.path);
     try {
-      const found = await this.manifest();
+      const stated = await this.manifest();
+      // A job that was refused for its size has written nothing, and may come again with a longer step.
+      const isUnused = stated?.source?.tower && !readdirSync(this.path).some((name) => FEATURE_FILE.test(name));
+      const found = isUnused ? undefined : stated;
       if (found) this.expectSame(found, reads, encoder.id, step);
       else await writeWholeFile(join(this.path, MANIFEST_FILE), encodeManifest(describe(reads, encoder, step)));
       await rememberPlace({ id: found?.encoder ?? encoder.id, location: encoder.location }, this.options);
