@@ -116,6 +116,8 @@ export interface LanguageModel<Decoder extends Module = Module> extends TextEnco
   readonly chat: Chat;
   /** Set by a vision-language model: the ID of the tower whose visual tokens it reads. */
   readonly towerId?: string;
+  /** The width of those tokens. By it, tokens that name no tower are checked before training starts. */
+  readonly towerDim?: number;
   dispose(): void;
 }
 

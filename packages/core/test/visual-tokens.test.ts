@@ -45,6 +45,9 @@ describe('reading', () => {
       expect(await readFile(arrays)).toEqual({ values: tokens, steps: 8, dim: 3, step: 1, duration: 8 });
   });
 
+  test('steps that were stacked as batches of one are tokens too', async () =>
+    expect(await readFile({ x: shaped([2, 1, 4, 3]) })).toEqual(await read(join(fixtures, 'tokens'), 'half')));
+
   test('a stated grid is used, and tells one step of tokens from a matrix', async () => {
     expect(await readFile({ x: shaped([1, 8, 3]) }, { grid: '2,4' })).toMatchObject({
       steps: 1,

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, statSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, statSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { decodeCheckpoint, trainModel } from '@vtg/core';
 import { roundToHalf } from '@vtg/core/internal';
@@ -219,6 +219,18 @@ describe('faults', () => {
     expect(() => planTokens({ picture: { width: 4, height: 3 } }, tower, time)).toThrow(
       '2.2 GB, and the limit is 2 GB',
     );
+  });
+
+  test('tokens that name no tower are refused by their width, before the first stage', async () => {
+    const out = folderWith();
+    await extractFeatures([short], { reasoner: modelOf('qwen3_vl'), out });
+    rmSync(join(out, 'features.json'));
+    const { definition, seen } = tokenProbe();
+    using text = await openLanguageModel(reasoner);
+    const train = [{ id: 'a', video: 'short', query: 'it', spans: [{ start: 1, end: 2 }], origin: 'a' }];
+    const inputs = { features: await openFeatures(out), text, train, val: train };
+    await expect(trainModel({ definition, inputs })).rejects.toThrow('but these are 14 wide, not 12. Make them with');
+    expect(seen.early).toEqual([]);
   });
 
   test('a folder takes one tower, and a reasoner must have one', async () => {

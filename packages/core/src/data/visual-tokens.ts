@@ -59,11 +59,19 @@ export function expectTokenShapes(name: string, { visualTokens, steps, dim }: Fe
 export const extractAdvice = (location = 'MODEL'): string =>
   `Make them with: vtg extract VIDEOS --reasoner ${location} --out FOLDER`;
 
+/** Why a vision-language model cannot read these features, if it cannot. */
+function tokenFault(model: Partial<LanguageModel>, { visualTokens, encoder, dim }: Features): string | undefined {
+  const { towerId, towerDim = dim } = model;
+  if (!visualTokens) return 'these features have none';
+  if ((encoder ?? towerId) !== towerId) return `these are from the tower ${encoder}`;
+  return dim === towerDim ? undefined : `these are ${dim} wide, not ${towerDim}`;
+}
+
 /** Throws if `text` reads visual tokens, and the features have none, or those of another tower. */
-export function expectTokensFor(text: TextEncoder, { visualTokens, encoder }: Features): void {
+export function expectTokensFor(text: TextEncoder, features: Features): void {
   const towerId = towerIdOf(text);
-  if (towerId === undefined || (visualTokens && (encoder ?? towerId) === towerId)) return;
-  const fault = visualTokens ? `these are from the tower ${encoder}` : 'these features have none';
+  const fault = towerId !== undefined && tokenFault(text, features);
+  if (!fault) return;
   throw new VtgError(
     'MISMATCH',
     `the reasoner reads visual tokens from its own tower, ${towerId}, but ${fault}. ${extractAdvice(text.location)}`,

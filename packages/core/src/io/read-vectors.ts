@@ -13,8 +13,9 @@ function asMatrix(shape: readonly number[]): [number, number] | undefined {
   return [real.length === 2 ? real[0] : 1, real.at(-1) ?? 1];
 }
 
-/** Whether a shape is `[T, S, D]`, perhaps in a batch of one. */
-const holdsTokens = (shape: readonly number[]): boolean => shape.length === 3 || (shape.length === 4 && shape[0] === 1);
+/** Whether a shape is `[T, S, D]`, perhaps with the video or each step in a batch of one. */
+const holdsTokens = (shape: readonly number[]): boolean =>
+  shape.length === 3 || (shape.length === 4 && shape.slice(0, 2).includes(1));
 
 function fromMatrix({ shape, values }: HostArray): Vectors {
   const [steps, dim] = asMatrix(shape) as [number, number];

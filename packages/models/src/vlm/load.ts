@@ -98,5 +98,6 @@ export async function loadVideoLanguageModel(files: ModelFiles, options?: LoadOp
   const { id, dtype, decoder, chat } = await loadDecoder(plan, files, options);
   const prompt: VideoLanguageModel['prompt'] = (video, { duration } = {}) =>
     videoPrompt({ ...architecture, towerId, chat }, video, duration);
-  return Object.assign(new LoadedModel(id, files.location, dtype, decoder, chat), { towerId, prompt });
+  const towerDim = decoder.config.hidden_size;
+  return Object.assign(new LoadedModel(id, files.location, dtype, decoder, chat), { towerId, towerDim, prompt });
 }

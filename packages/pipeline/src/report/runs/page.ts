@@ -1,0 +1,1 @@
+export const GENERATOR = 'x'; export const runsPage = (_: unknown): string => '';
