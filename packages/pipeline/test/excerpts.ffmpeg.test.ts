@@ -29,6 +29,8 @@ function inspect(url) {
 test.each([
   ['sound-is-longer.mp4', [...tone(40), '-g', '50']],
   ['late.ts', [...tone(40), '-c:v', 'libx264', '-g', '50', '-output_ts_offset', '100']],
+  ['late.mp4', [...tone(40), '-g', '50', '-output_ts_offset', '10']],
+  ['late.mkv', [...tone(40), '-g', '50', '-c:a', 'flac', '-output_ts_offset', '10']],
   ['-variable: rate.mkv', [...tone(40), '-vf', "select='eq(n,0)+eq(n,200)+gte(n,220)'", '-c:a', 'flac']],
 ])('thumbnails and excerpts of %s come from the right time', async (name, args) => {
   const path = makeVideo(at(name), SCENES, args);

@@ -83,6 +83,8 @@ export interface IndexingOptions {
   readonly language?: string;
   /** Is told how far the work is. */
   readonly onProgress?: (progress: IndexProgress) => void;
+  /** Hears of this source's flaws, in place of the finder's `onWarning`. */
+  readonly onWarning?: (message: string) => void;
   /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }
@@ -95,6 +97,8 @@ export interface SearchOptions {
   readonly minScore?: number;
   /** The query's language, such as `en`, for when it is taken for another. Default: it is detected. */
   readonly queryLanguage?: string;
+  /** Hears that this query was cut, in place of the finder's `onWarning`. */
+  readonly onWarning?: (message: string) => void;
 }
 
 /** A span in seconds with its score. F2G's also have a citation. */

@@ -66,7 +66,7 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
     readSource(
       source,
       reading,
-      { ...given, language: given.language ?? options.language, skipSimilar, onWarning },
+      { ...given, language: given.language ?? options.language, skipSimilar, onWarning: given.onWarning ?? onWarning },
       platform,
     );
 
@@ -85,7 +85,7 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
       const language = given.queryLanguage && parseLanguage(given.queryLanguage);
       const answer = await searcher.ask(whole, given.top ?? DEFAULT_TOP, language);
       if (answer.query !== whole)
-        onWarning(
+        (given.onWarning ?? onWarning)(
           `The query is past the encoder's limit, so it is cut to its first ${answer.query.length} characters.`,
         );
       const usual = defaultMinScore(stored.duration, answer.calibrations);

@@ -30,6 +30,7 @@ export const DEFAULT_STEP = 2;
 
 const NO_TRANSCRIPT =
   'Speech was not searched, as there are no subtitles. Put a transcript beside the video to search it.';
+const UNREAD_TRACK = 'Speech was not searched, as no words could be read from the subtitles inside the video.';
 const OFFER_WORDS = 'The video has subtitles, and --no-frames (the option frames: false) searches those alone.';
 const FRAMES_ONLY = 'Speech was not searched, as the model reads only frames.';
 
@@ -177,6 +178,12 @@ function nothingToSearch({ frames, words }: Reading, media?: Media): VtgError {
   return new VtgError('BAD_INPUT', `there is nothing to search: it has ${lacks}.${speech}`);
 }
 
+/** Why a video's speech is not searched, if it has any. */
+function speechNotes({ words }: Reading, { hasSound, subtitles }: Media): string[] {
+  if (words && subtitles.length > 0) return [UNREAD_TRACK];
+  return hasSound ? [words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
+}
+
 async function readInput(
   input: Input,
   given: Partial<Transcript>,
@@ -202,7 +209,7 @@ async function readInput(
   const tracks = frames ? [frames.track] : [];
   if (readWords) tracks.push(await readWords(time, options));
   await frames?.journal?.remove();
-  const notes = media?.hasSound && !readWords && !given.cues ? [reading.words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
+  const notes = media && !readWords && !given.cues ? speechNotes(reading, media) : [];
   return { duration, step: time.step, tracks, cues, notes, memo };
 }
 

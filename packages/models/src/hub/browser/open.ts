@@ -7,6 +7,12 @@ import { noSuchFile, type Server } from '../server.js';
 import { folderCatalog, hubCatalog } from './catalogs.js';
 import { Store, type StoredFile } from './store.js';
 
+/** In seconds, as in Node. */
+const HUB_TIMEOUTS = { metadata: 10, download: 10 };
+
+/** Some plain web servers read a whole file before they answer a request for it. */
+const FOLDER_TIMEOUTS = { metadata: 120, download: 120 };
+
 function serverAt(model: string, address: string): Server {
   let url: URL;
   try {
@@ -22,8 +28,7 @@ function serverAt(model: string, address: string): Server {
     url: root,
     // The browser's own cache would hold a second copy, and could give an old one.
     fetch: (resource, init) => fetch(resource, { ...init, cache: 'no-store' }),
-    // Some servers read a whole file before they answer a HEAD request for it.
-    timeouts: { metadata: 120, download: 120 },
+    timeouts: isModelName(model) ? HUB_TIMEOUTS : FOLDER_TIMEOUTS,
     advice: {
       network: "Check the network, and that the server allows this page's origin (CORS).",
       access: 'A page sends no token, so serve the files of a gated or private model yourself, and give their URL.',

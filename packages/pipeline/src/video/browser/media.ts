@@ -1,9 +1,22 @@
 import { isVtgError, VtgError } from '@vtg/metrics';
 import type { Input, InputVideoTrack } from 'mediabunny';
-import type { FrameOptions, Media } from '../contracts.js';
+import type { FrameOptions, Media, SubtitleSource } from '../contracts.js';
 import { closed, countFrames, cutOff, noVideo, SHORTFALL, streamMerit } from '../steps.js';
 import { decodeFrames } from './frames.js';
-import { isWholeMatroska } from './matroska.js';
+import { hasMatroskaSubtitles, isWholeMatroska } from './matroska.js';
+import { hasMp4Subtitles } from './mp4.js';
+
+/** Stands for all of a file's subtitle tracks, which mediabunny does not show, so that the user hears of them. */
+const UNREAD_SUBTITLES: SubtitleSource = {
+  name: 'its subtitle track',
+  forced: false,
+  async read() {
+    throw new VtgError(
+      'UNSUPPORTED',
+      'a browser cannot read subtitles inside a video. Save them with "ffmpeg -i VIDEO subtitles.srt", and give that file too.',
+    );
+  },
+};
 
 /** Where a player starts on the file's clock, and how long it plays. */
 async function readTimes(input: Input, source: Blob | Uint8Array): Promise<{ start: number; duration: number }> {
@@ -48,7 +61,7 @@ async function checkDecoder(track: InputVideoTrack): Promise<void> {
 
 /**
  * Opens a video or sound file with the browser's own decoder, in a page or a worker. A `Blob` is read piece by piece.
- * Subtitles inside the file are not read.
+ * Subtitles inside the file cannot be read, and say so.
  *
  * @param signal - Stops the opening. `frames` takes its own.
  */
@@ -72,6 +85,9 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
     const track = await bestVideoTrack(input);
     const { start, duration } = await readTimes(input, source);
     const hasSound = (await input.getAudioTracks()).length > 0;
+    const hasSubtitles =
+      (await input.getFormat()) instanceof bunny.MatroskaInputFormat ? hasMatroskaSubtitles : hasMp4Subtitles;
+    const subtitles = (await hasSubtitles(source)) ? [UNREAD_SUBTITLES] : [];
     signal?.throwIfAborted();
 
     async function* frames(options: FrameOptions): AsyncGenerator<Uint8Array> {
@@ -85,7 +101,7 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
         throw input.disposed ? closed() : cause;
       }
     }
-    return { duration, hasFrames: track !== null, hasSound, frames, subtitles: [], close: async () => dispose() };
+    return { duration, hasFrames: track !== null, hasSound, frames, subtitles, close: async () => dispose() };
   } catch (cause) {
     dispose();
     signal?.throwIfAborted();
