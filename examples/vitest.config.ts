@@ -1,7 +1,20 @@
 import { defineConfig } from 'vitest/config';
+import { browserProjects } from '../test/browser-projects.js';
 
-// Each example runs in a process of its own, on the built packages. The tests also need ffmpeg, Chromium and PyTorch.
+// Each example runs in a process of its own, on the built packages. The tests also need ffmpeg, both browsers and PyTorch.
 export default defineConfig({
   root: import.meta.dirname,
-  test: { include: ['test/*.test.ts'], fileParallelism: false, testTimeout: 300_000, hookTimeout: 300_000 },
+  test: {
+    projects: browserProjects(
+      {
+        root: import.meta.dirname,
+        include: ['test/*.test.ts'],
+        fileParallelism: false,
+        testTimeout: 300_000,
+        hookTimeout: 300_000,
+        expect: { poll: { timeout: 60_000 } },
+      },
+      { include: ['test/search-server.test.ts'] },
+    ),
+  },
 });

@@ -1,6 +1,10 @@
 import { library } from '../../tsup.base.js';
 
-export default {
-  ...library(['src/index.ts', 'src/browser.ts', 'src/node.ts', 'src/player.ts', 'src/cli.ts']),
-  shims: true,
-};
+const ENTRIES = ['src/index.ts', 'src/browser.ts', 'src/node.ts', 'src/cli.ts'];
+const PLAYER = 'src/player.ts';
+
+export default [
+  { ...library(ENTRIES), shims: true, dts: { entry: [...ENTRIES, PLAYER] }, clean: ['!player.*'] },
+  // A page loads it as one file, so it shares no chunk with the rest.
+  { ...library([PLAYER]), splitting: false, dts: false, clean: false },
+];
