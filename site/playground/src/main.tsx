@@ -1,11 +1,13 @@
 import { render } from 'preact';
-import { SearchPanel } from './search/panel.js';
+import { FilesPanel } from './search/files-panel.js';
+import { SamplePanel } from './search/sample-panel.js';
 import { Tabs } from './tabs.js';
 import { TrainPanel } from './train/panel.js';
 
 const TABS = [
+  { id: 'sample', title: 'Sample video', Panel: SamplePanel },
+  { id: 'search', title: 'Your own file', Panel: FilesPanel },
   { id: 'train', title: 'Train a model', Panel: TrainPanel },
-  { id: 'search', title: 'Search your own file', Panel: SearchPanel },
 ];
 
 render(<Tabs tabs={TABS} />, document.querySelector('main') as HTMLElement);

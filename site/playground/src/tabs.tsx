@@ -14,6 +14,7 @@ export function Tabs({ tabs }: { tabs: readonly Tab[] }) {
   const [current] = visited;
 
   function show(tab: Tab): void {
+    if (tab !== current) for (const player of document.querySelectorAll('video')) player.pause();
     setVisited([tab, ...visited.filter((other) => other !== tab)]);
     history.replaceState(null, '', `#${tab.id}`);
     document.getElementById(`${tab.id}-tab`)?.focus();

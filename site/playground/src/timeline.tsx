@@ -6,10 +6,18 @@ interface Parent {
   readonly children?: ComponentChildren;
 }
 
-/** Lanes over one time axis. It is a picture, so what it shows must also be on the page in words. */
-export function Timeline({ duration, label, children }: Parent & { duration: number; label: string }) {
+interface TimelineProps extends Parent {
+  readonly duration: number;
+  readonly label: string;
+  /** `group` if it holds buttons. */
+  readonly role?: 'img' | 'group';
+}
+
+/** Lanes over one time axis. What it shows must also be on the page in words. */
+export function Timeline({ duration, label, role = 'img', children }: TimelineProps) {
   return (
-    <div class="timeline" role="img" aria-label={label} style={{ '--duration': duration }}>
+    // biome-ignore lint/a11y/useAriaPropsSupportedByRole: both of its roles take a label.
+    <div class="timeline" role={role} aria-label={label} style={{ '--duration': duration }}>
       {children}
       <div class="track axis">
         {ticks(duration).map((start) => (
@@ -22,13 +30,26 @@ export function Timeline({ duration, label, children }: Parent & { duration: num
   );
 }
 
-export function Lane({ name, note, rows = 1, children }: Parent & { name: string; note: string; rows?: number }) {
+interface LaneProps extends Parent {
+  readonly name: string;
+  readonly note: string;
+  readonly rows?: number;
+  /** Hears where the lane was clicked, from 0 to 1. */
+  onPoint?(share: number): void;
+}
+
+export function Lane({ name, note, rows = 1, onPoint, children }: LaneProps) {
+  function onClick({ clientX, currentTarget }: MouseEvent): void {
+    const { left, width } = (currentTarget as Element).getBoundingClientRect();
+    onPoint?.((clientX - left) / width);
+  }
   return (
     <>
       <div class="lane">
         <b>{name}</b> <span class="note">{note}</span>
       </div>
-      <div class="track" style={{ '--rows': rows }}>
+      {/* biome-ignore lint/a11y: the keyboard seeks with the player's own controls. */}
+      <div class={onPoint ? 'track playable' : 'track'} style={{ '--rows': rows }} onClick={onPoint && onClick}>
         {children}
       </div>
     </>

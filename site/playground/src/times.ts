@@ -11,6 +11,8 @@ export function clock(seconds: number): string {
   return parts.map((part, at) => String(part).padStart(at > 0 ? 2 : 1, '0')).join(':');
 }
 
+export const clockSpan = ({ start, end }: Span): string => `${clock(start)}–${clock(end)}`;
+
 export const inSeconds = ({ start, end }: Span): string => `${start.toFixed(1)}–${end.toFixed(1)} s`;
 
 /** A few round times, from 0 to where a label still has room. */

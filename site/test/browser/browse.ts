@@ -13,6 +13,9 @@ const uncompressed = {
   },
 };
 
+/** Firefox logs these errors even where the page has caught them. */
+const CAUGHT = ['Content-Security-Policy', 'Failed to read data from the ReadableStream'];
+
 /** Serves a folder under a sub-path, and starts this project's browser. Both end with the suite. */
 export async function browse(folder) {
   let headers = {};
@@ -44,8 +47,7 @@ export async function browse(folder) {
     const [requests, errors] = [[], []];
     context.on('request', (request) => requests.push(request));
     context.on('weberror', (event) => {
-      // Firefox also logs what a policy forbids where the page has caught it.
-      if (event.error().name !== 'Content-Security-Policy') errors.push(event.error());
+      if (!CAUGHT.includes(event.error().name)) errors.push(event.error());
     });
     return { page: await context.newPage(), requests, errors };
   }

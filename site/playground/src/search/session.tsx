@@ -1,72 +1,54 @@
-import { proxy } from 'comlink';
-import { useEffect, useState } from 'preact/hooks';
-import type { Connection } from '../connect.js';
-import { clock } from '../times.js';
-import { useAsync } from '../use-async.js';
+import type { ComponentChildren } from 'preact';
+import { useEffect, useMemo } from 'preact/hooks';
+import { current, useAsync } from '../use-async.js';
+import { IndexStatus } from './index-status.js';
+import { Warnings } from './messages.js';
+import { ProgressBar } from './progress-bar.js';
+import { type Asked, QueryFailure } from './query-form.js';
 import { Results } from './results.js';
-import type { Files, Progress, Searcher } from './worker.js';
+import { useIndex } from './use-index.js';
+import type { Searching } from './use-searcher.js';
+import type { Files } from './worker/examine.js';
 
 interface SessionProps {
-  readonly searcher: Connection<Searcher>;
+  readonly searcher: Searching;
   readonly files: Files;
-  /** The one to play, if there is one. */
-  readonly video?: File;
+  readonly asked?: Asked;
+  onAsk(asked: Asked): void;
+  /** The query's form. */
+  readonly children: ComponentChildren;
 }
 
-function caption(progress?: Progress): string {
-  if (!progress) return 'Opening';
-  const { done, total } = progress;
-  if ('reads' in progress) return `Reading ${progress.reads}: ${done} of ${total}`;
-  return `Downloading ${progress.model}: ${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
-}
+/** Indexes one choice of files, and answers the query as soon as it can. */
+export function Session({ searcher, files, asked, onAsk, children }: SessionProps) {
+  const { call, progress } = searcher;
+  const video = useMemo(() => files.video && { name: files.video.name, url: URL.createObjectURL(files.video) }, []);
+  useEffect(() => () => void (video && URL.revokeObjectURL(video.url)), []);
 
-function ProgressBar({ progress }: { progress?: Progress }) {
-  return (
-    <label>
-      {caption(progress)}
-      <progress {...(progress && { value: progress.done, max: progress.total })} />
-    </label>
-  );
-}
-
-/** Indexes one choice of files, and then takes queries. */
-export function Session({ searcher, files, video }: SessionProps) {
-  const [progress, setProgress] = useState<Progress>();
-  const [asked, setAsked] = useState<{ query: string }>();
-  const { value: summary, error } = useAsync(() => searcher.call((api) => api.index(files, proxy(setProgress))), []);
-  useEffect(() => () => void searcher.call((api) => api.stop()), []);
-  const answer = useAsync(
-    async () => asked && { ...asked, ...(await searcher.call((api) => api.search(asked.query))) },
-    [asked],
-  );
+  const indexing = useIndex(searcher, files);
+  const { has, scope, isReady, warnings } = indexing;
+  const sent = isReady ? asked : undefined;
+  const {
+    value: answer,
+    error,
+    isPending,
+  } = current(useAsync(async () => sent && call((api) => api.search(sent.query, sent.language)), [sent]));
+  const isSearchable = has?.frames || has?.words;
+  const unsearched = answer && has?.frames && scope === 'words' ? ['The pictures were not searched.'] : [];
 
   return (
     <section class="card">
       <h2>Search it</h2>
-      <p role="status" class={error && 'error'}>
-        {error ?? (summary ? `Ready: ${clock(summary.duration)} long.` : 'Indexing…')}
-      </p>
-      {/* A query in another language may start a download too. */}
-      {!error && (!summary || (progress && progress.done < progress.total)) && <ProgressBar progress={progress} />}
-      {summary && (
-        <>
-          <form
-            onSubmit={(event) => {
-              event.preventDefault();
-              setAsked({ query: String(new FormData(event.currentTarget).get('query')) });
-            }}
-          >
-            <label for="query">Describe a moment</label>
-            <div class="row">
-              <input id="query" name="query" type="text" dir="auto" enterkeyhint="search" autocomplete="off" required />
-              <button type="submit" class="primary">
-                Find
-              </button>
-            </div>
-          </form>
-          <Results {...summary} video={video} answer={answer} />
-        </>
+      <IndexStatus indexing={indexing} progress={progress} />
+      {isSearchable && children}
+      {isSearchable && asked && !isReady && (
+        <p class="note">Your query is answered as soon as the file has been read.</p>
       )}
+      {/* A query in another language may start a download. */}
+      {sent && isPending && <ProgressBar label="Searching…" progress={progress} />}
+      {sent && error && <QueryFailure message={error} asked={sent} onAsk={onAsk} />}
+      <Warnings messages={[...warnings, ...unsearched, ...(answer?.notes ?? [])]} />
+      {isSearchable && <Results video={video} answer={answer} />}
     </section>
   );
 }

@@ -8,7 +8,7 @@ import type { Scene } from './scenes.js';
 
 export interface Answer {
   readonly video: Video;
-  /** Left out if the query has no word that the model knows. */
+  /** Left out unless the model knows every word of the query. */
   readonly found?: Found<CitedMoment> & F2GExtras['found'];
   readonly truth: readonly Scene[];
 }

@@ -46,7 +46,7 @@ export function generateVideo(name: string): Video {
   return { scenes, features: { ...TIME, values, dim: VIDEO_DIM } };
 }
 
-/** Word vectors that have nothing in common with the videos' patterns. Other words are passed over. */
+/** Word vectors that have nothing in common with the videos' patterns. */
 export const text: TextEncoder = {
   id: 'shapes',
   dim: TEXT_DIM,

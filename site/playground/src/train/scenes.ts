@@ -12,11 +12,26 @@ export interface Scene extends Span {
   readonly shape: (typeof SHAPES)[number];
 }
 
+/** They change nothing in a query. */
+const ARTICLES = ['a', 'an', 'the'];
+
+/** A query's words without its articles. A known word's plural stands for that word. */
+function wordsOf(query: string): string[] {
+  const said = query.toLowerCase().match(/[^\s\p{P}]+/gu) ?? [];
+  return said
+    .filter((word) => !ARTICLES.includes(word))
+    .map((word) => WORDS.find((known) => word === `${known}s`) ?? word);
+}
+
 /** The known words of a query, each once. */
 export function knownWords(query: string): string[] {
-  const said = query.toLowerCase().split(/\P{L}+/u);
+  const said = wordsOf(query);
   return WORDS.filter((word) => said.includes(word));
 }
+
+/** The others, each once. */
+export const unknownWords = (query: string): string[] =>
+  [...new Set(wordsOf(query))].filter((word) => !WORDS.includes(word));
 
 /** The scenes that every one of these words describes. */
 export function described(scenes: readonly Scene[], words: readonly string[]): Scene[] {

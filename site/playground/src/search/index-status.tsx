@@ -1,0 +1,54 @@
+import { Failure } from './messages.js';
+import { ProgressBar } from './progress-bar.js';
+import { SIGLIP_SIZE } from './siglip.js';
+import type { Indexing } from './use-index.js';
+import type { Progress } from './worker/main.js';
+
+function summary({ has, scope }: Indexing): string {
+  if (scope === 'all')
+    return has?.words ? 'Ready to search the pictures and the words.' : 'Ready to search the pictures.';
+  if (scope === 'words') return 'Ready to search the words.';
+  if (has?.frames)
+    return has.words ? 'What shall be searched?' : 'Search its pictures, or add subtitles to search its words.';
+  return has?.words ? 'Stopped.' : 'There is nothing to search. Choose other files, or add subtitles.';
+}
+
+/** How indexing stands, and what else can be indexed. */
+export function IndexStatus({ indexing, progress }: { indexing: Indexing; progress?: Progress }) {
+  const { has, hasModel, scope, isPending, error, start } = indexing;
+  if (isPending && !has) return <ProgressBar label="Opening…" />;
+  if (isPending) {
+    const cancel = (): void => start(scope === 'all' && has?.words ? 'words' : 'nothing');
+    return <ProgressBar label="Preparing the model…" progress={progress} onCancel={cancel} />;
+  }
+
+  const offerWords = has?.words && scope !== 'words' && (
+    <button type="button" onClick={() => start('words')}>
+      Search the words alone
+    </button>
+  );
+  if (error) {
+    return (
+      <Failure message={error}>
+        {has && (
+          <button type="button" onClick={() => start(scope)}>
+            Retry
+          </button>
+        )}
+        {offerWords}
+      </Failure>
+    );
+  }
+  return (
+    <div class="notice">
+      <p role="status">{summary(indexing)}</p>
+      {scope === 'nothing' && offerWords}
+      {has?.frames && scope !== 'all' && (
+        <button type="button" class={has.words ? undefined : 'primary'} onClick={() => start('all')}>
+          Search the pictures{has.words && ' too'}
+          {!hasModel && ` (downloads ${SIGLIP_SIZE})`}
+        </button>
+      )}
+    </div>
+  );
+}
