@@ -10,4 +10,11 @@ const TABS = [
   { id: 'train', title: 'Train a model', Panel: TrainPanel },
 ];
 
+try {
+  // The theme that was chosen in the documentation, if any.
+  document.documentElement.style.colorScheme = localStorage.getItem('vtg-theme') ?? '';
+} catch {
+  // The browser denies storage.
+}
+
 render(<Tabs tabs={TABS} />, document.querySelector('main') as HTMLElement);
