@@ -11,6 +11,23 @@ const lastSeeks = new WeakMap<HTMLMediaElement, AbortController>();
 const origins = new WeakMap<HTMLMediaElement, { source: string; time: number }>();
 
 /**
+ * The time of the picture that Chromium shows of a file with no sound, or else 0. If that file is Matroska,
+ * it lets `currentTime` go to before the start, so only the picture tells where that is.
+ */
+function silentPictureTime(player: HTMLMediaElement): number {
+  if (Reflect.get(player, 'webkitAudioDecodedByteCount') !== 0) return 0;
+  try {
+    const frame = new VideoFrame(player as HTMLVideoElement);
+    const { timestamp } = frame;
+    frame.close();
+    return timestamp / 1e6;
+  } catch {
+    // There is no picture, or it is another site's and may not be read.
+    return 0;
+  }
+}
+
+/**
  * Takes a player to a time that a finder gave. Use it in place of setting `currentTime`.
  *
  * A finder counts from the start of the video. Some files, such as a piece cut from a recording, have a clock that starts
@@ -33,19 +50,25 @@ export function seekPlayer(player: HTMLMediaElement, seconds: number): void {
       approach(known.time + seconds);
       return;
     }
+    rewind(() => {
+      // A picture that seems late may still be the one from before the seek.
+      if (silentPictureTime(player) > player.currentTime) rewind(noteOrigin);
+      else noteOrigin();
+    });
+  }
+
+  function rewind(next: () => void): void {
+    // The event may be that of an earlier seek.
+    const onSeeked = (): void => (player.seeking ? after('seeked', onSeeked) : next());
     // A seek to before the start ends at the start.
     player.currentTime = 0;
-    after('seeked', noteOrigin);
+    after('seeked', onSeeked);
   }
 
   function noteOrigin(): void {
-    // The event may be that of an earlier seek.
-    if (player.seeking) {
-      after('seeked', noteOrigin);
-      return;
-    }
-    origins.set(player, { source: player.currentSrc, time: player.currentTime });
-    approach(player.currentTime + seconds);
+    const time = Math.max(player.currentTime, silentPictureTime(player));
+    origins.set(player, { source: player.currentSrc, time });
+    approach(time + seconds);
   }
 
   /** No seek passes `duration`. For a late MP4, Chromium states the length there, and raises it as it reads on. */
