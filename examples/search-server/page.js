@@ -95,6 +95,7 @@ file.onchange = () => {
 player.onloadedmetadata = player.onerror = () => {
   player.hidden = Boolean(player.error) || player.videoWidth === 0;
   unplayable.hidden = !player.hidden;
+  for (const button of moments.querySelectorAll('button')) button.disabled = player.hidden;
 };
 
 form.onsubmit = (event) => {

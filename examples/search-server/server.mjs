@@ -69,7 +69,9 @@ async function answer(request, watch) {
 }
 
 function failure(error) {
-  if (isVtgError(error) && error.code in STATUSES) return [STATUSES[error.code], { error: error.message }];
+  // A refusal of a query's language goes on to name flags of the `vtg` command, which a visitor cannot give.
+  if (isVtgError(error) && error.code in STATUSES)
+    return [STATUSES[error.code], { error: error.message.replace(/(?<=Ask in English).*/, '.') }];
   console.error(error); // It may name this machine's folders, so the client is not shown it.
   if (isVtgError(error, 'MODEL_UNAVAILABLE'))
     return [503, { error: 'The server could not download or load its model. Check its network. Its log says more.' }];

@@ -24,12 +24,18 @@ const video = readFileSync(plain);
 const converted = (name, ...args) => readFileSync(ffmpeg(join(folder, name), ['-i', plain, ...args]));
 
 const flags = ['--port', '0', '--megabytes', '1', '--clip', TINY_CLIP, '--calibration', JSON.stringify(CALIBRATION)];
-const server = spawn(process.execPath, [example(SERVER), ...flags], {
-  env: { ...process.env, VTG_CACHE: folder },
-  stdio: ['ignore', 'pipe', 'inherit'],
+const servers = [];
+afterAll(() => {
+  for (const server of servers) server.kill();
 });
-afterAll(() => server.kill());
-const address = /http\S+/.exec(String(await once(server.stdout, 'data')))[0];
+
+/** Starts a server that has no model in its cache and may download none, and gives its address. */
+async function start(flags) {
+  const env = { ...process.env, VTG_CACHE: folder, HF_HUB_CACHE: folder, HF_HUB_OFFLINE: '1' };
+  servers.push(spawn(process.execPath, [example(SERVER), ...flags], { env, stdio: ['ignore', 'pipe', 'ignore'] }));
+  return /http\S+/.exec(String(await once(servers.at(-1).stdout, 'data')))[0];
+}
+const address = await start(flags);
 const page = await (await launchBrowser()).newPage();
 
 /** The status line, once the page has its answer. */
@@ -68,12 +74,15 @@ describe('the page', () => {
     expect(await listed('Warnings')).toEqual([expect.stringContaining('Speech was not searched')]);
   });
 
-  test('the player shows the right scene of a piece whose clock starts late', async () => {
-    const piece = ffmpeg(join(folder, 'piece.mp4'), ['-ss', '3', '-i', plain, '-copyts', '-an', '-c', 'copy']);
-    await upload('piece.mp4', readFileSync(piece));
-    expect(await search('blue')).toBe('Found: blue');
-    await expect.poll(() => colourInPlayer(page)).toBe('b');
-  });
+  test.each(['piece.mp4', 'piece.mkv'])(
+    'the player shows the right scene of %s, whose clock starts late',
+    async (name) => {
+      const piece = ffmpeg(join(folder, name), ['-ss', '3', '-i', plain, '-copyts', '-an', '-c', 'copy']);
+      await upload(name, readFileSync(piece));
+      expect(await search('blue')).toBe('Found: blue');
+      await expect.poll(() => colourInPlayer(page)).toBe('b');
+    },
+  );
 
   test('a file that cannot be played is searched, and what was left out of it is said', async () => {
     await upload('late-words.mkv', converted('late-words.mkv', '-i', join(folder, 'late.srt'), '-c:v', 'ffv1'));
@@ -135,6 +144,12 @@ describe.skipIf(isFirefox)('the server', () => {
   ])('%j is refused in one line', async (args, reason) => {
     const { code, stderr } = await runExample(SERVER, args).catch((error) => error);
     expect([code, stderr.trim().split('\n')]).toEqual([1, [expect.stringContaining(reason)]]);
+  });
+
+  test('a model that cannot be downloaded is named as the cause, with Retry', async () => {
+    await page.goto(await start(['--port', '0']));
+    expect(await upload('colours.mp4', video)).toContain('could not download or load its model. Check its network.');
+    expect(await page.getByRole('button', { name: 'Retry' }).isVisible()).toBe(true);
   });
 
   test("an error's code chooses the status", async () => {

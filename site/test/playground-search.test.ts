@@ -45,6 +45,11 @@ describe('the sample', () => {
     expect(times[1]).toBeLessThanOrEqual(end);
   });
 
+  test('a suggestion that is typed, with a capital, needs no download either', async () => {
+    await send('A red car');
+    await shows('“a red car”');
+  });
+
   test('one suggestion is nowhere, and a query of your own asks before it downloads', async () => {
     await press('a piano');
     await shows('Nothing matches “a piano”');
@@ -64,6 +69,16 @@ describe('the sample', () => {
     await press('a red car');
     await shows('“a red car”');
   });
+
+  test('the theme that was chosen in the documentation holds here', async () => {
+    await page.evaluate(() => localStorage.setItem('vtg-theme', 'dark'));
+    await page.reload();
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(18, 20, 24)');
+    await page.evaluate(() => {
+      localStorage.clear();
+      document.documentElement.style.colorScheme = '';
+    });
+  });
 });
 
 describe('your own files', () => {
@@ -78,9 +93,9 @@ describe('your own files', () => {
     [8, 12, 'Keep the receipt for your tax return.'],
   ];
   const SCENES = [
-    ['lime', 4],
+    ['lime', 3.5],
     ['blue', 4],
-    ['yellow', 4],
+    ['yellow', 4.5],
   ];
   const plain = makeVideo(at('plain.mp4'), SCENES, [...tone(12), '-g', '10']);
   const converted = (name, ...args) => readFileSync(ffmpeg(at(name), ['-i', plain, ...args]));
@@ -111,26 +126,41 @@ describe('your own files', () => {
     await expectSoundPage(page, 'files-offer');
   });
 
-  test('a download that hangs is given up, and one that fails gives advice and can be tried again', async () => {
+  test('a download that hangs is given up, and one that fails gives advice, and can be tried again or cancelled', async () => {
     hub.intercept = () => true;
     await choose('subtitles', 'a.srt', srt(...CUES));
     await expect.poll(() => playground.skipWaits().then(text)).toContain('no answer for 10 s');
     expect(await text()).toContain('Check that you are online');
     await expectSoundPage(page, 'files-failed');
 
-    let breaks = true;
+    let [breaks, isSending] = [true, false];
     hub.intercept = ({ url, method, headers }, response) => {
       if (!breaks || method !== 'GET' || !url.endsWith('model.safetensors')) return false;
-      if (headers.range) response.destroy();
-      else response.writeHead(200, { 'content-length': 90e6 }).write(Buffer.alloc(2e6));
+      if (headers.range) return response.destroy();
+      isSending = true;
+      response.on('close', () => {
+        isSending = false;
+      });
+      response.writeHead(200, { 'content-length': 90e6 }).write(Buffer.alloc(2e6));
       return true;
     };
     await press('Retry');
     await shows(': 2 of 91 MB');
     await expectSoundPage(page, 'files-downloading');
     await expect.poll(() => playground.skipWaits().then(text)).toContain('Retry');
-    breaks = false;
+
     await press('Retry');
+    await expect.poll(() => isSending).toBe(true);
+    await press('Cancel');
+    await shows('What shall be searched?');
+    // No worker that could go on with the download is left.
+    await expect.poll(() => isSending).toBe(false);
+    breaks = false;
+    const asked = hub.requests.length;
+    await playground.skipWaits();
+    await expectSoundPage(page, 'files-cancelled');
+    expect(hub.requests.slice(asked)).toEqual([]);
+    await press('Search the words alone');
     await shows('Ready to search the words.');
   });
 
@@ -143,20 +173,26 @@ describe('your own files', () => {
     await expectSoundPage(page, 'files-words');
   });
 
-  test.each(['mp4', 'mkv'])(
-    'the query outlasts the file, and a late clock plays the right scene (%s)',
-    async (type) => {
-      await ask('open the door');
-      // The clock starts after the file's length, where Chromium lets no seek go at first.
-      await chooseVideo(`late.${type}`, converted(`late.${type}`, '-an', '-c', 'copy', '-output_ts_offset', '30'));
-      await shows('“open the door”');
-      expect(await page.locator('#query').inputValue()).toBe('open the door');
-      await expect.poll(() => colourInPlayer(page)).toBe('b');
-      await ask('a tax receipt');
-      expect((await moments())[0]).toContain('0:08–0:12');
-      await expect.poll(() => colourInPlayer(page)).toBe('y');
-    },
-  );
+  // The clock starts after the file's length, where Chromium lets no seek go at first.
+  const LATE = ['-output_ts_offset', '30'];
+  test.each([
+    ['late.mp4', ['-c', 'copy', ...LATE]],
+    ['late.mkv', ['-c', 'copy', ...LATE]],
+    ['late-silent.mp4', ['-an', '-c', 'copy', ...LATE]],
+    ['late-silent.mkv', ['-an', '-c', 'copy', ...LATE]],
+    ['late-silent.webm', ['-an', '-g', '10', ...LATE]],
+    // Its sound starts at 0, and its picture only at 3.5 s. If that were taken for the start, 4 s would be yellow.
+    ['late-picture.mkv', ['-vf', 'trim=start=3.5', '-vsync', 'passthrough', '-g', '10', '-c:a', 'copy']],
+  ])('the query outlasts the file, and the right scene of %s is played', async (name, args) => {
+    await ask('open the door');
+    await chooseVideo(name, converted(name, ...args));
+    await shows('“open the door”');
+    expect(await page.locator('#query').inputValue()).toBe('open the door');
+    await expect.poll(() => colourInPlayer(page)).toBe('b');
+    await ask('a tax receipt');
+    expect((await moments())[0]).toContain('0:08–0:12');
+    await expect.poll(() => colourInPlayer(page)).toBe('y');
+  });
 
   async function clickScore() {
     const lane = page.locator('.track.playable:visible');
@@ -210,6 +246,13 @@ describe('your own files', () => {
     await ask('a volcano erupts');
     expect(await text()).toMatch(/b\.srt: line \d+.*Cues left out.*Nothing matches/s);
     await expectSoundPage(page, 'files-warnings');
+  });
+
+  test('subtitles that all start after the end are not taken for words to search', async () => {
+    await choose('subtitles', 'other.srt', srt([20, 24, 'A volcano erupts.'], [24, 28, 'Lava flows.']));
+    await shows('Cues left out, as they start after the end at 12 s: 2.');
+    await shows('add subtitles to search its words');
+    expect(await text()).not.toContain('Nothing matches');
   });
 
   test('on a long file, marks can be read and do not overlap, and a long passage opens', async () => {

@@ -15,12 +15,9 @@ function summary({ has, scope }: Indexing): string {
 
 /** How indexing stands, and what else can be indexed. */
 export function IndexStatus({ indexing, progress }: { indexing: Indexing; progress?: Progress }) {
-  const { has, hasModel, scope, isPending, error, start } = indexing;
+  const { has, hasModel, scope, isPending, error, start, cancel } = indexing;
   if (isPending && !has) return <ProgressBar label="Opening…" />;
-  if (isPending) {
-    const cancel = (): void => start(scope === 'all' && has?.words ? 'words' : 'nothing');
-    return <ProgressBar label="Preparing the model…" progress={progress} onCancel={cancel} />;
-  }
+  if (isPending) return <ProgressBar label="Preparing the model…" progress={progress} onCancel={cancel} />;
 
   const offerWords = has?.words && scope !== 'words' && (
     <button type="button" onClick={() => start('words')}>

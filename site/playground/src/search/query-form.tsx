@@ -18,7 +18,8 @@ export function QueryForm({ id, text, onText, onAsk }: QueryFormProps) {
     <form
       onSubmit={(event) => {
         event.preventDefault();
-        onAsk({ query: text.trim() });
+        if (text.trim()) onAsk({ query: text.trim() });
+        else onText('');
       }}
     >
       <label for={id}>Describe a moment</label>

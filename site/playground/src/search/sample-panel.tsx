@@ -30,10 +30,12 @@ export function SamplePanel() {
   const [asked, setAsked] = useState<Asked>({ query: text });
   const [mayDownload, setMayDownload] = useState(false);
   const [isCancelled, setCancelled] = useState(false);
-  const isSuggested = SUGGESTIONS.includes(asked.query);
+  // A phone gives the first word a capital, which SigLIP ignores.
+  const suggestion = asked.query.toLowerCase();
+  const isSuggested = SUGGESTIONS.includes(suggestion);
 
   const outcome = useAsync(async () => {
-    if (isSuggested) return call((api) => api.searchStored(asked.query));
+    if (isSuggested) return call((api) => api.searchStored(suggestion));
     if (isCancelled || !(mayDownload || (await hasSiglip()))) return undefined;
     return call((api) => api.searchSample(asked.query, asked.language));
   }, [asked, isCancelled]);
@@ -61,7 +63,7 @@ export function SamplePanel() {
       <QueryForm id="sample-query" text={text} onText={setText} onAsk={ask} />
       <fieldset class="suggestions" aria-label="Suggestions">
         {SUGGESTIONS.map((query) => (
-          <button key={query} type="button" aria-pressed={query === asked.query} onClick={() => ask({ query })}>
+          <button key={query} type="button" aria-pressed={query === suggestion} onClick={() => ask({ query })}>
             {query}
           </button>
         ))}

@@ -41,7 +41,7 @@ export function Session({ searcher, files, asked, onAsk, children }: SessionProp
       <h2>Search it</h2>
       <IndexStatus indexing={indexing} progress={progress} />
       {isSearchable && children}
-      {isSearchable && asked && !isReady && (
+      {isSearchable && asked && !isReady && !indexing.error && (
         <p class="note">Your query is answered as soon as the file has been read.</p>
       )}
       {/* A query in another language may start a download. */}

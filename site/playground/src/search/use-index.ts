@@ -1,4 +1,4 @@
-import { useEffect, useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import { current, useAsync } from '../use-async.js';
 import { hasSiglip } from './siglip.js';
 import type { Searching } from './use-searcher.js';
@@ -19,10 +19,12 @@ export interface Indexing {
   readonly warnings: readonly string[];
   /** Indexes again. */
   start(scope: Scope): void;
+  /** Stops indexing and its download. If pictures were being indexed, the words take their place. */
+  cancel(): void;
 }
 
 /** Examines files, and indexes as much of them as needs no large download. */
-export function useIndex({ call }: Searching, files: Files): Indexing {
+export function useIndex({ call, progress, restart }: Searching, files: Files): Indexing {
   const [chosen, setChosen] = useState<{ scope: Scope }>();
   const examined = useAsync(() => Promise.all([call((api) => api.examine(files)), hasSiglip()]), []);
   const [contents, hasModel = false] = examined.value ?? [];
@@ -35,7 +37,15 @@ export function useIndex({ call }: Searching, files: Files): Indexing {
       return void (await call((api) => api.stop()));
     }, [contents, chosen]),
   );
-  useEffect(() => () => void call((api) => api.stop()).catch(() => undefined), []);
+  const newestCall = useRef(call);
+  newestCall.current = call;
+  useEffect(() => () => void newestCall.current((api) => api.stop()).catch(() => undefined), []);
+
+  function cancel(): void {
+    // A download ends only with its worker. Reading stops by itself, and keeps what it has read.
+    if (!(progress && 'reads' in progress)) restart();
+    setChosen({ scope: scope === 'all' && has?.words ? 'words' : 'nothing' });
+  }
 
   return {
     has,
@@ -46,5 +56,6 @@ export function useIndex({ call }: Searching, files: Files): Indexing {
     error: examined.error ?? indexed.error,
     warnings: [...(contents?.warnings ?? []), ...(indexed.value ?? [])],
     start: (next) => setChosen({ scope: next }),
+    cancel,
   };
 }
