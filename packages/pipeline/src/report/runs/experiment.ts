@@ -1,1 +1,0 @@
-export type Experiment = any; export type LocatedRun = any; export const unfinishedParts = (_: unknown): string[] => [];

@@ -1,1 +1,0 @@
-export const GENERATOR = 'x'; export const runsPage = (_: unknown): string => '';
