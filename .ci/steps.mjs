@@ -22,8 +22,15 @@ import {
 const SANITIZED =
   'VTG_TEST_ADDON="$PWD/.cache/sanitized.node" LD_PRELOAD="$(gcc -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0:handle_segv=0';
 
-/** Their peers take minutes to compile, install or export. Other rows check the same networks against PyTorch. */
-const COSTLY_ROWS = ['block-compile', 'siglip-frame-ort', 'siglip-frame-wasm', 'decode-llamacpp'];
+/** Their peers take minutes to compile, install, export or run. Other rows or suites check the same networks against PyTorch. */
+const COSTLY_ROWS = [
+  'block-compile',
+  'siglip-frame-ort',
+  'siglip-frame-wasm',
+  'decode-llamacpp',
+  'vlm-frame',
+  'vlm-step',
+];
 
 export const STEPS = [
   {

@@ -10,7 +10,7 @@ import { LECTURE, pieces, QUERIES, samplePictures } from './real-inputs.mjs';
  * A row that times `encode` on the first of `batches`, and reads its `[B, D]` vectors back. The check is their sums of
  * squares: of all values, of the first and of the last. The outputs are the vectors of every batch.
  */
-async function encoding(shared, batches, encode) {
+export async function encoding(shared, batches, encode) {
   async function run() {
     const result = tf.tidy(() => encode(batches[0]));
     return result.data().finally(() => result.dispose());

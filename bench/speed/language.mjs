@@ -10,20 +10,19 @@ const [SEQUENCES, LENGTH] = [4, 128];
 /** Passages of `length` tokens of real prose. No two begin alike, so that neither side has work to share. */
 const prose = ({ chat }, length) => pieces(chat.encode(LECTURE), new Array(SEQUENCES).fill(length));
 
+/** LoRA on a decoder's projections. At zero, the second factors would leave the first ones with no gradient to compare. */
+export function randomAdapter(decoder, { rank, alpha }) {
+  const adapter = new Lora({ base: decoder, targets: (path) => path.endsWith('_proj'), rank, alpha, seed: 0 });
+  for (const [path, factor] of Object.entries(adapter.parameters()))
+    if (path.endsWith('B')) factor.assign(tf.mul(normal(factor.shape), 0.01));
+  return adapter;
+}
+
 /** A decoder under LoRA, with a loss on the last tokens of each sequence. */
 class Tuned extends Module {
   constructor(decoder, options) {
     super();
-    this.adapter = new Lora({
-      base: decoder,
-      targets: (path) => path.endsWith('_proj'),
-      rank: options.rank,
-      alpha: options.alpha,
-      seed: 0,
-    });
-    // At zero, the second factors would leave the first ones with no gradient to compare.
-    for (const [path, factor] of Object.entries(this.parameters()))
-      if (path.endsWith('B')) factor.assign(tf.mul(normal(factor.shape), 0.01));
+    this.adapter = randomAdapter(decoder, options);
     this.answer = options.answer;
   }
 

@@ -10,6 +10,7 @@ import { f2gStep } from './f2g.mjs';
 import { heroStep } from './hero.mjs';
 import { attention, matmul } from './kernels.mjs';
 import { decode, loraStep } from './language.mjs';
+import { vlmFrame, vlmStep } from './vlm.mjs';
 import { vslnetQuery, vslnetStep } from './vslnet.mjs';
 
 const { work, options, kernels, threads, dtype, file } = job;
@@ -31,6 +32,8 @@ const { shared, check, run, outputs, note, operations } = await {
   matmul,
   siglipFrames,
   siglipQuery,
+  vlmFrame,
+  vlmStep,
   vslnetQuery,
   vslnetStep,
 }[work](dtype ? { ...options, dtype } : options);

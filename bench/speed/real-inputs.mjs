@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import * as tf from '@tensorflow/tfjs';
 
 const SAMPLE = join(import.meta.dirname, '../../packages/pipeline/sample/sample.mp4');
-const SAMPLE_SECONDS = 32;
+export const SAMPLE_SECONDS = 32;
 
 /** `[count, 3, size, size]`, from -1 to 1: frames spread evenly over the four scenes of the sample video. */
 export function samplePictures(count, size) {

@@ -12,12 +12,19 @@ const HERO = {
 };
 const F2G = { dim: 64, heads: 4, dropout: 0.2, sigregWeight: 0.95 };
 const SMOLLM = 'HuggingFaceTB/SmolLM2-135M-Instruct';
+const SMOLVLM = 'HuggingFaceTB/SmolVLM2-256M-Video-Instruct';
 const SIGLIP = 'google/siglip-base-patch16-224';
 const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
 
 const pretrained = (work, options, accuracy) => ({ work, options, accuracy, threads: 2, repeats: 1 });
 const LORA = pretrained('loraStep', { model: SMOLLM, rank: 16, alpha: 32, answer: 8 }, lossAndGradient);
 const DECODE = pretrained('decode', { model: SMOLLM, prompt: 128, written: 32 }, nextTokens);
+const VLM_FRAME = pretrained('vlmFrame', { model: SMOLVLM, pictures: 4 }, cosines);
+const VLM_STEP = pretrained(
+  'vlmStep',
+  { model: SMOLVLM, rank: 16, alpha: 32, frames: 8, questions: 4 },
+  lossAndGradient,
+);
 const FRAMES = pretrained('siglipFrames', { model: SIGLIP, pictures: 16, batch: 4 }, cosines);
 const ONE_FRAME = pretrained('siglipFrames', { model: SIGLIP, pictures: 4, batch: 1 }, cosines);
 const QUERY = pretrained('siglipQuery', { model: SIGLIP }, cosines);
@@ -46,6 +53,8 @@ export const ROWS = [
   { name: 'decode-llamacpp', ...DECODE, ...LONG, peer: 'llamaCppConda', target: 1.1 },
   // conda-forge's build for Linux x64 uses no AVX. This one is compiled for the processor at hand, which takes minutes.
   { name: 'decode-llamacpp-native', ...DECODE, peer: 'llamaCppNative', onlyByName: true, target: 1.1 },
+  { name: 'vlm-frame', ...VLM_FRAME, ...LONG, target: 0.6 },
+  { name: 'vlm-step', ...VLM_STEP, ...LONG, target: 0.8 },
   { name: 'siglip-frame', ...FRAMES, showsPeak: true, target: 0.5 },
   { name: 'siglip-frame-ort', ...FRAMES, peer: 'onnxRuntime', target: 0.9 },
   { name: 'siglip-frame-wasm', ...ONE_FRAME, ...LONG, kernels: 'wasm', peer: 'onnxRuntimeWeb', target: 0.9 },

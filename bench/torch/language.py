@@ -15,18 +15,22 @@ def load(model):
     return transformers.AutoModelForCausalLM.from_pretrained(model, dtype=torch.float32, attn_implementation="sdpa")
 
 
+@torch.no_grad()
+def load_adapter(model, ours, our_path=lambda path: path):
+    for name, weight in model.named_parameters():
+        if weight.requires_grad:
+            path = name.removeprefix("base_model.model.").removesuffix(".default.weight")
+            weight.copy_(ours[f"adapter.layers.{our_path(path)}"])
+
+
 class Tuned(nn.Module):
     def __init__(self, model, rank, alpha, answer, **_):
         super().__init__()
         self.model = peft.get_peft_model(load(model), peft.LoraConfig(r=rank, lora_alpha=alpha, target_modules=PROJECTIONS))
         self.answer = answer
 
-    @torch.no_grad()
     def load_state_dict(self, ours):
-        for name, weight in self.model.named_parameters():
-            if weight.requires_grad:
-                path = name.removeprefix("base_model.model.").removesuffix(".default.weight")
-                weight.copy_(ours[f"adapter.layers.{path}"])
+        load_adapter(self.model, ours)
 
     def loss(self, tokens):
         logits = self.model(tokens[:, :-1], logits_to_keep=self.answer, use_cache=False).logits

@@ -99,6 +99,19 @@ def lora_step():
     return training(Tuned(**job["options"]), [dict(tokens=shared["tokens"].long())], weight_decay=0.01, clip=1)
 
 
+def vlm_frame():
+    import vlm
+
+    return vlm.frame(shared, **job["options"])
+
+
+def vlm_step():
+    import vlm
+
+    batch = vlm.packed(**{name: values.long() for name, values in under("batch").items()}, visual=shared["visual"].clone())
+    return training(vlm.Tuned(**job["options"]), [batch], weight_decay=0.01, clip=1)
+
+
 def decode():
     import language
 
@@ -153,6 +166,8 @@ works = dict(
     f2gStep=f2g_step,
     loraStep=lora_step,
     heroStep=hero_step,
+    vlmFrame=vlm_frame,
+    vlmStep=vlm_step,
     vslnetStep=vslnet_step,
     vslnetQuery=vslnet_query,
     siglipFrames=lambda: encoder("siglip_frames"),
