@@ -23,6 +23,8 @@ export const GROUPS = {
     'Opening models': ['encoders/'],
     'Extracting features': ['extract/'],
     'Run folders': ['node/'],
+    'Showing results': ['report/', 'player'],
+    'Trained models': ['models', 'moment-detr'],
   },
   core: {
     'Standard layers': ['nn/'],

@@ -3,7 +3,7 @@ import { GROUPS, PACKAGES } from '../navigation.mjs';
 
 const FOLDERS = { class: 'classes', function: 'functions', constant: 'constants', interface: 'types', type: 'types' };
 
-const packageOf = (entry) => entry.split('/')[1];
+export const packageOf = (entry) => entry.split('/')[1];
 const placeIn = (list, value) => (list.includes(value) ? list.indexOf(value) : list.length);
 
 export const isType = ({ kind }) => FOLDERS[kind] === 'types';
@@ -39,9 +39,9 @@ function arrange(entry) {
   return { ...entry, url: `${folder}/index.html`, items, groups };
 }
 
-/** The entries in their order, each with its `url` and `groups`, and all `items` by name. */
+/** The `entries` in their order, each with its `url` and `groups`, and all their `items`. */
 export function catalogOf(api) {
   const place = ({ name }) => placeIn(PACKAGES, packageOf(name));
   const entries = api.map(arrange).sort((a, b) => place(a) - place(b) || a.name.localeCompare(b.name, 'en'));
-  return { entries, items: new Map(entries.flatMap(({ items }) => items.map((item) => [item.name, item]))) };
+  return { entries, items: entries.flatMap(({ items }) => items) };
 }

@@ -45,11 +45,11 @@ export function codeBlock(code, language, urlOf) {
 
 const typeUrls = (urlOf) => (name) => /^[A-Z]/.test(name) && urlOf(name);
 
-/** TypeDoc writes strings in double quotes, and the rest of the documentation in single ones. */
-const quoted = (type) => type.replaceAll('"', "'");
+/** A type as the source writes it. TypeDoc uses double quotes, and fills in the defaults of generics. */
+const asWritten = (type) => type.replaceAll('"', "'").replace(/<(Rank|ArrayBufferLike)>/g, '');
 
 export const typeCode = (type, urlOf) =>
-  html`<code class="type">${linkNames(html`${quoted(type)}`, typeUrls(urlOf))}</code>`;
+  html`<code class="type">${linkNames(html`${asWritten(type)}`, typeUrls(urlOf))}</code>`;
 
 export const declarationBlock = (code, urlOf) =>
-  html`<pre class="declaration" data-unsearched><code>${linkNames(highlight(quoted(code), 'ts'), typeUrls(urlOf))}</code></pre>`;
+  html`<pre class="declaration" data-unsearched><code>${linkNames(highlight(asWritten(code), 'ts'), typeUrls(urlOf))}</code></pre>`;

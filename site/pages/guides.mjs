@@ -60,18 +60,22 @@ function frontPage(body, { guides }) {
   return raw(String(body).replace('</p>', () => String(html`</p><p class="actions" data-unsearched>${ways}</p>`)));
 }
 
-/** A guide's page. It notes in `site.mentions` where each public name is mentioned. */
+/** A guide's page. It notes in `site.mentions` where each export is mentioned, by its page's address. */
 export function guidePage(guide, site) {
-  const { names, problems, repository, mentions, guides } = site;
-  const onMention = ({ name, ...place }) => mentions.set(name, [...(mentions.get(name) ?? []), { guide, ...place }]);
+  const { problems, repository, mentions, guides } = site;
+  const names = site.namesIn(guide.text);
+  const onMention = ({ url }, place) => mentions.set(url, [...(mentions.get(url) ?? []), { guide, ...place }]);
   const text = repository ? guide.text.replace(/\bREPO\b/g, `${repository.url}.git`) : guide.text;
   const body = renderMarkdown(text, { url: guide.url, names, problems, onMention, resolve: resolverOf(guide, site) });
+  const source =
+    repository &&
+    html`<p class="source" data-unsearched><a href="${repository.files}${guide.path}">This page's source</a></p>`;
   const isFront = guide.url === 'index.html';
   return {
     url: guide.url,
     title: guide.title,
     kind: isFront ? 'front' : 'guide',
     context: guide.section,
-    body: html`${isFront ? frontPage(body, site) : body}${neighbours(guide, guides)}`,
+    body: html`${isFront ? frontPage(body, site) : body}${source}${neighbours(guide, guides)}`,
   };
 }

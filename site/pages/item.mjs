@@ -127,7 +127,7 @@ ${related('Extends', bases)}${related('Implements', contracts)}
 export function itemPage(item, site) {
   const { name, kind, url, signatures } = item;
   const env = commentEnv(site, url);
-  const mentions = site.mentions.get(name) ?? [];
+  const mentions = site.mentions.get(url) ?? [];
   const isClass = kind === 'class';
   const hasContent = (content) => [content].flat(3).some(Boolean);
   const section = (title, content) =>

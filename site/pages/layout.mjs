@@ -13,8 +13,21 @@ const icon = (name) => html`<svg viewBox="0 0 24 24" aria-hidden="true"><path d=
 
 const isReference = ({ url }) => url.startsWith('reference/');
 
-const item = (page, url, content) =>
-  html`<li><a href="${fromRoot(url)}"${url === page.url && raw(' aria-current="page"')}>${content}</a></li>`;
+/** The links to a page's sections, if it has several. */
+function sectionList({ body }) {
+  const headings = [...String(body).matchAll(/<h([23]) id="([^"]*)">(.*?)<a class="permalink"/gs)];
+  const items = headings.map(
+    ([, level, id, content]) =>
+      html`<li class="level-${level}"><a href="#${raw(id)}">${raw(content.replace(/<[^>]*>/g, ''))}</a></li>`,
+  );
+  return headings.length > 1 && html`<ul class="sections">${items}</ul>`;
+}
+
+/** A line of the sidebar. A screen that is too narrow for the outline shows the page's sections under its own line. */
+function item(page, url, content) {
+  if (url !== page.url) return html`<li>${link(url, content)}</li>`;
+  return html`<li><a href="${fromRoot(url)}" aria-current="page">${content}</a>${page.kind !== 'module' && sectionList(page)}</li>`;
+}
 
 function guideMenu(page, { guides }) {
   return [...new Set(guides.map(({ section }) => section))].map(
@@ -38,16 +51,9 @@ function referenceMenu(page, { catalog }) {
   return html`<p>API reference</p><ul>${item(page, REFERENCE_URL, 'All modules')}${catalog.entries.map(entry)}</ul>`;
 }
 
-function outline({ body }) {
-  const headings = [...String(body).matchAll(/<h([23]) id="([^"]*)">(.*?)<a class="permalink"/gs)];
-  const items = headings.map(
-    ([, level, id, content]) =>
-      html`<li class="level-${level}"><a href="#${raw(id)}">${raw(content.replace(/<[^>]*>/g, ''))}</a></li>`,
-  );
-  return (
-    headings.length > 1 &&
-    html`<nav class="outline" aria-label="On this page"><p>On this page</p><ul>${items}</ul></nav>`
-  );
+function outline(page) {
+  const list = sectionList(page);
+  return list && html`<nav class="outline" aria-label="On this page"><p>On this page</p>${list}</nav>`;
 }
 
 function parts(page, { repository }) {

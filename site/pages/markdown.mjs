@@ -27,7 +27,7 @@ function nameHeadings({ tokens }) {
     if (token.type === 'heading_open') token.attrSet('id', slugger.slug(textOf(tokens[at + 1])));
 }
 
-/** Tells each piece of code whether it is inside a link or a heading, and which column it is in. */
+/** Tells each piece of code its section and its column, and whether it is inside a link or a heading. */
 function placeCode({ tokens }) {
   const columns = new Map(
     tablesOf(tokens).flatMap(({ rows }) =>
@@ -37,6 +37,7 @@ function placeCode({ tokens }) {
   let section;
   for (const [at, token] of tokens.entries()) {
     if (token.type === 'heading_open') section = { id: token.attrGet('id'), title: textOf(tokens[at + 1]) };
+    if (token.type === 'fence') token.meta = { section };
     let depth = tokens[at - 1]?.type === 'heading_open' ? 1 : 0;
     for (const child of token.children ?? []) {
       if (child.type.startsWith('link_')) depth += child.nesting;
@@ -52,8 +53,17 @@ function renderCode({ content, meta = {} }, env) {
     CODE_COLUMN.test(meta.column) || (!OPTION_COLUMN.test(meta.column) && env.imported.includes(name));
   const found = meta?.isLinkable && env.names.find(content, isMeant);
   if (!found || found.url === env.url) return code;
-  if (found.name) env.onMention?.({ name: found.name, section: meta.section, row: meta.row });
+  if (found.item) env.onMention?.(found.item, { section: meta.section, row: meta.row });
   return html`<a href="${fromRoot(found.url)}">${code}</a>`;
+}
+
+function renderFence({ info, content, meta }, env) {
+  if (info === 'math') return renderEquation(content, true, env);
+  for (const name of importsOf(content)) {
+    const { item } = env.names.find(name, () => true) ?? {};
+    if (item) env.onMention?.(item, meta);
+  }
+  return codeBlock(content, info.split(' ')[0], env.names.urlOf);
 }
 
 /** Sends links and pictures through `env.resolve`. A link that has no address on the site keeps its text and its path. */
@@ -83,12 +93,7 @@ markdown.core.ruler.push('site', (state) => {
 });
 Object.assign(markdown.renderer.rules, {
   code_inline: (tokens, at, _, env) => String(renderCode(tokens[at], env)),
-  fence(tokens, at, _, env) {
-    const { info, content } = tokens[at];
-    return info === 'math'
-      ? renderEquation(content, true, env)
-      : String(codeBlock(content, info.split(' ')[0], env.names.urlOf));
-  },
+  fence: (tokens, at, _, env) => String(renderFence(tokens[at], env)),
   heading_close(tokens, at) {
     const { tag } = tokens[at];
     const permalink = html`<a class="permalink" href="#${tokens[at - 2].attrGet('id')}" aria-label="Link to this section"></a>`;
@@ -105,7 +110,7 @@ Object.assign(markdown.renderer.rules, {
  * @param env.url - The page's own address, which is not linked.
  * @param env.names - Finds the pages of public names.
  * @param env.resolve - Gives a link's `url` on the site, or else the `path` of the file that it names.
- * @param env.onMention - Hears of each public name, with its `section` and any `row` of equations.
+ * @param env.onMention - Hears of each export that is named or imported, with its `section` and any `row` of equations.
  * @param env.problems - Is added to.
  */
 export const renderMarkdown = (text, env) => raw(markdown.render(text, { ...env }));

@@ -6,7 +6,7 @@ import { entryPage, referencePage } from './entries.mjs';
 import { guidePage, readGuides } from './guides.mjs';
 import { itemPage } from './item.mjs';
 import { layOut } from './layout.mjs';
-import { COMMANDS_URL, nameFinder } from './names.mjs';
+import { COMMANDS_URL, nameFinders } from './names.mjs';
 import { searchRecords } from './search-records.mjs';
 
 const folderOf = (specifier) => dirname(createRequire(import.meta.url).resolve(specifier));
@@ -20,6 +20,11 @@ function copyAssets(assets) {
   cpSync(join(folderOf('minisearch'), '../umd/index.js'), join(assets, 'minisearch.js'));
 }
 
+function pagesOf(entry, site) {
+  const near = { ...site, names: site.namesIn(entry.name) };
+  return [entryPage(entry, near), ...entry.items.map((item) => itemPage(item, near))];
+}
+
 /**
  * Writes the guides and the reference to `out`. It gives the `pages`, by their paths in there, and their `problems`.
  *
@@ -30,13 +35,13 @@ function copyAssets(assets) {
 export function writePages({ root, guides: paths, api, repository, out }) {
   const [guides, catalog] = [readGuides(root, paths), catalogOf(api)];
   const commands = guides.find(({ url }) => url === COMMANDS_URL)?.text.match(/(?<=^## `?vtg )[\w-]+/gm) ?? [];
-  const names = nameFinder(catalog, commands);
-  const site = { root, guides, catalog, names, repository, mentions: new Map(), pictures: new Set(), problems: [] };
+  const namesIn = nameFinders(catalog, commands);
+  const site = { root, guides, catalog, namesIn, repository, mentions: new Map(), pictures: new Set(), problems: [] };
   // The guides come first, since an item's page lists where they mention it.
   const pages = [
     ...guides.map((guide) => guidePage(guide, site)),
-    referencePage(site),
-    ...catalog.entries.flatMap((entry) => [entryPage(entry, site), ...entry.items.map((item) => itemPage(item, site))]),
+    referencePage({ ...site, names: namesIn('') }),
+    ...catalog.entries.flatMap((entry) => pagesOf(entry, site)),
   ];
 
   for (const page of pages) {

@@ -159,6 +159,26 @@ describe('links', () => {
     expect(page('guides/guide.html')).toContain('<tr id="eq-6-7">');
   });
 
+  test('a name that two packages export leads to the one that the page is about, and only that one leads back', () => {
+    const twins = [api[0], { ...api[0], name: '@vtg/other' }];
+    const folder = folderWith({
+      'a.md': '# A\n\n`@vtg/toy` has `Good`.',
+      'b.md': "# B\n\n```js\nimport { Good } from '@vtg/other';\n```",
+    });
+    const out = folderWith();
+    writePages({ root: folder, guides: ['a.md', 'b.md'], api: twins, out });
+    const bodyOf = (path) => /<main.*<\/main>/s.exec(readFileSync(join(out, path), 'utf8'))[0];
+    for (const [guide, entry] of [
+      ['a', 'toy'],
+      ['b', 'other'],
+    ]) {
+      const good = `reference/${entry}/classes/Good.html`;
+      expect(bodyOf(`guides/${guide}.html`)).toContain(good);
+      expect(bodyOf(`reference/${entry}/classes/Vague.html`)).toContain(good);
+      expect(bodyOf(good).match(/guides\/\w+\.html/g)).toEqual([`guides/${guide}.html`]);
+    }
+  });
+
   test('a guide that the navigation lacks is named, and is listed last, with its picture', () => {
     expect(unlistedGuides(root, ['README.md', 'docs/guide.md'])).toEqual([
       "docs/guide.md is not in the sidebar. Add 'guide' to site/navigation.mjs.",
@@ -173,6 +193,7 @@ describe('links', () => {
     );
     const known = written(findRepository(root, { GITHUB_REPOSITORY: 'a/b', GITHUB_SHA: 'c' })).page('index.html');
     expect(known).toContain('<a href="https://github.com/a/b/blob/c/toy/package.json">code</a>');
+    expect(known).toContain('<a href="https://github.com/a/b/blob/c/README.md">');
   });
 });
 

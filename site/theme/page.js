@@ -1,4 +1,4 @@
-// The theme, the Copy buttons and the sidebar. It runs before the page is drawn, so a chosen theme never flashes.
+// The theme, Copy, the sidebar and the outline. It runs before the page is drawn, so a chosen theme never flashes.
 {
   const root = document.documentElement;
 
@@ -32,16 +32,31 @@
     }, 2000);
   }
 
+  /** Marks the last section that has reached the top of the screen, in each list of sections. */
+  function markSection() {
+    const headings = [...document.querySelectorAll('main :is(h2, h3)[id]')];
+    const current = headings.findLast((heading) => heading.getBoundingClientRect().top < 120);
+    for (const link of document.querySelectorAll('.sections a'))
+      link.ariaCurrent = link.getAttribute('href') === `#${current?.id}` ? 'location' : null;
+  }
+
+  function showCurrentPage() {
+    const sidebar = document.getElementById('sidebar');
+    const top = sidebar.querySelector('[aria-current="page"]')?.offsetTop ?? 0;
+    if (top > sidebar.clientHeight - 200) sidebar.scrollTop = top - sidebar.clientHeight / 3;
+  }
+
   root.dataset.theme = withStorage((storage) => storage.getItem('vtg-theme')) ?? '';
 
   document.addEventListener('click', ({ target }) => {
     if (target.closest('button.theme')) switchTheme();
     if (target.matches('button.copy')) copy(target);
+    if (target.closest('.sections a')) target.closest(':popover-open')?.hidePopover();
   });
 
+  document.addEventListener('scroll', markSection, { passive: true });
   document.addEventListener('DOMContentLoaded', () => {
-    const sidebar = document.getElementById('sidebar');
-    const top = sidebar.querySelector('[aria-current="page"]')?.offsetTop ?? 0;
-    if (top > sidebar.clientHeight - 60) sidebar.scrollTop = top - sidebar.clientHeight / 2;
+    showCurrentPage();
+    document.getElementById('sidebar').addEventListener('toggle', showCurrentPage);
   });
 }

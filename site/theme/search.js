@@ -9,7 +9,7 @@
   const MOST_RESULTS = 20;
   const EXCERPT = 150;
   /** A type of options repeats the page of its class. */
-  const KIND_BOOSTS = { module: 1.5, guide: 1.5, class: 1.3, interface: 0.5, type: 0.6, method: 0.6 };
+  const KIND_BOOSTS = { module: 1.5, guide: 1.5, class: 1.3, interface: 0.5, type: 0.6, method: 0.6, row: 0.8 };
 
   /** The words of a text, with the signs inside them: `R1@0.5`, `vtg/hero`, `min-score`. */
   const wordsOf = (text) => text.match(/[\p{L}\p{N}]+(?:[@./:_-][\p{L}\p{N}]+)*/gu) ?? [];
@@ -33,9 +33,10 @@
   /** The records that have every word. If none has, the words are taken apart, and may be misspelt. */
   function search(index, query) {
     function boostDocument(id) {
-      const { title, kind, aliases = '' } = window.searchRecords[id];
+      const { title, kind, aliases = '', weight = 1 } = window.searchRecords[id];
       const isNamed = [title, ...aliases.split(' ')].some((name) => name.toLowerCase() === query.toLowerCase());
-      return (KIND_BOOSTS[kind] ?? 1) * (isNamed ? 20 : 1) * (title === query ? 5 : 1);
+      const isExact = title === query && kind !== 'row';
+      return weight * (KIND_BOOSTS[kind] ?? 1) * (isNamed ? 20 : 1) * (isExact ? 5 : 1);
     }
     const options = {
       combineWith: 'AND',
@@ -69,7 +70,7 @@
 
   function resultOf({ id, terms }) {
     const { url, title, kind, context, text } = window.searchRecords[id];
-    const where = kind === 'section' ? context : kind === 'guide' || context === title ? kind : `${kind} in ${context}`;
+    const where = { section: context, row: context, guide: kind, module: kind }[kind] ?? `${kind} in ${context}`;
     const result = element(
       'a',
       element('strong', title),

@@ -121,6 +121,7 @@ export type Figures = Readonly<Record<string, number>>;
 export interface Trainable<B = Batch, Prepared = unknown> extends Module {
   /** Work that needs predictions on the host, such as matching. It gives plain data, and draws what `loss` will draw. */
   prepare?(batch: B, ctx: Context): Promise<Prepared>;
+  /** The named terms of the loss. The trainer minimises their sum. */
   loss(batch: B, prepared: Prepared, ctx: Context): Losses;
   /** A sentence for each part that does not work, going by the held-out figures of the epoch that is kept. */
   faults?(figures: Figures): string[];
@@ -170,6 +171,7 @@ export interface JoinedWindows<M extends Moment = Moment, X extends Extras = Ext
 
 /** A video that is ready for any number of queries. */
 export interface VideoIndex<M extends Moment = Moment, Query = string, X extends Extras = Extras> extends Disposable {
+  /** The moments that fit the query, the best first. */
   find(query: Query, options?: FindOptions & X['options']): Promise<Found<M> & X['found']>;
   /**
    * Tells `windowed` how to join answers that hold more than spans and saliency. Without it, only each moment's `start`
@@ -191,6 +193,7 @@ export interface IndexOptions {
 
 /** Index once, ask many times. */
 export interface Grounder<M extends Moment = Moment, Query = string, X extends Extras = Extras> {
+  /** Does the work that does not depend on the query. */
   index(features: Features, options?: IndexOptions): Promise<VideoIndex<M, Query, X>>;
 }
 
@@ -310,5 +313,6 @@ export interface ModelDefinition<
   readonly videoLanguageModelPreset?: string;
   /** What a model with these options must be given. Left out, it needs a text encoder. */
   needs?(options: Options): ModelNeeds;
+  /** A new, untrained network. */
   create(options: Options & ModelInputs): GroundingModel<M, X>;
 }

@@ -49,6 +49,8 @@ describe('search', () => {
     ['linear', pageOf('linear')],
     ['createFin', pageOf('createFinder')],
     ['span evidence encoder', pageOf('SpanEvidenceEncoder')],
+    ['R1@0.5', 'guides/glossary.html#r105'],
+    ['command not found', 'guides/troubleshooting.html#vtg-command-not-found'],
     ['vtg train', 'guides/commands.html#vtg-train'],
   ])('%s is first answered by %s', async (query, path) => {
     expect((await search(query))[0].path).toBe(path);
@@ -57,7 +59,7 @@ describe('search', () => {
   test.each([
     ['QVHighlights', 'QVHighlights'],
     ['ffmpeg', 'ffmpeg'],
-    ['R1@0.5', 'R1@0.5'],
+    ['R1@0.7', 'R1@0.7'],
     ['--min-score', 'min-score'],
     ['trainer.rate', 'trainer.rate'],
     ['subtitels', 'subtitle'],
@@ -113,6 +115,14 @@ describe('on a phone', () => {
     await button.click();
     await expect.poll(() => button.textContent()).toBe('Copied');
     expect(await page.evaluate(() => globalThis.copied)).toMatch(/^import .*new Hero\(.*\]$/s);
+  });
+
+  test("the menu lists the page's sections, closes when one is chosen, and then marks it", async () => {
+    const section = page.locator('#sidebar a[href="#methods"]');
+    await page.getByRole('button', { name: 'Menu' }).click();
+    await section.click();
+    await expect.poll(() => section.getAttribute('aria-current')).toBe('location');
+    expect(await section.isVisible()).toBe(false);
   });
 
   test('the menu leads to the playground, and a chosen theme is kept from page to page', async () => {

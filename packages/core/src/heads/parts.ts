@@ -50,6 +50,7 @@ export interface Fuser extends Module {
   encodeVideo(video: Sequence, ctx?: Context): Sequence;
   /** @param inputs - Their video comes from `encodeVideo`. */
   forward(inputs: FuserInputs, ctx?: Context): Fusion;
+  /** The loss terms of the fuser's own logits. */
   loss?(logits: FuserLogits, mask: Mask, targets: Targets, ctx?: Context): Losses;
 }
 
@@ -62,6 +63,7 @@ export interface SpanLogits {
 
 /** The second half of a span model. A predictor may give more logits, each with the batch first, for its own loss. */
 export interface SpanPredictor<Logits extends SpanLogits = SpanLogits> extends Module {
+  /** Scores each step as the start and as the end of the span. */
   forward(features: Sequence, ctx?: Context): Logits;
   /** @param logits - Its own, and the fuser's. */
   loss(logits: Logits & FuserLogits, mask: Mask, targets: Targets, ctx?: Context): Losses;

@@ -28,6 +28,7 @@ export interface Trace {
 export interface TraceOptions {
   /** One video's stored features. */
   readonly features: Features;
+  /** The sentence to answer. */
   readonly query: string;
   /** The query's ID, for a text encoder of precomputed features. */
   readonly id?: QueryId;

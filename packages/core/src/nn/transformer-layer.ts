@@ -13,7 +13,9 @@ import type { MultiheadAttention } from './multihead-attention.js';
 
 /** Options of {@link TransformerEncoderLayer}, and of {@link TransformerDecoderLayer}. */
 export interface TransformerEncoderLayerOptions extends Seeded {
+  /** The width of the input and the output. */
   readonly dim: number;
+  /** The number of attention heads. It divides `dim`. */
   readonly heads: number;
   /** The feed-forward width. Default `4 · dim`. */
   readonly hiddenDim?: number;

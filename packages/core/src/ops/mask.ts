@@ -51,10 +51,12 @@ export class Mask {
     return Mask.fromLengths(new Array<number>(batch).fill(steps), steps);
   }
 
+  /** Whether a step of a row is real, and not padding. */
   isReal(row: number, step: number): boolean {
     return step >= 0 && step < this.shape[1] && this.#flags[row * this.shape[1] + step] === 1;
   }
 
+  /** For each row and step, whether it is real. */
   toArray(): boolean[][] {
     return this.lengths.map((_, row) => Array.from({ length: this.shape[1] }, (_, step) => this.isReal(row, step)));
   }

@@ -68,6 +68,7 @@ export class AdamW implements Disposable {
     }
   }
 
+  /** A copy of each parameter's moments and count of updates, for `restore`. */
   async state(): Promise<AdamWState> {
     const used = [...this.slots].flatMap(([path, { moments, updates }]) =>
       moments ? [{ path, moments, updates }] : [],
@@ -78,6 +79,7 @@ export class AdamW implements Disposable {
     };
   }
 
+  /** Replaces the state with one that `state` gave. */
   restore({ moments, updates }: AdamWState): void {
     this.dispose();
     for (const [path, { values }] of Object.entries(moments)) {

@@ -10,15 +10,18 @@ export interface AccumulatorState {
 /** Computes a score a piece at a time. It keeps a few numbers for each item, and not the item. */
 export interface Accumulator<Item, Result = number> {
   readonly state: AccumulatorState;
+  /** Counts one more item. */
   add(item: Item): Accumulator<Item, Result>;
   /** Adds all that `other` has seen, and leaves `other` as it is. */
   merge(other: { readonly state: AccumulatorState }): Accumulator<Item, Result>;
+  /** The score of all the items so far. */
   result(): Result;
 }
 
 /** A score: a pure function, with the matching accumulator. A score of nothing is `NaN`. */
 export interface Score<Item, Options = void, Result = number> {
   (items: Iterable<Item>, options?: Options): Result;
+  /** Starts the same score with no items, to compute it a piece at a time. */
   accumulator(options?: Options): Accumulator<Item, Result>;
 }
 

@@ -146,6 +146,7 @@ export interface IndexedVideo extends Disposable {
 
 /** Indexes videos. It loads each encoder when that is first needed, and may be used by many callers at once. */
 export interface Finder {
+  /** Reads and encodes a video or its subtitles, so that each query is quick. */
   index(source: Source, options?: IndexingOptions): Promise<IndexedVideo>;
   /** Opens what {@link IndexedVideo.toBytes} gave, with the encoders that it names. */
   open(bytes: Uint8Array): Promise<IndexedVideo>;
