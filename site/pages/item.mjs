@@ -1,4 +1,5 @@
 // The page of one class, function, constant or type.
+import { summaryOf } from '../api/catalog.mjs';
 import { explain } from '../api/stated-defaults.mjs';
 import { codeBlock, declarationBlock, typeCode } from './code.mjs';
 import { breakable, fromRoot, heading, html, link } from './html.mjs';
@@ -41,6 +42,12 @@ ${hasMeanings && html`<td>${(meaning.includes('\n- ') ? renderMarkdown : renderL
 <tbody>${rows.map(row)}</tbody></table></div>`;
 }
 
+/** A parameter with no comment means what its type does. */
+function withMeaning(parameter, { names }) {
+  const { item } = (!parameter.text && names.find(parameter.type, () => false)) || {};
+  return item ? { ...parameter, text: summaryOf(item.text) } : parameter;
+}
+
 const requiredFirst = (fields) => fields.toSorted((a, b) => Boolean(a.isOptional) - Boolean(b.isOptional));
 
 /** A row for each parameter, or for each of its fields. There is no table if it would only repeat the signature. */
@@ -56,7 +63,8 @@ function parameterTable({ parameters }, env) {
   const isTelling = rows.some((row) => row.text || explain(row, true).shown || !parameters.includes(row));
   const title =
     isAlone && parameters[0].fields.length > 0 ? { options: 'Option', inputs: 'Input' }[parameters[0].name] : undefined;
-  return isTelling && fieldTable(rows, env, { title: title ?? 'Parameter', isInput: true });
+  const explained = rows.map((row) => (parameters.includes(row) ? withMeaning(row, env) : row));
+  return isTelling && fieldTable(explained, env, { title: title ?? 'Parameter', isInput: true });
 }
 
 const examplesOf = ({ examples }, env) => examples.map((code) => codeBlock(code, 'ts', env.names.urlOf));

@@ -106,6 +106,12 @@ describe('the reference', () => {
     );
   });
 
+  test('a parameter with no comment shows the summary of its type', () => {
+    const [source] = all(mainOf(pageOf('Finder')), 'tr').filter((row) => textOf(row).startsWith('source Source'));
+    const { text } = items.find(({ name }) => name === 'Source');
+    expect(textOf(all(source, 'td').at(-1)).slice(0, 15)).toBe(text.slice(0, 15));
+  });
+
   test('a score has a signature and its options', () => {
     const [signature] = all(mainOf(pageOf('recall')), '.declaration').map(textOf);
     expect(signature).toBe('function recall(items: Iterable<Retrieval>, options?: RecallOptions): number');

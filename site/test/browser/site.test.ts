@@ -123,6 +123,9 @@ describe('on a phone', () => {
     await section.click();
     await expect.poll(() => section.getAttribute('aria-current')).toBe('location');
     expect(await section.isVisible()).toBe(false);
+    const scrolled = await page.evaluate(() => scrollY);
+    await page.getByRole('button', { name: 'Search' }).focus();
+    expect(await page.evaluate(() => scrollY)).toBe(scrolled);
   });
 
   test('the menu leads to the playground, and a chosen theme is kept from page to page', async () => {
