@@ -57,6 +57,21 @@ test("the page has each seed's curves, the kept epochs' scores, and the twin tha
   ]);
 });
 
+test('a blind run on other queries is no twin, and a table shows which settings differ', async () => {
+  const { train, file } = await generatedCase({ train: 2, val: 1, test: 1 });
+  await vtg(train());
+  await vtg(train({ 'video-blind': true, val: file('test.jsonl'), seed: 1, out: file('blind') }));
+  const page = await report(file, 'run', 'blind');
+  expect(caveats(page)).toEqual([
+    expect.stringContaining('run has no twin.'),
+    expect.stringContaining('not all trained and validated on the same queries'),
+  ]);
+  expect(scoreRows(page.split('<h2>Settings')[1])).toEqual([
+    ['Setting', 'run', 'blind'],
+    ['data.videoBlind', 'false', 'true'],
+  ]);
+});
+
 test('runs of version 1 are drawn with their stages, and what makes them hard to compare is said', async () => {
   const { file } = version1();
   renameSync(file('vslnet-interrupted'), file('a & b'));

@@ -25,6 +25,10 @@ function twinCaveats({ experiment, twin }: Pair): string[] {
     : [];
 }
 
+/** Sets the flags in a sentence as code, which no line break splits. */
+const withFlags = (sentence: string): Markup[] =>
+  sentence.split(/(?<= )(--[a-z-]+)/).map((part, at) => (at % 2 ? html`<code>${part}</code>` : html`${part}`));
+
 /** What makes the scores hard to compare. */
 function caveats(pairs: readonly Pair[], all: readonly Series[]): Markup | false {
   const splits = new Set(all.flatMap(({ experiment }) => experiment.runs.map(splitDigest)));
@@ -36,7 +40,7 @@ function caveats(pairs: readonly Pair[], all: readonly Series[]): Markup | false
           'These runs were not all trained and validated on the same queries. Without --val, each seed holds out other videos.',
         ]
       : []),
-  ].map((caveat) => html`<li class="caveat">${printable(caveat)}</li>`);
+  ].map((caveat) => html`<li class="caveat">${withFlags(printable(caveat))}</li>`);
   return items.length > 0 && html`<ul class="caveats">${items}</ul>`;
 }
 
@@ -79,7 +83,7 @@ ${{ source: GENERATOR }}
 <h1>Scores and curves</h1>
 ${scoreTable(pairs, all)}
 <p class="note">Validation scores of the kept epochs, as the mean ± the standard deviation of the seeds.
-An epoch that was chosen by a score flatters it, so report the test set's, from <code>vtg compare</code>.</p>
+They are a little too high if they also chose the epoch. <code>vtg compare</code> gives scores on a test set.</p>
 ${caveats(pairs, all)}
 ${curves(all)}
 <h2>Settings</h2>

@@ -25,7 +25,7 @@ ${colours(0)}
 ${colours(1)}
 }
 .key { display: inline-block; width: 1.4rem; margin-right: .45rem; border-top: 3px solid; vertical-align: middle; }
-.key.blind { border-top-style: dotted; }
+.key.blind { border-top-style: dashed; }
 .legend {
   position: sticky; top: 0; z-index: 1; display: flex; flex-wrap: wrap; gap: 0 1.25rem; max-height: 25vh; overflow-y: auto;
   margin-top: 1.5rem; padding: .5rem 0; background: var(--page); list-style: none; font-size: .85rem;
@@ -38,8 +38,11 @@ th, td { padding: .35rem 0; text-align: left; vertical-align: baseline; font-wei
 :is(th, td) + :is(th, td) { padding-left: 1rem; }
 thead th { color: var(--faint); }
 .scores tbody, .settings tbody tr { border-top: 1px solid var(--rule); }
-.scores tbody th { min-width: 13rem; }
-.scores :is(td, th + th) { text-align: right; white-space: nowrap; }
+.scores thead th { vertical-align: bottom; overflow-wrap: normal; }
+.scores tbody th { min-width: 12rem; }
+.scores .note { display: block; }
+.scores :is(td, th + th) { text-align: right; }
+.scores td { white-space: nowrap; }
 .lead > * { font-weight: 600; }
 .settings :is(th, td) { min-width: 5.5rem; }
 .settings tbody th { white-space: nowrap; }
@@ -58,8 +61,7 @@ polyline, path {
   vector-effect: non-scaling-stroke;
 }
 path { stroke-width: 7; }
-g.blind { opacity: .7; }
-.blind polyline { stroke-dasharray: 1 4; }
+.blind polyline { stroke-dasharray: 3 4; }
 g:hover polyline { stroke-width: 3; }
 
 @media (max-width: 45rem) {
@@ -67,8 +69,12 @@ g:hover polyline { stroke-width: 3; }
   .scores thead, .scores td:empty { display: none; }
   .scores, .scores tbody { display: block; }
   .scores thead + tbody { border: 0; }
-  .scores tr { display: grid; grid-template-columns: repeat(auto-fill, minmax(4.75rem, 1fr)); padding: .4rem 0; }
+  .scores tr {
+    display: grid; grid-template-columns: repeat(auto-fill, minmax(5.75rem, 1fr)); gap: 0 .5rem; align-items: end;
+    padding: .4rem 0;
+  }
   .scores tbody th { grid-column: 1 / -1; padding: 0; }
+  .scores .note { display: inline; }
   .scores tr td { padding: .1rem 0; text-align: left; white-space: normal; font-size: .85rem; }
   .scores td::before { content: attr(data-name); display: block; color: var(--faint); font-size: .7rem; font-weight: 400; }
 }
