@@ -1,8 +1,10 @@
+const sequence = (name, lengths) => `const ${name}: Sequence = {
+  values: tf.randomNormal([2, ${lengths[0]}, 16]),
+  mask: Mask.fromLengths([${lengths.join(', ')}]),
+};`;
+
 /** What an `@example` may use without making it: a batch of two videos, and a query for each. */
-const INPUTS = {
-  video: 'const video: Sequence = { values: tf.randomNormal([2, 9, 16]), mask: Mask.fromLengths([9, 7]) };',
-  query: 'const query: Sequence = { values: tf.randomNormal([2, 5, 16]), mask: Mask.fromLengths([5, 3]) };',
-};
+const INPUTS = { video: sequence('video', [9, 7]), query: sequence('query', [5, 3]) };
 
 /** The types that it may name. */
 const TYPES = ['Pair', 'Sequence'];

@@ -47,12 +47,12 @@ function faultsOf(table, types) {
   });
 }
 
-/** The wrong defaults in the guides' tables that have the columns "Option" or "Key", and "Default". */
+/** The wrong defaults in the guides' tables that have a column "Default", but for those of flags and variables. */
 export function wrongGuideDefaults(root, paths, api) {
   const types = api.flatMap(({ items }) => items).filter(({ name }) => /(Options|Settings)$/.test(name));
   return paths.flatMap((path) =>
     tablesOf(new MarkdownIt().parse(readFileSync(join(root, path), 'utf8'), {}))
-      .filter(({ columns }) => /^(Option|Key|Setting)$/.test(columns[0]) && columns.includes('Default'))
+      .filter(({ columns }) => !/^(Flag|Variable)$/.test(columns[0]) && columns.includes('Default'))
       .flatMap((table) => faultsOf(table, types))
       .map((fault) => `${path} ${fault}.`),
   );

@@ -8,7 +8,7 @@ import { arrangeTables, tablesOf, textOf } from './tables.mjs';
 
 /** In a column of such a heading, a plain word is an export. */
 const CODE_COLUMN = /^(Code|Functions?|Ops?|Layers?|From code)$/;
-const OPTION_COLUMN = /^(Options?|Keys?|Flags?|Fields?|Settings?|Default)$/;
+const OPTION_COLUMN = /^(Options?|Keys?|Flags?|Fields?|Settings?|Default|\w+\.)$/;
 
 function renderEquation(source, displayMode, env) {
   try {

@@ -55,6 +55,12 @@ function nameEquations({ columns, rows }, used) {
   }
 }
 
+/** An interval goes under its figure, so that more columns stay in view. */
+function lowerInterval(cell, { children }) {
+  cell.attrSet('class', 'estimate');
+  for (const child of children) child.content = child.content.replace(' [', '\n[');
+}
+
 /** On a phone, a table of prose shows each row as a block, with its columns' names. A table of figures scrolls. */
 export function arrangeTables({ tokens }) {
   const used = new Set(tokens.map((token) => token.attrGet('id')));
@@ -65,13 +71,14 @@ export function arrangeTables({ tokens }) {
     const isStacked = table.columns.includes('Default') || (isProse && !isFigures);
     if (isStacked) table.token.attrSet('class', 'stacked');
     else if (table.rows.every((row) => row.cells[0].text.length <= LABEL)) table.token.attrSet('class', 'pinned');
-    for (const { token, text, column } of cells) {
+    for (const { token, inline, text, column } of cells) {
       const isObvious = table.columns.length === 2 || /^(Meaning|What|)$/.test(column);
       if (text !== 'required' && (!isObvious || /^(Eq|Default)/.test(column))) token.attrSet('data-label', column);
       // Markdown's alignment would also hold in the blocks of a phone.
       if (isStacked && token.attrGet('style'))
         token.attrSet('style', token.attrGet('style').replace('text-align', '--align'));
       if (text.length > 2 * PROSE) token.attrSet('class', 'prose');
+      else if (!isStacked && /^[−+-]?[\d.]+ \[.*\]$/.test(text)) lowerInterval(token, inline);
       else if (/^[−+-]?\d[^a-z]*$/.test(text) && text.length < PROSE) token.attrSet('class', 'figure');
       else if (text.length > PROSE / 2 && text.includes(' ') && !isStacked) token.attrSet('class', 'phrase');
     }

@@ -71,7 +71,7 @@ const GUIDE = `# A title
 
 ![A dot](images/dot.svg) \`Good\`, \`layer()\`, \`LayerOptions.heads\`, \`@vtg/toy\`, \`dropout\`, \`Absent\` and [\`Vague\`](#a-title).
 
-| Option | Default | Meaning |
+| \`model.\` | Default | Meaning |
 | --- | --- | --- |
 | \`size\`, \`limit\` | 6, 100 | |
 | \`dropout\` | false | |
