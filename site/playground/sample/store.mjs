@@ -1,5 +1,4 @@
-// Writes the sample's stored vectors. Run it when the sample, the suggestions or the default model changes:
-//   pnpm build:code && node site/playground/sample/store.mjs
+// Writes the sample's stored vectors. README.md says when to run it.
 import { writeFileSync } from 'node:fs';
 import { encodeSample } from './encode.mjs';
 
