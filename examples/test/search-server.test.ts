@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, beforeEach, describe, expect, test } from 'vitest';
 import { ffmpeg, makeVideo, tone } from '../../packages/pipeline/test/make-video.js';
-import { CALIBRATION, TINY_CLIP } from '../../packages/pipeline/test/tiny-clip.js';
+import { CALIBRATION, clipJson, clipWith } from '../../packages/pipeline/test/tiny-clip.js';
 import { isFirefox, launchBrowser } from '../../test/browsers.js';
 import { colourInPlayer, expectSoundPage } from '../../test/look.js';
 import { folderWith } from '../../test/scratch.js';
@@ -23,7 +23,12 @@ const plain = makeVideo(join(folder, 'colours.mp4'), SCENES, [...tone(18), '-g',
 const video = readFileSync(plain);
 const converted = (name, ...args) => readFileSync(ffmpeg(join(folder, name), ['-i', plain, ...args]));
 
-const flags = ['--port', '0', '--megabytes', '1', '--clip', TINY_CLIP, '--calibration', JSON.stringify(CALIBRATION)];
+// By these two words, its vocabulary is taken for an English one.
+const tokenizer = clipJson('tokenizer.json');
+Object.assign(tokenizer.model.vocab, { world: 2088, people: 2111 });
+const clip = clipWith({ 'tokenizer.json': JSON.stringify(tokenizer) });
+
+const flags = ['--port', '0', '--megabytes', '1', '--clip', clip, '--calibration', JSON.stringify(CALIBRATION)];
 const servers = [];
 afterAll(() => {
   for (const server of servers) server.kill();
@@ -150,6 +155,12 @@ describe.skipIf(isFirefox)('the server', () => {
     await page.goto(await start(['--port', '0']));
     expect(await upload('colours.mp4', video)).toContain('could not download or load its model. Check its network.');
     expect(await page.getByRole('button', { name: 'Retry' }).isVisible()).toBe(true);
+  });
+
+  test("a query in another language is refused without the command's flags", async () => {
+    const { id } = await (await fetch(`${address}videos`, { method: 'PUT', body: video })).json();
+    const { error } = await (await fetch(`${address}moments?video=${id}&query=красная машина едет по дороге`)).json();
+    expect(error).toMatch(/Ask in English\.$/);
   });
 
   test("an error's code chooses the status", async () => {

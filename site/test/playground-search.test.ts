@@ -176,7 +176,8 @@ describe('your own files', () => {
   // The clock starts after the file's length, where Chromium lets no seek go at first.
   const LATE = ['-output_ts_offset', '30'];
   test.each([
-    ['late.mp4', ['-c', 'copy', ...LATE]],
+    // Firefox reads an MP4's delay in each track's own unit of time. Unless these agree, it plays the tracks out of step.
+    ['late.mp4', ['-c', 'copy', '-video_track_timescale', '16000', ...LATE]],
     ['late.mkv', ['-c', 'copy', ...LATE]],
     ['late-silent.mp4', ['-an', '-c', 'copy', ...LATE]],
     ['late-silent.mkv', ['-an', '-c', 'copy', ...LATE]],

@@ -68,10 +68,10 @@ export function Ask({ trainer }: { trainer: Connection<Trainer> }) {
           </button>
         ))}
       </div>
-      {answer && <AnswerTimeline {...answer} />}
       <p role="status" class={error ? 'error' : 'verdict'}>
         {error ?? (answer && inWords(answer))}
       </p>
+      {answer && <AnswerTimeline {...answer} />}
     </>
   );
 }
