@@ -31,16 +31,22 @@ function generatedBatches() {
   return Array.from({ length: BATCHES }, (_, at) => ({
     video: sequence(14 + 2 * at, 2, DIMS.videoDim),
     query: sequence(10, 7, DIMS.textDim),
+    times: Array.from({ length: 16 }, (_, row) => ({ duration: 14 + 2 * at - (row % 2) })),
+    spans: Array.from({ length: 16 }, () => [{ start: 2, end: 10 }]),
     targets: Array.from({ length: 16 }, () => [{ first: 2, last: 9 }]),
   }));
 }
 
-const queriesAndTargets = ({ query, targets }) => ({
+export const queries = ({ query }) => ({
   query: query.values,
   query_mask: query.mask.toTensor(),
+  ...(query.unknown && { unknown: query.unknown.toTensor() }),
+});
+
+const queriesAndTargets = ({ query, targets }) => ({
+  ...queries({ query }),
   first: tf.tensor(targets.map(([span]) => span.first)),
   last: tf.tensor(targets.map(([span]) => span.last)),
-  ...(query.unknown && { unknown: query.unknown.toTensor() }),
 });
 
 /** A training step of `model` on Charades-small batches. `rest` gives what the twin needs of one, beside its videos. */

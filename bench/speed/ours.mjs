@@ -5,6 +5,7 @@ import { encodeSafetensors } from '@vtg/core';
 import { useFastBackend } from '@vtg/kernels';
 import { job, serve } from '../peers/worker.mjs';
 import { block } from './block.mjs';
+import { detrStep } from './detr.mjs';
 import { bertBatch, siglipFrames, siglipQuery } from './encoders.mjs';
 import { f2gStep } from './f2g.mjs';
 import { heroStep } from './hero.mjs';
@@ -26,6 +27,7 @@ const { shared, check, run, outputs, note, operations } = await {
   block,
   attention,
   decode,
+  detrStep,
   f2gStep,
   heroStep,
   loraStep,

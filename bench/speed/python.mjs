@@ -4,6 +4,7 @@ import { join } from 'node:path';
 export const PACKAGES = [
   'torch==2.13.0',
   'numpy',
+  'scipy',
   'safetensors',
   'packaging',
   'threadpoolctl',

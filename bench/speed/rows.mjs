@@ -11,6 +11,16 @@ const HERO = {
   consistencyWeight: 2,
 };
 const F2G = { dim: 64, heads: 4, dropout: 0.2, sigregWeight: 0.95 };
+const DETR = {
+  dim: 64,
+  heads: 4,
+  queries: 10,
+  dropout: 0,
+  normFirst: true,
+  anchors: true,
+  iouScores: true,
+  saliencyWeight: 4,
+};
 const SMOLLM = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const SMOLVLM = 'HuggingFaceTB/SmolVLM2-256M-Video-Instruct';
 const SIGLIP = 'google/siglip-base-patch16-224';
@@ -48,6 +58,7 @@ export const ROWS = [
   { name: 'vslnet-query', work: 'vslnetQuery', threads: 2, repeats: 300, target: 0.5 },
   { name: 'hero-step', work: 'heroStep', options: HERO, threads: 2, repeats: 12, target: 0.8 },
   { name: 'f2g-step', work: 'f2gStep', options: F2G, threads: 2, repeats: 12, target: 0.8 },
+  { name: 'detr-step', work: 'detrStep', options: DETR, threads: 2, repeats: 12, target: 0.6 },
   { name: 'lora-step', ...LORA, ...LONG, target: 0.7 },
   { name: 'decode', ...DECODE, ...LONG, target: 0.4 },
   { name: 'decode-llamacpp', ...DECODE, ...LONG, peer: 'llamaCppConda', target: 1.1 },

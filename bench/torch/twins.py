@@ -9,6 +9,7 @@ import torch.nn.functional as F
 from safetensors.torch import load_file
 from torch import nn
 
+from detr import MomentDetr
 from f2g import EncoderLayer, PredictivePerception
 from hero import Hero
 from vslnet import Depthwise, VslNet, hide
@@ -75,7 +76,7 @@ def block():
 
 
 def charades_batches():
-    types = dict(video_mask=torch.bool, query_mask=torch.bool, first=torch.long, last=torch.long)
+    types = dict(video_mask=torch.bool, query_mask=torch.bool, truth_mask=torch.bool, first=torch.long, last=torch.long)
     stored = itertools.takewhile(bool, (under(f"batch{at}") for at in itertools.count()))
     return [{name: tensor.to(types.get(name, torch.float)) for name, tensor in batch.items()} for batch in stored]
 
@@ -91,6 +92,10 @@ def hero_step():
 
 def f2g_step():
     return training(PredictivePerception(512, **job["options"]), charades_batches(), weight_decay=0.01, clip=1)
+
+
+def detr_step():
+    return training(MomentDetr(512, 300, **job["options"]), charades_batches(), weight_decay=0.01, clip=1)
 
 
 def lora_step():
@@ -163,6 +168,7 @@ def matmul():
 works = dict(
     block=block,
     decode=decode,
+    detrStep=detr_step,
     f2gStep=f2g_step,
     loraStep=lora_step,
     heroStep=hero_step,

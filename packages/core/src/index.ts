@@ -170,6 +170,7 @@ export { type WindowOptions, windowed } from './search/windowed.js';
 export { fromCenterWidth, toCenterWidth } from './sets/center-width.js';
 export { hungarianMatch } from './sets/hungarian-match.js';
 export { giouLoss, pairwiseGiou, pairwiseL1, spanL1Loss } from './sets/set-losses.js';
+export { type MomentSet, SetModel } from './sets/set-model.js';
 export { type HostLogits, toBoundaries } from './spans/boundaries.js';
 export { type Boundaries, type DecodeOptions, type Decoding, decodeSpans } from './spans/decode.js';
 export { type StepSpan, type TimeBase, toSeconds, toSteps } from './spans/time-base.js';

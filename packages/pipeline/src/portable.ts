@@ -14,6 +14,12 @@ export type {
   Transcript,
 } from './finder/contracts.js';
 export { type BuiltInExtras, builtInModels } from './models.js';
+export {
+  MomentDetr,
+  type MomentDetrOptions,
+  type MomentDetrOutput,
+  momentDetr,
+} from './moment-detr.js';
 export { reportPage } from './report/page/page.js';
 export type { Report, ReportedFolder, ReportedMoment, ReportedVideo } from './report/page/report.js';
 export { parseSubtitles } from './subtitles/parse.js';

@@ -38,6 +38,7 @@ afterAll(() => vi.restoreAllMocks());
 vi.stubEnv('VTG_RUNS', folderWith());
 vi.stubEnv('VTG_CACHE', folderWith());
 const experiments = await import('../../../bench/accuracy/experiments.mjs');
+const { baselineExperiment } = await import('../../../bench/accuracy/baseline.mjs');
 const { languageExperiment } = await import('../../../bench/accuracy/language.mjs');
 const { vlmExperiment } = await import('../../../bench/vlm/experiment.mjs');
 const { file } = await generatedCase({ train: 10, val: 2, test: 3 });
@@ -105,6 +106,13 @@ test('on QVHighlights, each model goes on at the rate with the best validation s
     expect(Number(tried.find(([, run]) => costs.includes(`| ${run} |`))[2])).toBe(best);
   }
   expect(text).toContain('| Model | R1@0.5 | R1@0.7 | mAP | Video-blind |');
+});
+
+test('the baseline stands beside its twin', async () => {
+  const text = await printedBy(() => baselineExperiment(dataSet('baseline', ['val']), FLAGS));
+  expect(text).toContain('## baseline: the search for Moment-DETR');
+  expect(text).toContain('| Model | R1@0.5 | R1@0.7 | mAP | Video-blind |');
+  expect(text).toMatch(rowOf('Moment-DETR'));
 });
 
 test('reworded queries stand beside shuffled ones', async () => {

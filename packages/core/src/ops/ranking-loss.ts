@@ -17,11 +17,11 @@ export interface RankingLossOptions {
  * over a row's pairs, and then over the batch. A row with no such pair counts as 0.
  *
  * @param scores - `[B, T]`.
- * @param ratings - For each row, one number for each step, as in `batch.saliency`. Steps that have none are not ranked.
+ * @param ratings - For each row, a number or a flag for each step, as in `batch.saliency`. Steps that have none are not ranked.
  */
 export function rankingLoss(
   scores: tf.Tensor2D,
-  ratings: readonly (ArrayLike<number> | undefined)[],
+  ratings: readonly (ArrayLike<number | boolean> | undefined)[],
   { mask, margin = 0.2 }: RankingLossOptions = {},
 ): tf.Scalar {
   const { B, T } = expectShapes('rankingLoss', {

@@ -197,7 +197,10 @@ export function addModelCommands(program: Command): void {
   const train = program
     .command('train')
     .description('train a model, and keep its best epoch in a run folder')
-    .option('--model <name|file>', 'vslnet, emb, hero, f2g, or a module whose default export is a ModelDefinition')
+    .option(
+      '--model <name|file>',
+      'vslnet, emb, hero, f2g, moment-detr, or a module whose default export is a ModelDefinition',
+    )
     .option('--train <file>', 'training annotations; only a stage on unlabelled features goes without')
     .option('--val <file>', 'annotations that choose the epoch (default: a tenth of the training videos, by group)')
     .option(
