@@ -141,6 +141,30 @@ describe('training and use', () => {
     expect(later.seen.batches[0].visualTokens[0].grid).toEqual([1, 2]);
   });
 
+  test("the settings of a whole model, or of a run that goes on, outweigh the language model's preset", async () => {
+    const maxSteps = async (options) => (await run(options)).model.card.preprocessing.maxSteps;
+    const files = new Map();
+    const write = async (name, bytes) => void files.set(name, bytes);
+    const open = async () => ({ locate: String, read: async (name) => files.get(name), write, [Symbol.dispose]() {} });
+    const [out, settings] = [{ location: 'memory', open }, { maxSteps: 20 }];
+    const init = await (await run({ settings, out })).model.save();
+    expect(await maxSteps({ out })).toBe(20);
+    expect(await maxSteps({ init })).toBe(20);
+    expect(await maxSteps({ init, preset: ['language', 'video'] })).toBe(20);
+    expect(await maxSteps({ init, settings: { maxSteps: 7 } })).toBe(7);
+    expect(await maxSteps({ init: await (await run({ settings, stages: [1] })).model.save() })).toBe(6);
+  });
+
+  test('training warns if it must leave out some frames of a video', async () => {
+    const warnings = [];
+    const onWarning = (message) => warnings.push(message);
+    await run({ read: () => video(upTo(6)), onWarning });
+    await run({ read: () => video(upTo(7)), text: plainText, settings: { maxSteps: 6 }, onWarning });
+    expect(warnings).toEqual([]);
+    await run({ read: () => video(upTo(7)), onWarning });
+    expect(warnings).toEqual([expect.stringContaining('more than 6 steps (maxSteps): 1 of 1.')]);
+  });
+
   test('the blind twin gets one token of zeros a step', async () => {
     const { seen } = await run({ settings: { videoBlind: true } });
     const blind = { grid: [1, 1], values: new Float32Array(5 * 3), deepstack: [] };
@@ -173,7 +197,7 @@ describe('training and use', () => {
   });
 
   test.each([7, 200])('a video of %i steps is searched in windows that fit, and few are held', async (steps) => {
-    const { model, seen } = await run({ read: () => video(upTo(12)) });
+    const { model, seen } = await run({ read: () => video(upTo(12)), onWarning() {} });
     expect(seen.batches[0].times[0]).toMatchObject({ steps: 6, step: 2 });
     Object.assign(seen, { videos: [], mostAlive: 0 });
     const index = await model.index(video(upTo(steps).with(steps - 2, 300)));

@@ -116,10 +116,11 @@ async function readRun(
 
 async function planResumption(
   saved: SavedRun,
-  { definition, stages: asked }: TrainModelOptions,
-  layers: Preset[],
+  options: TrainModelOptions,
   report: Reporter,
 ): Promise<Start | undefined> {
+  const { definition, stages: asked, preset = [] } = options;
+  const layers = layersOf(options, [preset].flat());
   const found = await readRun(saved, definition);
   if (!found) return undefined;
   const { location } = saved;
@@ -142,27 +143,41 @@ async function planResumption(
   return { settings, stages, record, states, init };
 }
 
-async function planStart(
-  { definition, stages, init: bytes, names }: TrainModelOptions,
-  layers: Preset[],
-): Promise<Start> {
-  if (!bytes)
-    return { settings: resolveSettings(definition, layers), stages: chooseStages(definition, stages), states: [] };
-  const init = await readInit(names?.init ?? 'init', bytes, definition);
-  const { normalize, maxSteps, maxTokens, videoBlind, similarity = false } = init.card.preprocessing;
-  const data = { normalize, maxSteps, maxTokens, videoBlind, ...(init.card.stage === undefined && { similarity }) };
-  const settings = resolveSettings(definition, [{ model: init.card.options, data }, ...layers]);
-  return { settings, stages: chooseStages(definition, stages, init), states: [], init };
-}
-
-/** The layers of settings that the options give, from the weakest. A language model brings its own preset. */
-function layersOf({ definition, inputs, preset = [], settings = [] }: TrainModelOptions): Preset[] {
-  const text = typeof inputs === 'function' ? undefined : inputs.text;
-  const implied = text && 'chat' in text ? languagePresets(definition, towerIdOf(text) !== undefined) : [];
+/** The presets of these names, and then the options' settings, from the weakest. */
+function layersOf({ definition, settings = [] }: TrainModelOptions, presets: readonly string[]): Preset[] {
   return [
-    ...[implied, preset].flat().map((name) => findPreset(definition, name)),
+    ...presets.map((name) => findPreset(definition, name)),
     ...[settings].flat().map((layer) => parseSettings(definition, layer)),
   ];
+}
+
+/** The names of a new run's presets. A language model brings its own. */
+function startingPresets({ definition, inputs, preset = [] }: TrainModelOptions): string[] {
+  const text = typeof inputs === 'function' ? undefined : inputs.text;
+  const implied = text && 'chat' in text ? languagePresets(definition, towerIdOf(text) !== undefined) : [];
+  return [implied, preset].flat();
+}
+
+async function planStart(options: TrainModelOptions): Promise<Start> {
+  const { definition, stages, init: bytes, names } = options;
+  const presets = startingPresets(options);
+  if (!bytes) {
+    const settings = resolveSettings(definition, layersOf(options, presets));
+    return { settings, stages: chooseStages(definition, stages), states: [] };
+  }
+  const init = await readInit(names?.init ?? 'init', bytes, definition);
+  const isWhole = init.card.stage === undefined;
+  const { normalize, maxSteps, maxTokens, videoBlind, similarity = false } = init.card.preprocessing;
+  const data = { normalize, maxSteps, maxTokens, videoBlind, ...(isWhole && { similarity }) };
+  // A whole model has its reasoner already, so its options outweigh the defaults that a language model brings.
+  const outweighed = presets.filter((name) => isWhole && languagePresets(definition, true).includes(name));
+  const others = presets.filter((name) => !outweighed.includes(name));
+  const settings = resolveSettings(definition, [
+    ...outweighed.map((name) => findPreset(definition, name)),
+    { model: init.card.options, data },
+    ...layersOf(options, others),
+  ]);
+  return { settings, stages: chooseStages(definition, stages, init), states: [], init };
 }
 
 /** Decides, before anything is written, whether the options start a run or go on with one. */
@@ -172,8 +187,7 @@ export async function planRun(
   report: Reporter,
 ): Promise<Plan> {
   const { definition } = options;
-  const layers = layersOf(options);
-  const plan = (saved && (await planResumption(saved, options, layers, report))) ?? (await planStart(options, layers));
+  const plan = (saved && (await planResumption(saved, options, report))) ?? (await planStart(options));
   if (earlyStage(definition, plan.stages.at(-1)) === undefined)
     expectWatchedScore(stageSettings(plan.settings, plan.stages.at(-1)), true);
   const wanted = plan.stages.map((stage) => definition.stages?.[(stage ?? 0) - 1]?.needs ?? 'queries');

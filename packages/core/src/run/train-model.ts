@@ -1,5 +1,7 @@
 import { type Moment, VtgError } from '@vtg/metrics';
 import type { Extras, FeatureStore } from '../contracts.js';
+import { videoExamples } from '../data/examples.js';
+import type { Preprocessing } from '../data/preprocess.js';
 import { towerIdOf } from '../data/visual-tokens.js';
 import type { TextEncoder } from '../encoder-contracts.js';
 import { largestGrid, tokenInputs } from '../model/card.js';
@@ -75,6 +77,16 @@ async function blamingSettings<T>(work: () => T | Promise<T>): Promise<T> {
   }
 }
 
+/** A search reads every step's visual tokens, in windows, so it would see a long video otherwise than training did. */
+function warnOfShortening({ tokenGrid, maxSteps }: Preprocessing, { training }: Splits, report: Reporter): void {
+  const videos = videoExamples(training);
+  const long = videos.filter(({ time }) => time.steps > maxSteps);
+  if (!tokenGrid || long.length === 0) return;
+  report.warn(
+    `Training videos of more than ${maxSteps} steps (maxSteps): ${long.length} of ${videos.length}. The model will see only ${maxSteps} steps of each, and may miss short events. Cut them into pieces, or raise maxSteps.`,
+  );
+}
+
 function announce({ card, network }: Model, { training, validation }: Splits): string {
   const what = `${card.preprocessing.videoBlind ? 'a video-blind ' : ''}${card.kind}`;
   if (card.stage !== undefined) return `Training ${what}.`;
@@ -144,6 +156,7 @@ async function runModel<M extends Moment, X extends Extras>(
     const save = saved && (await saverOf(saved, { plan, card, runs, splits, sources, report, code: options.code }));
     // Every query is cached once it has been checked, so training needs no text model in memory.
     await sources.text.unload?.();
+    warnOfShortening(card.preprocessing, splits, report);
     report.notice(announce(model, splits));
     const states = await runStages(runs, plan.states, { card, report, save, signal, onProgress, onEpoch });
     await files?.finish?.();
