@@ -163,6 +163,9 @@ describe.each([
     const { options } = decodeCheckpoint(readFileSync(join(run, 'model.safetensors'))).card;
     expect(options).toMatchObject({ reasoner: 'language', ...f2g.presets['vision-language'].model });
     await job.expectFindAsPredicted(run);
+    await job.train('--model', 'f2g', '--reasoner', reasoner, '--init', run, set('stage3.leadIn=0'));
+    const other = modelOf(layout.family === 'smolvlm' ? 'qwen3_vl' : 'smolvlm');
+    await expect(createFinder({ model: run, text: other })).rejects.toThrow('was trained with the text encoder');
 
     using index = vi.spyOn(F2G.prototype, 'index');
     encode.mockClear();

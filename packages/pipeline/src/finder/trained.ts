@@ -13,6 +13,7 @@ import {
 } from '@vtg/core';
 import {
   expectAnswering,
+  expectTextEncoder,
   expectVideoEncoder,
   needsLanguageModel,
   resolvePath,
@@ -139,6 +140,8 @@ export async function trained(
     const text = own || typeof choice.model !== 'string' ? textEncoder : forQueries(textEncoder);
     const shared = isSameEncoder(card.video.encoder, card.text.id) ? textEncoder : undefined;
     const reasoner = card.preprocessing.tokenGrid && textEncoder.location;
+    // Another language model has another tower too, and that is not the fault to name.
+    if (reasoner) await expectTextEncoder(card, text);
     const { reads, encoder } = await featureEncoder(card, options, encoders, {
       place: places.features,
       shared,
