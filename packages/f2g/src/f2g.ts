@@ -84,6 +84,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   private readonly offsets: F2GOptions['offsets'];
   private readonly proposalWeight: number;
   private readonly shuffleIds: boolean;
+  /** False for a language model that writes the times alone. */
+  private readonly cites: boolean;
 
   constructor(given: F2GOptions & ModelInputs) {
     super();
@@ -97,6 +99,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
     this.offsets = offsets;
     this.proposalWeight = proposalWeight;
     this.shuffleIds = options.shuffleIds;
+    this.cites = options.reasoner !== 'language' || (options.cite && options.showPool);
     const rng = new Rng(options.seed);
     const layer = (name: string) => ({ dim, heads, dropout, seed: rng.fork(name).seed() });
     try {
@@ -205,7 +208,7 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   }
 
   faults(figures: Figures): string[] {
-    return [...centerFaults(figures), ...citationFaults(figures)];
+    return [...centerFaults(figures), ...(this.cites ? citationFaults(figures) : [])];
   }
 
   /** A digest of all that decides a pool. */

@@ -138,6 +138,14 @@ describe.each(FAMILIES)('F2G on a tiny %s', async (family) => {
     expect(tf.memory().numTensors).toBe(before);
   });
 
+  test('a model that makes no citation is not blamed for it', () => {
+    const counts = [{}, { showPool: false }, { cite: false }].map((more) => {
+      using model = new F2G({ ...options, ...more });
+      return model.faults({ 'best cited': 10, 'best cited by chance': 10 }).length;
+    });
+    expect(counts).toEqual([1, 0, 0]);
+  });
+
   test('a video length that could pass the context is refused at once', () => {
     const withSteps = (maxSteps) => () => new F2G({ ...options, visualTokens: { grid: [8, 8], maxSteps } }).dispose();
     expect(withSteps(4)).not.toThrow();
