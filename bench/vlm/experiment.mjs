@@ -11,7 +11,7 @@ import { answerZeroShot } from './zero-shot.mjs';
 
 const testQueries = ({ queries }) => parseAnnotations(readFileSync(queries.test, 'utf8')).annotations;
 
-/** All see the same frames, in the same batches. */
+/** All but the twin see the same frames, and their adapters get the same number of updates. A lead-in comes on top. */
 function systemsOf(dataSet, { reasoner, seeds, twinSeeds }) {
   const cited = { label: '+F2G', folder: 'f2g', seeds, flags: { model: 'f2g', reasoner, set: dataSet.set } };
   return {
@@ -37,7 +37,10 @@ async function untrained(dataSet, label, answerAll) {
   return system;
 }
 
-/** An answer is well formed if it is a span inside its video, and for +F2G also cites a unit of the pool. */
+/**
+ * An answer is well formed if it is a span inside its video, and for +F2G also cites a unit of the pool. A trained row can
+ * write nothing else, as its decoding is constrained. Only the zero-shot row writes freely.
+ */
 function printForm(dataSet, systems) {
   const durations = new Map(testQueries(dataSet).map(({ id, duration }) => [id, duration]));
   const rows = systems.map((system) => {

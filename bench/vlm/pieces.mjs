@@ -24,8 +24,8 @@ function dealt(captions, count) {
 }
 
 /**
- * Pieces `{ name, reel, start, end, queries }`. Each starts on a step, and both its ends move at random, so that neither
- * its middle nor its edges tell where a clip lies.
+ * Pieces `{ name, reel, start, end, queries }`. Each starts on a step, and both its ends move at random, so that a
+ * clip has no fixed place in it. About half of all answers still reach an end of their piece.
  *
  * @param options.queriesOf - How many queries a piece of so many clips gets.
  * @param options.cuts - How often each reel is cut anew.
