@@ -30,14 +30,20 @@ function inChromium(backend: string, exclude: string[] = []) {
   };
 }
 
+const readsFiles = '**/finder.*';
+
+/**
+ * These take many minutes on Chromium's software adapter, which compiles shaders slowly. They run on Dawn, and the Vite app
+ * of the install check runs F2G and HERO on Chromium's.
+ */
+const slowToCompile = '**/{laws,f2g,hero,encoders,llama,language,vlm,weight-types,fused,queue}.*';
+
 export default defineConfig({
   test: {
     maxWorkers,
     projects: [
       onBackend('webgpu', { name: 'webgpu-dawn' }),
-      // The laws and the whole models take many minutes on Chromium's software adapter. They run on Dawn, and the Vite
-      // app of the install check runs F2G and HERO on Chromium's.
-      inChromium('webgpu', ['**/{laws,f2g,hero,encoders,llama,language,vlm,weight-types}.*']),
+      inChromium('webgpu', [readsFiles, ...(process.env.VTG_CHROMIUM_ALL ? [] : [slowToCompile])]),
       inChromium('fast'),
     ],
   },

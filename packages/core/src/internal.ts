@@ -41,10 +41,12 @@ export {
   withDefaults,
 } from './ops/expect.js';
 export type { FusedKernels } from './ops/fused.js';
+export { type FusedGradients, registerFusedGradients } from './ops/fused-gradients.js';
 export { applyEpilogue, type Epilogue, storedLinear } from './ops/linear.js';
 export { missingGradient, WITHOUT_GRADIENT } from './ops/missing-gradients.js';
 export { PACKED_ROWS, PACKING_VERSION, packedBytes, packRows, WEIGHT_TYPES } from './ops/packing.js';
 export { recomputed } from './ops/recompute.js';
+export { ON_A_GPU } from './ops/stored-weight.js';
 export { type HeldBytes, type WeightMemory, weightMemory } from './ops/weight-memory.js';
 export { writeRows } from './ops/write-rows.js';
 export { EVENTS_FILE } from './run/event-log.js';

@@ -3,14 +3,13 @@ import { VtgError } from '@vtg/metrics';
 import { attention } from './fused/attention.js';
 import { characteristic } from './fused/characteristic.js';
 import { depthwiseConv1d } from './fused/convolution.js';
-import type { Fused } from './fused/definition.js';
 import { activation, dropout, gatedSilu } from './fused/elementwise.js';
 import { embedding } from './fused/embedding.js';
 import { layerNorm, rmsNorm } from './fused/layer-norm.js';
 import { linear } from './fused/linear.js';
 import { lstm } from './fused/lstm.js';
 import { adamw, sumOfSquares } from './fused/optimizer.js';
-import { registerBackward, registerFused } from './fused/register.js';
+import { registerFused } from './fused/register.js';
 import { rotary } from './fused/rotary.js';
 import { crossEntropy, softmax } from './fused/softmax.js';
 import { spanMax } from './fused/span-max.js';
@@ -78,8 +77,7 @@ async function installOnce(options: BackendOptions, native: NativeChoice): Promi
   const heap = guardHeap(backend);
   const wasmHost = typeof native === 'string' ? loadWasmHost(heap) : undefined;
   const launcher = new Launcher(backend, heap, (await wasmHost) ?? (native as Host));
-  registerBackward(launcher);
-  for (const fused of FUSED) registerFused(launcher, fused as unknown as Fused<never>);
+  registerFused('wasm', launcher, FUSED);
   for (const [name, kernel] of Object.entries({ ...movement, ...arithmetic })) {
     registerReplacement(launcher, name, kernel);
   }

@@ -1,13 +1,13 @@
 /**
- * TensorFlow.js's WebGPU backend, with guards.
+ * TensorFlow.js's WebGPU backend, with fused kernels and guards.
  *
  * @packageDocumentation
  */
 
 import { VtgError } from '@vtg/metrics';
-import { useWebGpu as useNavigator, type WebGpu } from './webgpu-browser.js';
+import { useWebGpu as useNavigator, type WebGpu, type WebGpuOptions } from './webgpu-browser.js';
 
-export type { WebGpu } from './webgpu-browser.js';
+export { findWebGpuFault, type WebGpu, type WebGpuOptions } from './webgpu-browser.js';
 
 /** tfjs looks for WebGPU where a browser keeps it. */
 async function provideDawn(): Promise<void> {
@@ -20,10 +20,11 @@ async function provideDawn(): Promise<void> {
 }
 
 /**
- * Makes tfjs's WebGPU backend the active one, or throws. It needs the package `@tensorflow/tfjs-backend-webgpu`, and in
- * Node also `webgpu` (Dawn). Where the bare backend would give zeros, as for a tensor past the device's limit, this throws.
+ * Makes tfjs's WebGPU backend the active one, with our kernels, or throws. It needs the package
+ * `@tensorflow/tfjs-backend-webgpu`, and in Node also `webgpu` (Dawn). Where the bare backend would give zeros, as after the
+ * loss of the device, this one throws. A later call then starts a new device, without the old one's tensors.
  */
-export async function useWebGpu(): Promise<WebGpu> {
+export async function useWebGpu(options?: WebGpuOptions): Promise<WebGpu> {
   if (!globalThis.navigator?.gpu) await provideDawn();
-  return useNavigator();
+  return useNavigator(options);
 }

@@ -65,7 +65,7 @@ describe.each(hosts.map((host) => [host.label, host]))('the %s kernels', (_, hos
     const loss = (query) => tf.sum(tf.square(vtg.attention({ query, key: query, value: vtg.gelu(query) })));
     const own = vtg.gradients(() => loss(x), { x }).gradients.x;
     expect(tf.grad(loss)(x).arraySync()).toEqual(own.arraySync());
-    expect(() => tf.grad(tf.grad(vtg.gelu))(x)).toThrow(/VtgBackward/);
+    expect(() => tf.grad(tf.grad(vtg.gelu))(x)).toThrow(/VtgActivationGradient/);
   });
 });
 

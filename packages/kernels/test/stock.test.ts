@@ -2,7 +2,8 @@ import * as tf from '@tensorflow/tfjs';
 import { Rng } from '@vtg/core';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { expectAgreement, forAll, hosts, upTo } from './harness.js';
+import { upTo } from './agreement.js';
+import { expectAgreement, forAll, hosts } from './harness.js';
 
 const shape = fc
   .array(fc.constantFrom(1, 2, 3, 5, 17), { minLength: 1, maxLength: 4 })

@@ -19,17 +19,30 @@ export interface AdamWStep {
   readonly gradientScale: number;
 }
 
+/** The numbers of an update of many weights; see `adamwUpdateAll`. */
+export interface AdamWSteps extends Omit<AdamWStep, 'rate' | 'weightDecay' | 'step'> {
+  /** Those of each weight. */
+  readonly each: readonly Pick<AdamWStep, 'rate' | 'weightDecay' | 'step'>[];
+  /**
+   * The most that the norm of all the scaled gradients may be, or 0 for no limit. If this is given and the norm is not
+   * finite, nothing changes.
+   */
+  readonly clip?: number;
+}
+
 type None = Record<string, never>;
 
 /**
- * The kernels that a backend may register with tfjs, each with its gradient, to replace an op's portable form.
- * Inputs are float32. Masks and indices stay on the host, as attributes, where they can be checked.
+ * The kernels that a backend may register with tfjs, each with its gradient (see `FusedGradients`), to replace an op's
+ * portable form. Inputs are float32. Masks and indices stay on the host, as attributes, where they can be checked.
  *
  * @internal The contract between this package and `@vtg/kernels`, which are released together.
  */
 export interface FusedKernels {
   VtgActivation: { inputs: 'x'; optional: never; attrs: { kind: Activation } };
   VtgAdamW: { inputs: 'weight' | 'gradient' | 'moments'; optional: never; attrs: AdamWStep };
+  /** Gives a list: the new weights, the new moments, and the sum of the squares of the gradients. */
+  VtgAdamWAll: { inputs: `${'weight' | 'gradient' | 'moments'}${number}`; optional: never; attrs: AdamWSteps };
   /** Gives a list: the result, then anything that its gradient needs. */
   VtgAttention: {
     inputs: 'query' | 'key' | 'value';
@@ -75,6 +88,9 @@ export interface FusedKernels {
 type Inputs<Name extends keyof FusedKernels> = Record<FusedKernels[Name]['inputs'], tf.Tensor> &
   Partial<Record<FusedKernels[Name]['optional'], tf.Tensor>>;
 
+/** Whether the active backend has a fused kernel. */
+export const hasFused = (name: keyof FusedKernels): boolean => Boolean(tf.getKernel(name, tf.getBackend()));
+
 /** Runs the fused kernel `name` if the active backend has it, and otherwise `portable`, which defines the result. */
 export function runFused<Name extends keyof FusedKernels, Result extends tf.Tensor | tf.Tensor[]>(
   name: Name,
@@ -91,6 +107,6 @@ export function runFused<Name extends keyof FusedKernels, Result extends tf.Tens
     }
     present[key] = tensor;
   }
-  if (!tf.getKernel(name, tf.getBackend())) return tidy(portable);
+  if (!hasFused(name)) return tidy(portable);
   return tf.engine().runKernel(name, present, attrs as tf.NamedAttrMap) as Result;
 }

@@ -1,12 +1,16 @@
 import * as tf from '@tensorflow/tfjs';
 import type { HostArray } from '../nn/module.js';
 import { expectChoice, expectCounts } from './expect.js';
+import { runFused } from './fused.js';
 import { packedBytes, packRows, unpackRows, WEIGHT_TYPES, type WeightType } from './packing.js';
 import { tidy } from './tidy.js';
 import { type HeldBytes, weightMemory } from './weight-memory.js';
 
 /** With more columns, a sum of int8 products could overflow 32 bits. */
 const MOST_INT8_COLUMNS = 2 ** 17;
+
+/** Why a weight whose bytes have no view cannot serve the active backend. */
+export const ON_A_GPU = 'StoredWeight: this weight is on a GPU that is not the active backend. Load it again.';
 
 function expectMatrix(shape: readonly number[], dtype: WeightType): asserts shape is readonly [number, number] {
   expectChoice('StoredWeight', 'dtype', dtype, WEIGHT_TYPES);
@@ -22,7 +26,7 @@ function expectMatrix(shape: readonly number[], dtype: WeightType): asserts shap
  *
  * With `int8`, the native and wasm kernels round the input of `linear` to 8 bits too, row by row, and multiply whole
  * numbers. That moves a result by about 1% of its typical size, or by 2% with relaxed SIMD, whose inputs have 7 bits.
- * Other backends keep the matrix as float32.
+ * WebGPU keeps the 8 bits and multiplies in float32. tfjs's own backends keep the matrix as float32.
  *
  * @example
  * const weight = StoredWeight.from({ shape: [2, 16], values: new Float32Array(32).fill(0.5) }, 'int8');
@@ -45,7 +49,7 @@ export class StoredWeight implements Disposable {
       throw new RangeError(`StoredWeight: ${dtype} [${shape.join(', ')}] takes ${size} bytes, not ${bytes.length}.`);
     this.shape = [...shape];
     this.dtype = dtype;
-    this.#held = weightMemory().hold?.(bytes);
+    this.#held = weightMemory().hold?.(bytes, shape, dtype);
     if (!this.#held) this.#widened = tf.keep(this.#widen(bytes));
   }
 
@@ -68,7 +72,13 @@ export class StoredWeight implements Disposable {
   /** Its values as a new float32 tensor. */
   toTensor(): tf.Tensor2D {
     const [held, widened] = [this.#held, this.#widened];
-    if (held) return this.#widen(held.view());
+    if (held?.view) return this.#widen(held.view());
+    if (held) {
+      const ids = Array.from({ length: this.shape[0] }, (_, row) => row);
+      return runFused('VtgStoredRows', {}, { weight: this, ids }, (): tf.Tensor2D => {
+        throw new TypeError(ON_A_GPU);
+      });
+    }
     if (widened) return tidy(() => tf.clone(widened));
     throw new TypeError('StoredWeight: this weight has been disposed.');
   }

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type AdamWStep, runFused } from './fused.js';
+import { type AdamWStep, type AdamWSteps, runFused } from './fused.js';
 
 /**
  * One step of AdamW as PyTorch computes it. Nothing is changed in place.
@@ -25,4 +25,30 @@ export function sumOfSquares(tensors: readonly tf.Tensor[]): tf.Scalar {
   return runFused('VtgSumOfSquares', Object.fromEntries(tensors.entries()), {}, () =>
     tensors.reduce<tf.Scalar>((total, tensor) => tf.add(total, tf.sum(tf.square(tensor))), tf.scalar(0)),
   );
+}
+
+/** A weight, and what {@link adamwUpdate} needs of it. */
+export type Updated = Readonly<Record<'weight' | 'gradient' | 'moments', tf.Tensor>>;
+
+/**
+ * {@link adamwUpdate} of many weights, with clipping that needs nothing on the host.
+ *
+ * @returns The new weights, then the new moments, then the sum of the squares of the gradients as they were given.
+ */
+export function adamwUpdateAll(all: readonly Updated[], steps: AdamWSteps): tf.Tensor[] {
+  const named = all.flatMap((one, at) => Object.entries(one).map(([name, tensor]) => [name + at, tensor]));
+  return runFused('VtgAdamWAll', Object.fromEntries(named), steps, () => {
+    const { each, clip, ...shared } = steps;
+    const squares = sumOfSquares(all.map(({ gradient }) => gradient));
+    const clipping = clip
+      ? tf.minimum(1, tf.div(clip, tf.add(tf.mul(tf.sqrt(squares), shared.gradientScale), 1e-6)))
+      : 1;
+    const updated = all.map(({ weight, gradient, moments }, at) => {
+      const next = adamwUpdate(weight, tf.mul(gradient, clipping), moments, { ...shared, ...each[at] });
+      return clip === undefined
+        ? next
+        : [weight, moments].map((old, part) => tf.where(tf.isFinite(squares), next[part], old));
+    });
+    return [...updated.map(([weight]) => weight), ...updated.map(([, moments]) => moments), squares];
+  });
 }

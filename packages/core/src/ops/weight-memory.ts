@@ -1,9 +1,10 @@
 import * as tf from '@tensorflow/tfjs';
+import type { WeightType } from './packing.js';
 
 /** A stored weight's packed bytes, where a backend's kernels can read them. */
 export interface HeldBytes {
-  /** A view, which the backend's next allocation may make stale. */
-  view(): Uint8Array;
+  /** A view, which the backend's next allocation may make stale. Bytes on a GPU have none. */
+  view?(): Uint8Array;
   free(): void;
 }
 
@@ -16,7 +17,7 @@ export interface WeightMemory {
   /** The most bytes that the backend can address, if that may be less than the machine has. */
   readonly limit?: number;
   /** Takes over packed bytes. A backend with no kernels for them lacks this, and keeps float32 tensors instead. */
-  hold?(bytes: Uint8Array): HeldBytes;
+  hold?(bytes: Uint8Array, shape: readonly [number, number], dtype: WeightType): HeldBytes;
 }
 
 const PLAIN: WeightMemory = { allocate: (bytes) => new Uint8Array(bytes) };

@@ -1,8 +1,9 @@
 import * as tf from '@tensorflow/tfjs';
 import { VtgError } from '@vtg/metrics';
 import { download, isUnder } from '../nn/module.js';
+import { hasFused } from '../ops/fused.js';
 import { disposeAll } from '../ops/tidy.js';
-import { adamwUpdate } from '../ops/updates.js';
+import { adamwUpdate, adamwUpdateAll } from '../ops/updates.js';
 import type { TrainerState } from './contracts.js';
 import { type TrainerSettings, trainerSettings } from './settings.js';
 
@@ -18,6 +19,14 @@ interface Slot {
   readonly weightDecay: number;
   moments?: tf.Tensor;
   updates: number;
+}
+
+/** Takes over a new weight and its moments. */
+function replace(slot: Slot, weight: tf.Tensor, moments: tf.Tensor): void {
+  slot.parameter.assign(weight);
+  weight.dispose();
+  slot.moments?.dispose();
+  slot.moments = tf.keep(moments);
 }
 
 /** AdamW as in PyTorch. Unlike tfjs's optimisers it keeps its state by name, so a step may leave parameters out. */
@@ -46,6 +55,10 @@ export class AdamW implements Disposable {
    * @param gradientScale - Multiplies every gradient first, as clipping needs.
    */
   step(gradients: Readonly<Record<string, tf.Tensor>>, rate: number, gradientScale = 1): void {
+    if (hasFused('VtgAdamWAll') && Object.keys(gradients).length > 0) {
+      this.stepAll(gradients, rate, gradientScale).dispose();
+      return;
+    }
     const { beta1, beta2, epsilon } = this.constants;
     for (const path in gradients) {
       const slot = this.slot(path);
@@ -61,11 +74,35 @@ export class AdamW implements Disposable {
         step: ++slot.updates,
       };
       const [weight, moments] = adamwUpdate(parameter, gradients[path], slot.moments, numbers);
-      parameter.assign(weight);
-      weight.dispose();
-      slot.moments.dispose();
-      slot.moments = tf.keep(moments);
+      replace(slot, weight, moments);
     }
+  }
+
+  /**
+   * {@link step} in one kernel, which also clips. It gives the sum of the squares of the gradients.
+   *
+   * @internal For the trainer.
+   */
+  stepAll(
+    gradients: Readonly<Record<string, tf.Tensor>>,
+    rate: number,
+    gradientScale: number,
+    clip?: number,
+  ): tf.Scalar {
+    const slots = Object.keys(gradients).map((path) => this.slot(path));
+    const all = Object.values(gradients).map((gradient, at) => {
+      const slot = slots[at];
+      slot.moments ??= tf.keep(tf.zeros([2, ...slot.parameter.shape]));
+      return { weight: slot.parameter, gradient, moments: slot.moments };
+    });
+    const each = slots.map((slot) => ({
+      rate: rate * slot.rateScale,
+      weightDecay: slot.weightDecay,
+      step: ++slot.updates,
+    }));
+    const results = adamwUpdateAll(all, { ...this.constants, gradientScale, clip, each });
+    for (const [at, slot] of slots.entries()) replace(slot, results[at], results[slots.length + at]);
+    return results[2 * slots.length] as tf.Scalar;
   }
 
   /** A copy of each parameter's moments and count of updates, for `restore`. */

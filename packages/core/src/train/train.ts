@@ -2,8 +2,8 @@ import { VtgError } from '@vtg/metrics';
 import type { Trainable } from '../contracts.js';
 import { isModule, isUnder } from '../nn/module.js';
 import type { Context } from '../ops/context.js';
+import { hasFused } from '../ops/fused.js';
 import { Rng } from '../ops/rng.js';
-import { disposeAll } from '../ops/tidy.js';
 import { breather } from '../search/breathe.js';
 import { ABORT_CHECK_MS, isAbort } from './abort.js';
 import { AdamW } from './adamw.js';
@@ -12,7 +12,7 @@ import { CurveRecorder } from './curves.js';
 import { UpdateCheck } from './first-update.js';
 import { bestEpoch, expectSelectable, expectWatchedScore, hasEnded } from './selection.js';
 import { rateAt, type TrainerSettings, trainerSettings } from './settings.js';
-import { accumulate, NonFiniteError } from './update.js';
+import { NonFiniteError, type Outcome, queueUpdate, runUpdate } from './update.js';
 
 /** How far a run has come, after an update. */
 export interface Progress extends UpdateRecord {
@@ -40,10 +40,18 @@ export interface TrainOptions<B> {
   readonly resume?: TrainerState;
   /** Stops the run after the update that is under way. The state is saved, and then the signal's reason is thrown. */
   readonly signal?: AbortSignal;
-  /** Is told of each update. */
+  /** Is told of each update. On WebGPU, the next one may have begun. */
   onProgress?(progress: Progress): void;
   /** Is told if the first update leaks tensors, or gives some weights no gradient. Default: `console.warn`. */
   onWarning?(message: string): void;
+}
+
+/** An update that has been made, or handed to a GPU. */
+interface Made {
+  readonly outcome: Outcome | Promise<Outcome>;
+  readonly rate: number;
+  /** Of its batches. */
+  readonly count: number;
 }
 
 function trainedParameters<B>(model: Trainable<B>, freeze: readonly string[]): ReturnType<Trainable['parameters']> {
@@ -97,7 +105,15 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
   const elapsed = (): number => (performance.now() - began) / 1000;
   let pacedFrom = { step, seconds: 0 };
   const seconds = (): number => (resume?.seconds ?? 0) + elapsed();
+  // A GPU gets the next update while the numbers of the last one are on their way back.
+  const isQueued = hasFused('VtgAdamWAll');
+  let reported = Promise.resolve();
+  /** `onProgress` may throw the signal's reason. The update has then been logged all the same. */
+  const unlessAbort = (error: unknown): void => {
+    if (!isAbort(error, signal)) throw error;
+  };
   const snapshot = async (): Promise<TrainerState> => {
+    await reported.catch(unlessAbort);
     const stored = { weights: await model.weights(), ...(await optimizer.state()) };
     const logged = { lossSums: { ...lossSums }, log, curves: curves.upTo(step) };
     return { step, seconds: seconds(), startedAt, ...stored, ...logged, best };
@@ -114,7 +130,7 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
     for (const fault of faults) if (fault) onWarning(fault);
   }
 
-  async function update(batches: readonly PlannedBatch<B>[]): Promise<UpdateRecord> {
+  async function update(batches: readonly PlannedBatch<B>[]): Promise<Made> {
     const check = step === firstStep || step === leadSteps ? new UpdateCheck(parameters) : undefined;
     const context = (batch: number): Context => ({
       training: true,
@@ -122,18 +138,32 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       progress: step / steps,
       leadIn: step < leadSteps,
     });
-    const { gradients, losses, norm, figures } = await accumulate({ model, parameters, batches, context, check });
-    const [rate, gradientNorm] = [rateOf(step), norm / batches.length];
-    const clipping = settings.clip > 0 ? Math.min(1, settings.clip / (gradientNorm + 1e-6)) : 1;
-    try {
-      optimizer.step(gradients, rate, clipping / batches.length);
-    } finally {
-      disposeAll(gradients);
-    }
+    const work = { model, parameters, batches, context, check };
+    const [rate, count] = [rateOf(step), batches.length];
+    const clipping = (norm: number): number =>
+      settings.clip > 0 ? Math.min(1, settings.clip / (norm / count + 1e-6)) : 1;
+    const { outcome } = isQueued
+      ? await queueUpdate(work, (sums) => optimizer.stepAll(sums, rate, 1 / count, settings.clip))
+      : { outcome: await runUpdate(work, (sums, norm) => optimizer.step(sums, rate, clipping(norm) / count)) };
     if (check) warnOfFaults(check);
+    return { outcome, rate, count };
+  }
+
+  /** Logs update number `made`, once its numbers and those of the one before it are known. */
+  async function report(
+    { outcome, rate, count }: Made,
+    made: number,
+    epoch: number,
+    earlier: Promise<void>,
+  ): Promise<void> {
+    const [{ losses, norm, figures }] = await Promise.all([outcome, earlier.catch(unlessAbort)]);
     for (const name in losses) lossSums[name] = (lossSums[name] ?? 0) + losses[name];
-    const loss = Object.values(losses).reduce((sum, value) => sum + value) / batches.length;
-    return { loss, losses: dividedBy(losses, batches.length), figures, rate, gradientNorm };
+    const loss = Object.values(losses).reduce((sum, value) => sum + value) / count;
+    const record = { loss, losses: dividedBy(losses, count), figures, rate, gradientNorm: norm / count };
+    curves.add(made - 1, seconds(), record);
+    const pace = (elapsed() - pacedFrom.seconds) / (made - pacedFrom.step);
+    const secondsLeft = pace * ((made <= leadSteps ? leadSteps : steps) - made);
+    options.onProgress?.({ epoch, step: made, steps, ...record, secondsLeft });
   }
 
   async function runEpoch(epoch: number): Promise<void> {
@@ -146,19 +176,18 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       if (step === leadSteps) pacedFrom = { step, seconds: elapsed() };
       if (elapsed() - savedAt >= settings.saveEvery) await save();
       const first = (step % stepsPerEpoch) * settings.accumulate;
-      const record = await update(batches.slice(first, first + settings.accumulate)).catch((cause: unknown) => {
+      const explain = (cause: unknown): never => {
         if (!(cause instanceof NonFiniteError)) throw cause;
-        throw new VtgError(
-          'BAD_INPUT',
-          `Training stopped in epoch ${epoch}, at batch ${first + 1}: ${cause.message}.`,
-          { cause },
-        );
-      });
-      curves.add(step++, seconds(), record);
-      const pace = (elapsed() - pacedFrom.seconds) / (step - pacedFrom.step);
-      const secondsLeft = pace * ((step <= leadSteps ? leadSteps : steps) - step);
-      options.onProgress?.({ epoch, step, steps, ...record, secondsLeft });
+        const message = `Training stopped in epoch ${epoch}, at batch ${first + 1}: ${cause.message}.`;
+        throw new VtgError('BAD_INPUT', message, { cause });
+      };
+      const made = await update(batches.slice(first, first + settings.accumulate)).catch(explain);
+      const earlier = reported;
+      reported = report(made, ++step, epoch, earlier).catch(explain);
+      reported.catch(() => undefined); // It is awaited later.
+      await (isQueued ? earlier : reported);
     }
+    await reported;
   }
 
   async function endEpoch(epoch: number): Promise<void> {
@@ -190,6 +219,7 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
     await save();
     throw signal.reason;
   } finally {
+    await reported.catch(() => undefined);
     optimizer.dispose();
   }
 }

@@ -25,12 +25,12 @@ export interface Update<B> {
   readonly check?: UpdateCheck;
 }
 
-/** The gradient of one batch, and the value of each of its losses. */
+/** The gradient of one batch, and each of its losses. The caller disposes both. */
 async function differentiate<B>(
   { model, parameters, batches, context: contextOf, check }: Update<B>,
   at: number,
   figures: LoggedFigures,
-): Promise<{ gradients: Gradients; losses: Record<string, number> }> {
+): Promise<{ gradients: Gradients; terms: Losses }> {
   const planned = batches[at];
   const context = (): Context => ({ ...contextOf(at), log: figures.log });
   const batch = await planned.load();
@@ -58,56 +58,118 @@ async function differentiate<B>(
     result.value.dispose();
     found = result.gradients;
     check?.addBatch(found, strayTensors() - strayBefore);
-    const values = await Promise.all(
-      Object.entries(terms).map(async ([name, term]) => [name, (await term.data())[0]] as const),
-    );
-    const bad = values.find(([, value]) => !Number.isFinite(value));
-    if (bad) throw new NonFiniteError(`the ${bad[0]} loss is ${bad[1]} on ${planned.describe()}`);
-    return { gradients: found, losses: Object.fromEntries(values) };
+    return { gradients: found, terms };
   } catch (error) {
-    disposeAll(found);
+    disposeAll([found, terms]);
     throw error;
   } finally {
-    disposeAll([batch, terms]);
+    disposeAll(batch);
+  }
+}
+
+const readScalar = async (scalar: tf.Tensor): Promise<number> => (await scalar.data())[0];
+
+async function readLosses<B>(terms: Losses, planned: PlannedBatch<B>): Promise<Record<string, number>> {
+  const values = await Promise.all(
+    Object.entries(terms).map(async ([name, term]) => [name, await readScalar(term)] as const),
+  );
+  const bad = values.find(([, value]) => !Number.isFinite(value));
+  if (bad) throw new NonFiniteError(`the ${bad[0]} loss is ${bad[1]} on ${planned.describe()}`);
+  return Object.fromEntries(values);
+}
+
+/** Sums the gradients of the batches, and hands over the losses of each as soon as they are made. */
+async function sumGradients<B>(
+  update: Update<B>,
+  figures: LoggedFigures,
+  onTerms: (terms: Losses, planned: PlannedBatch<B>) => unknown,
+): Promise<Gradients> {
+  const sums: Gradients = {};
+  try {
+    for (const [at, planned] of update.batches.entries()) {
+      const result = await differentiate(update, at, figures);
+      for (const [path, gradient] of Object.entries(result.gradients)) {
+        const earlier = sums[path];
+        sums[path] = earlier ? tf.add(earlier, gradient) : gradient;
+        if (earlier) disposeAll([earlier, gradient]);
+      }
+      await onTerms(result.terms, planned);
+    }
+    if (Object.keys(sums).length === 0)
+      throw new VtgError('INVALID_ARGUMENT', 'The loss depends on no trainable parameter.');
+    return sums;
+  } catch (error) {
+    disposeAll(sums);
+    throw error;
   }
 }
 
 /** What the batches of one update come to. */
-export interface Accumulated {
-  /** Summed over the batches, as the losses are. */
-  readonly gradients: Gradients;
+export interface Outcome {
+  /** Summed over the batches. */
   readonly losses: Record<string, number>;
   /** Of the summed gradient. */
   readonly norm: number;
   readonly figures: Record<string, number>;
 }
 
-/** Sums the gradients and losses of the batches of one update. */
-export async function accumulate<B>(update: Update<B>): Promise<Accumulated> {
-  const { batches } = update;
-  using figures = new LoggedFigures();
-  const sums: Gradients = {};
+function outcomeOf<B>(
+  { batches }: Update<B>,
+  ofBatches: readonly Record<string, number>[],
+  squares: number,
+  figures: Record<string, number>,
+): Outcome {
+  const norm = Math.sqrt(squares);
+  if (!Number.isFinite(norm))
+    throw new NonFiniteError(`the gradient is ${norm} on ${batches.map((batch) => batch.describe()).join('; ')}`);
   const losses: Record<string, number> = {};
+  for (const [name, value] of ofBatches.flatMap((one) => Object.entries(one)))
+    losses[name] = (losses[name] ?? 0) + value;
+  return { losses, norm, figures };
+}
+
+/** Sums the gradients of one update, checks them on the host, and then lets `apply` use them. */
+export async function runUpdate<B>(
+  update: Update<B>,
+  apply: (sums: Gradients, norm: number) => void,
+): Promise<Outcome> {
+  using figures = new LoggedFigures();
+  const losses: Record<string, number>[] = [];
+  const sums = await sumGradients(update, figures, async (terms, planned) =>
+    losses.push(await readLosses(terms, planned).finally(() => disposeAll(terms))),
+  );
   try {
-    for (const at of batches.keys()) {
-      const result = await differentiate(update, at, figures);
-      for (const [name, value] of Object.entries(result.losses)) losses[name] = (losses[name] ?? 0) + value;
-      for (const [path, gradient] of Object.entries(result.gradients)) {
-        const earlier = sums[path];
-        sums[path] = earlier ? tf.add(earlier, gradient) : gradient;
-        if (earlier) disposeAll([earlier, gradient]);
-      }
-    }
-    if (Object.keys(sums).length === 0)
-      throw new VtgError('INVALID_ARGUMENT', 'The loss depends on no trainable parameter.');
-    const squares = tidy(() => sumOfSquares(Object.values(sums)));
-    const norm = Math.sqrt((await squares.data().finally(() => squares.dispose()))[0]);
-    if (!Number.isFinite(norm)) {
-      throw new NonFiniteError(`the gradient is ${norm} on ${batches.map((batch) => batch.describe()).join('; ')}`);
-    }
-    return { gradients: sums, losses, norm, figures: await figures.means() };
-  } catch (error) {
+    const total = tidy(() => sumOfSquares(Object.values(sums)));
+    const squares = await readScalar(total).finally(() => total.dispose());
+    const outcome = outcomeOf(update, losses, squares, await figures.means());
+    apply(sums, outcome.norm);
+    return outcome;
+  } finally {
     disposeAll(sums);
-    throw error;
+  }
+}
+
+/**
+ * {@link runUpdate} for a GPU, which it does not wait for. All the numbers are asked for together, after the update,
+ * and the backend must let a tensor be freed while it is being read.
+ *
+ * @param apply - Checks and uses the gradients on the device, and gives the sum of their squares.
+ */
+export async function queueUpdate<B>(
+  update: Update<B>,
+  apply: (sums: Gradients) => tf.Scalar,
+): Promise<{ outcome: Promise<Outcome> }> {
+  using figures = new LoggedFigures();
+  const terms: Losses[] = [];
+  let sums: Gradients = {};
+  try {
+    sums = await sumGradients(update, figures, (ofBatch) => terms.push(ofBatch));
+    const total = apply(sums);
+    const squares = readScalar(total);
+    total.dispose();
+    const losses = Promise.all(terms.map((ofBatch, at) => readLosses(ofBatch, update.batches[at])));
+    return { outcome: Promise.all([losses, squares, figures.means()]).then((read) => outcomeOf(update, ...read)) };
+  } finally {
+    disposeAll([sums, terms]);
   }
 }

@@ -60,8 +60,6 @@ export const attention: Fused<'VtgAttention'> = {
     launcher.run('attention', work, [...outputs, ...inputs], numbers);
     return outputs.map(([tensor]) => tensor);
   },
-  saves: ['query', 'key', 'value'],
-  savesOutputs: 2,
   backward: (launcher, saved, attrs) => ({
     'query key value'() {
       const { dy, outputs, query, key, value } = saved;

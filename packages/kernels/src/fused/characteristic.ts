@@ -17,7 +17,6 @@ export const characteristic: Fused<'VtgCharacteristic'> = {
     );
     return out;
   },
-  saves: ['x'],
   backward: (launcher, { dy, x }, { knots, spacing }) => ({
     x() {
       const [N, M] = x.shape;

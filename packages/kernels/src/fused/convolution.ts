@@ -25,7 +25,6 @@ function convolve(
 export const depthwiseConv1d: Fused<'VtgDepthwiseConv1d'> = {
   name: 'VtgDepthwiseConv1d',
   forward: (launcher, inputs, attrs) => convolve(launcher, inputs, attrs, false),
-  saves: ['x', 'weight'],
   backward(launcher, { dy, x, weight }, attrs) {
     const [B, T, D] = x.shape;
     const [, , K] = weight.shape;

@@ -1,31 +1,26 @@
 import type { Mask } from '@vtg/core';
-import type { FusedKernels } from '@vtg/core/internal';
+import type { FusedGradients, FusedKernels } from '@vtg/core/internal';
 import { type Launcher, type Operand, type Tensor, wholeNumber } from '../runtime/launch.js';
 
 type Required<Name extends keyof FusedKernels> = FusedKernels[Name]['inputs'];
 type Attrs<Name extends keyof FusedKernels> = FusedKernels[Name]['attrs'];
 
-/** One of core's fused ops, with its gradient. */
-export interface Fused<Name extends keyof FusedKernels, Saved extends Required<Name> = Required<Name>> {
+type Recipe<Name> = Name extends keyof FusedGradients ? FusedGradients[Name] : never;
+
+/** One of core's fused ops with its gradient, on the backend that `On` launches kernels for. */
+export interface Fused<Name extends keyof FusedKernels, On = Launcher> {
   readonly name: Name;
   forward(
-    launcher: Launcher,
+    launcher: On,
     inputs: Record<Required<Name>, Tensor> & Partial<Record<FusedKernels[Name]['optional'], Tensor>>,
     attrs: Attrs<Name>,
   ): Tensor | Tensor[];
-  /** The inputs that `backward` reads. */
-  readonly saves?: readonly Saved[];
-  /** How many outputs it reads. */
-  readonly savesOutputs?: number;
-  /**
-   * The gradient of each input, computed only if it is asked for. Inputs whose gradients come from one pass share a
-   * key, such as `'x weight'`, and get a list in that order.
-   */
+  /** Each pass of the gradient, computed only if it is asked for. A pass such as `'x weight'` gives a list. */
   backward?(
-    launcher: Launcher,
-    saved: Record<Saved | 'dy', Tensor> & { outputs: Tensor[] },
+    launcher: On,
+    saved: Record<Recipe<Name>['saves'][number] | 'dy', Tensor> & { outputs: Tensor[] },
     attrs: Attrs<Name>,
-  ): Record<string, () => Tensor | Tensor[]>;
+  ): Record<Recipe<Name>['passes'][number], () => Tensor | Tensor[]>;
 }
 
 export function maskOperand(mask: Mask | undefined, count: number): Operand {

@@ -31,14 +31,12 @@ export function activate(launcher: Launcher, kind: Activation, x: Tensor, dy?: T
 export const activation: Fused<'VtgActivation'> = {
   name: 'VtgActivation',
   forward: (launcher, { x }, { kind }) => activate(launcher, kind, x),
-  saves: ['x'],
   backward: (launcher, { dy, x }, { kind }) => ({ x: () => activate(launcher, kind, x, dy) }),
 };
 
 export const gatedSilu: Fused<'VtgGatedSilu'> = {
   name: 'VtgGatedSilu',
   forward: (launcher, { gate, x }) => elementwise(launcher, 'gated_silu', gate, x, []),
-  saves: ['gate', 'x'],
   backward: (launcher, { dy, gate, x }) => ({
     'gate x'() {
       const size = sizeOf(x.shape);
@@ -57,7 +55,7 @@ export const gatedSilu: Fused<'VtgGatedSilu'> = {
 const drop = (launcher: Launcher, draw: FusedKernels['VtgDropout']['attrs'], x: Tensor, residual?: Tensor): Tensor =>
   elementwise(launcher, 'dropout', x, residual, drawNumbers(draw));
 
-export const dropout: Fused<'VtgDropout', never> = {
+export const dropout: Fused<'VtgDropout'> = {
   name: 'VtgDropout',
   forward: (launcher, { x, residual }, draw) => drop(launcher, draw, x, residual),
   backward: (launcher, { dy }, draw) => ({

@@ -10,7 +10,6 @@ export const embedding: Fused<'VtgEmbedding'> = {
     launcher.run('embedding', N * D, [[out, N * D], [table, V * D], indexOperand(ids, N, V)], [N, D]);
     return out;
   },
-  saves: ['table'],
   backward: (launcher, { dy, table }, { ids }) => ({
     table() {
       const [V, D] = table.shape;

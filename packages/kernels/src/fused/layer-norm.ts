@@ -51,10 +51,9 @@ function differentiate(
   return [dx, ...shares.map((share) => sumMiddle(launcher, [dim], share, [1, chunks, dim]))];
 }
 
-export const layerNorm: Fused<'VtgLayerNorm', 'x' | 'weight'> = {
+export const layerNorm: Fused<'VtgLayerNorm'> = {
   name: 'VtgLayerNorm',
   forward: (launcher, { x, weight, bias }, { epsilon }) => normalize(launcher, x, weight, bias, epsilon),
-  saves: ['x', 'weight'],
   backward: (launcher, saved, { epsilon }) => ({
     'x weight bias': () => differentiate(launcher, saved, epsilon, true),
   }),
@@ -63,6 +62,5 @@ export const layerNorm: Fused<'VtgLayerNorm', 'x' | 'weight'> = {
 export const rmsNorm: Fused<'VtgRmsNorm'> = {
   name: 'VtgRmsNorm',
   forward: (launcher, { x, weight }, { epsilon }) => normalize(launcher, x, weight, undefined, epsilon),
-  saves: ['x', 'weight'],
   backward: (launcher, saved, { epsilon }) => ({ 'x weight': () => differentiate(launcher, saved, epsilon, false) }),
 };

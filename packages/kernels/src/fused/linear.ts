@@ -10,7 +10,6 @@ export const linear: Fused<'VtgLinear'> = {
     const shape = [...x.shape.slice(0, -1), columns];
     return multiply(launcher, shape, x, weight, { rows, columns, depth, transposeB: true, bias });
   },
-  saves: ['x', 'weight'],
   backward(launcher, { dy, x, weight }) {
     const [rows] = asRows(x);
     const [outputs, inputs] = weight.shape;

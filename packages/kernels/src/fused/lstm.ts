@@ -4,7 +4,7 @@ import { type Fused, maskOperand } from './definition.js';
 
 const workOf = (steps: number, H: number): number => steps * H * (10 + H / 4);
 
-export const lstm: Fused<'VtgLstm', 'weight'> = {
+export const lstm: Fused<'VtgLstm'> = {
   name: 'VtgLstm',
   forward(launcher, { gates, weight }, { mask, reverse }) {
     const [B, T] = axesOf('The gates', gates, 3);
@@ -15,8 +15,6 @@ export const lstm: Fused<'VtgLstm', 'weight'> = {
     launcher.run('lstm', workOf(B * T, H), [...outputs, ...inputs], [B, T, H, Number(reverse)]);
     return outputs.map(([tensor]) => tensor);
   },
-  saves: ['weight'],
-  savesOutputs: 3,
   backward: (launcher, { dy, weight, outputs: [, kept, earlier] }, { mask, reverse }) => ({
     'gates weight'() {
       const [B, T, H] = earlier.shape;

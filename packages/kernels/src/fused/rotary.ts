@@ -19,9 +19,8 @@ function rotate(launcher: Launcher, x: Tensor, table: Tensor, direction: 1 | -1)
   return out;
 }
 
-export const rotary: Fused<'VtgRotary', 'table'> = {
+export const rotary: Fused<'VtgRotary'> = {
   name: 'VtgRotary',
   forward: (launcher, { x, table }) => rotate(launcher, x, table, 1),
-  saves: ['table'],
   backward: (launcher, { dy, table }) => ({ x: () => rotate(launcher, dy, table, -1) }),
 };

@@ -18,10 +18,9 @@ function overRows(
   return out;
 }
 
-export const softmax: Fused<'VtgSoftmax', never> = {
+export const softmax: Fused<'VtgSoftmax'> = {
   name: 'VtgSoftmax',
   forward: (launcher, { x }, attrs) => overRows(launcher, 'softmax', [x], attrs),
-  savesOutputs: 1,
   backward: (launcher, { dy, outputs }, attrs) => ({
     x: () => overRows(launcher, 'softmax_gradient', [dy, outputs[0]], attrs),
   }),
@@ -49,6 +48,5 @@ function entropy(
 export const crossEntropy: Fused<'VtgCrossEntropy'> = {
   name: 'VtgCrossEntropy',
   forward: (launcher, { logits }, attrs) => entropy(launcher, logits, attrs),
-  saves: ['logits'],
   backward: (launcher, { dy, logits }, attrs) => ({ logits: () => entropy(launcher, logits, attrs, dy) }),
 };

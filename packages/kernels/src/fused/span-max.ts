@@ -1,7 +1,7 @@
 import { axesOf, wholeNumber } from '../runtime/launch.js';
 import { type Fused, indexOperand, maskOperand } from './definition.js';
 
-export const spanMax: Fused<'VtgSpanMax', never> = {
+export const spanMax: Fused<'VtgSpanMax'> = {
   name: 'VtgSpanMax',
   forward(launcher, { x }, { mask, spans }) {
     const [B, T, D] = axesOf('The input', x, 3);
@@ -26,7 +26,6 @@ export const spanMax: Fused<'VtgSpanMax', never> = {
     );
     return [out, winners];
   },
-  savesOutputs: 2,
   backward: (launcher, { dy, outputs: [, winners] }, { mask }) => ({
     x() {
       const [B, N, D] = winners.shape;

@@ -29,7 +29,7 @@ function roundRows(launcher: Launcher, x: Tensor, rows: number, depth: number): 
   return rounded;
 }
 
-export const storedLinear: Fused<'VtgStoredLinear', never> = {
+export const storedLinear: Fused<'VtgStoredLinear'> = {
   name: 'VtgStoredLinear',
   forward(launcher, { x, bias, residual }, { weight, activation }) {
     const [rows] = asRows(x);

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import type { BackendWasm } from '@tensorflow/tfjs-backend-wasm';
-import type { WeightMemory } from '@vtg/core/internal';
+import { ON_A_GPU, type WeightMemory } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import type { Heap } from './heap.js';
 import { DESCRIPTION_LENGTH, type Host, MOST_PARTS } from './host.js';
@@ -130,6 +130,7 @@ export class Launcher {
 
   /** A weight that was stored for the native kernels lies outside the heap, so the wasm ones need a copy. */
   private heldAddress(held: Held, outside: Uint8Array[]): number {
+    if (!held.view) throw new TypeError(ON_A_GPU);
     return held.address ?? (this.host.allocate ? -outside.push(held.view()) : this.copyToHeap(held.view()));
   }
 

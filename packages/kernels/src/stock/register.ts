@@ -18,6 +18,8 @@ export function registerReplacement(launcher: Launcher, kernelName: string, repl
   const stock = tf.getKernel(kernelName, 'wasm');
   replaceKernel({
     ...stock,
+    kernelName,
+    backendName: 'wasm',
     kernelFunc: (call) => {
       const { inputs, attrs } = call;
       if (!allFloats(inputs)) return stock.kernelFunc(call);

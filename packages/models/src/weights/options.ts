@@ -9,7 +9,7 @@ const DEFAULT_DTYPE: WeightType = 'int8';
 /** How a pretrained network is loaded. */
 export interface LoadOptions {
   /**
-   * The type in which its matrices are stored. Default `int8`. A backend with no kernels for that, such as WebGPU,
+   * The type in which its matrices are stored. Default `int8`. A backend with no kernels for that, such as tfjs's cpu,
    * computes in float32 whatever the type, and defaults to `f32`.
    */
   readonly dtype?: WeightType;

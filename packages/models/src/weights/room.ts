@@ -86,7 +86,8 @@ export function expectRoomFor(
     inOneMatrix(FOUR_GIB, 'an array holds at most'),
   ];
   const onBackend = [
-    inOneMatrix(device?.limits.maxStorageBufferBindingSize, "this GPU's buffers hold at most"),
+    // Our WebGPU kernels split a stored matrix, and tfjs's own cannot.
+    inOneMatrix(hold ? undefined : device?.limits.maxStorageBufferBindingSize, "this GPU's buffers hold at most"),
     inMemory('all', limit, 'the wasm kernels can address'),
     inMemory('tensors', tf.getBackend() === 'wasm' ? FOUR_GIB : undefined, 'the tensor heap holds'),
     ...onMachine,
