@@ -137,9 +137,9 @@ export const STEPS = [
   },
   {
     name: 'bench',
-    about: 'That each PyTorch twin of pnpm bench computes what we do. No time is judged',
+    about: "That each PyTorch twin of pnpm bench computes what we do, and WebGPU's counts. No time is judged",
     oneCore: true,
-    needs: [packages, python, ffmpeg, build],
+    needs: [packages, python, ffmpeg, vulkan, build],
     // Idle threads must not spin on a shared core.
     commands: [`OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip ${COSTLY_ROWS.join(' --skip ')}`],
   },

@@ -17,14 +17,14 @@ const { values: flags, positionals: names } = parseArgs({
 const likeSpeedRow = (name) => SPEED_ROWS.find((row) => row.name === name);
 const frames = (batch) => ({ work: 'siglipFrames', options: { batch }, repeats: 1, isPretrained: true });
 
-/** Each row runs `work` `repeats` times a round. */
+/** Each row runs `work` `repeats` times a round. `mostOverCuda` is the target for WebGPU's time over PyTorch's. */
 const ROWS = [
-  { ...likeSpeedRow('block-2'), name: 'block' },
+  { ...likeSpeedRow('block-2'), name: 'block', mostOverCuda: 2 },
   likeSpeedRow('vslnet-step'),
   likeSpeedRow('f2g-step'),
   { name: 'f2g-query', work: 'f2gQuery', repeats: 50, hasTwin: false },
   { name: 'siglip-4', ...frames(4) },
-  { name: 'siglip-32', ...frames(32) },
+  { name: 'siglip-32', ...frames(32), mostOverCuda: 3 },
 ];
 
 const unknown = names.find((name) => !ROWS.some((row) => row.name === name));
@@ -47,6 +47,12 @@ function printReport(results) {
   const print = (title, cellOf) => console.log(`${title}\n${tableOf(results, Object.keys(sides), cellOf)}`);
   print(`Medians of ${flags.rounds} rounds in ms, with quartiles:`, ({ ms }) => spread(ms));
   print('The largest relative difference from the native kernels in float32:', ({ error }) => error.toExponential(1));
+  for (const [name, { webgpu, cuda }] of results) {
+    if (!cuda) continue;
+    const [ratio, most] = [webgpu.ms[1] / cuda.ms[1], ROWS.find((row) => row.name === name).mostOverCuda];
+    const verdict = most ? ` The target of ${most} is ${ratio <= most ? 'met' : 'MISSED'}.` : '';
+    console.log(`${name}: WebGPU takes ${ratio.toFixed(2)} times as long as PyTorch's CUDA.${verdict}`);
+  }
   for (const [side, { description }] of Object.entries(sides)) console.log(`${side}: ${description}.`);
   console.log(`${cpus()[0].model}, Node ${process.version}.`);
 }

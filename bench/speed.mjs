@@ -8,6 +8,7 @@ import { measure } from './speed/measure.mjs';
 import { measurePeak } from './speed/peak.mjs';
 import { faultsOf, printReport } from './speed/report.mjs';
 import { ROWS } from './speed/rows.mjs';
+import { count } from './speed/webgpu.mjs';
 
 const { values: flags, positionals: names } = parseArgs({
   options: {
@@ -35,9 +36,9 @@ const settings = {
 };
 const [results, faults] = [[], []];
 for (const row of chosen) {
-  console.error(`Timing ${row.name}...`);
+  console.error(`${row.counted ? 'Counting' : 'Timing'} ${row.name}...`);
   try {
-    const result = await measure(row, settings);
+    const result = await (row.counted ? count(row) : measure(row, settings));
     results.push({ ...result, peak: row.showsPeak && measurePeak(row.threads, folder) });
     faults.push(...faultsOf(result));
   } catch (error) {
@@ -47,7 +48,8 @@ for (const row of chosen) {
 }
 rmSync(folder, { recursive: true });
 
-if (flags.json) console.log(JSON.stringify(results.map(({ name, ratio, target }) => ({ name, ratio, target }))));
+if (flags.json)
+  console.log(JSON.stringify(results.map(({ name, ratio, target, counts }) => ({ name, ratio, target, counts }))));
 else printReport(results);
 for (const fault of faults) console.error(fault);
 if (faults.length > 0) process.exitCode = 1;

@@ -10,6 +10,9 @@ const PYTHON = process.env.VTG_PYTHON ?? 'python3';
 /** How far a result in float32 may be from the CPU's, as a share of its length. TF32 would be further. */
 const TOLERANCE = 1e-4;
 
+/** The same with int8 weights. It is a cosine of 0.995. */
+const INT8_TOLERANCE = 0.1;
+
 /** The warm-up takes at least this many rounds, and this long, so that a GPU has raised its clock. */
 const WARM_UP = { rounds: 2, ms: 1000 };
 
@@ -68,17 +71,20 @@ export async function measure(job, { rounds, withCuda, cache }) {
   };
   const sides = {
     native: ours({ backend: 'native' }),
-    webgpu: ours({ backend: 'webgpu' }),
+    webgpu: ours({ backend: 'webgpu', dtype: 'f32' }),
+    ...(job.isPretrained && { 'webgpu-int8': ours({ backend: 'webgpu', dtype: 'int8' }) }),
     ...(withCuda && { cuda }),
   };
 
-  const reference = await withWorker(ours({ backend: 'native', isReference: true }), (worker) => worker.outputs());
+  const reference = await withWorker(ours({ backend: 'native', dtype: 'f32', isReference: true }), (worker) =>
+    worker.outputs(),
+  );
   const results = {};
   for (const [name, side] of Object.entries(sides)) {
     results[name] = await withWorker(side, async (worker) => {
       const error = largestError(await worker.outputs(), reference);
-      const isRounded = name === 'native' && job.isPretrained;
-      if (!isRounded && !(error <= TOLERANCE))
+      const isRounded = job.isPretrained && (name === 'native' || name === 'webgpu-int8');
+      if (!(error <= (isRounded ? INT8_TOLERANCE : TOLERANCE)))
         throw new Error(`The results of ${name} differ from the CPU's by ${error} of their size.`);
       return { description: worker.description, error, ms: await timeRounds(worker, rounds) };
     });

@@ -43,7 +43,7 @@ async function f2gQuery() {
 
 /** A batch of frames that is already on the device. Their vectors are read back. */
 async function siglipFrames({ model, batch }) {
-  const tower = await SiglipVisionModel.load(await openModelFiles(model), job.isReference ? { dtype: 'f32' } : {});
+  const tower = await SiglipVisionModel.load(await openModelFiles(model), { dtype: job.dtype });
   const { image_size: size } = tower.config;
   const pixelValues = tf.randomUniform([batch, 3, size, size], -1, 1, 'float32', 1);
   function run() {

@@ -25,10 +25,17 @@ export const onnxRuntimeWeb = () =>
     execute('npm', ['install', '--silent', '--ignore-scripts', '--prefix', folder, ONNXRUNTIME_WEB]),
   );
 
-function installFromConda(prefix) {
+function installFromConda(prefix, spec) {
   const channel = ['--override-channels', '--channel', 'conda-forge'];
   const installer = ['micromamba', 'mamba', 'conda'].find((name) => spawnSync(name, ['--version']).status === 0);
-  execute(installer ?? 'micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, CONDA_LLAMACPP]);
+  execute(installer ?? 'micromamba', ['create', '--yes', '--quiet', '--prefix', prefix, ...channel, spec]);
+}
+
+/** The file that describes Mesa's software Vulkan driver to Dawn. */
+export function lavapipe() {
+  const folder = cached('lavapipe', ['mesa-lavapipe'], (made) => installFromConda(join(made, 'env'), 'mesa-lavapipe'));
+  const drivers = join(folder, 'env/share/vulkan/icd.d');
+  return join(drivers, readdirSync(drivers)[0]);
 }
 
 /** Compiles the library alone, for this processor. */
@@ -50,7 +57,7 @@ function installFromSource(prefix) {
 }
 
 const LLAMACPP_BUILDS = {
-  conda: { recipe: [CONDA_LLAMACPP], install: installFromConda },
+  conda: { recipe: [CONDA_LLAMACPP], install: (prefix) => installFromConda(prefix, CONDA_LLAMACPP) },
   native: { recipe: [SOURCE_LLAMACPP, cpus()[0].model], install: installFromSource },
 };
 

@@ -23,21 +23,30 @@ class ReferenceBlock extends Module {
   }
 }
 
-export async function block() {
-  const model = new ReferenceBlock();
+const SETTINGS = { clip: 0, weightDecay: 0 };
+
+function blockBatch() {
   const mask = Mask.fromLengths(Array.from({ length: B }, (_, row) => T - row));
   const ids = mask.lengths.map((_, row) => Array.from({ length: T }, (_, step) => (31 * row + 7 * step) % WORDS));
   const labels = mask.lengths.map((_, row) => 5 * row);
-  const batch = { video: { values: normal([B, T, INPUT]), mask }, ids, labels };
+  return { video: { values: normal([B, T, INPUT]), mask }, ids, labels };
+}
+
+/** The steps of {@link block} alone. */
+export const blockStepper = () => stepper(new ReferenceBlock(), [blockBatch()], SETTINGS);
+
+export async function block() {
+  const [model, batch] = [new ReferenceBlock(), blockBatch()];
+  const { video, ids, labels } = batch;
   return {
     shared: {
       ...prefixed('weights', await model.weights()),
-      x: batch.video.values,
-      mask: mask.toTensor(),
+      x: video.values,
+      mask: video.mask.toTensor(),
       ids: tf.tensor(ids),
       labels: tf.tensor(labels),
     },
     check: lossAndNorm(() => model.loss(batch).entropy, model.parameters()),
-    run: stepper(model, [batch], { clip: 0, weightDecay: 0 }),
+    run: stepper(model, [batch], SETTINGS),
   };
 }

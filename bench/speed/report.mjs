@@ -47,15 +47,42 @@ function remarks({ name, sides: [ours, ...peers], heapGrowth, mostHeapMb, peak }
   return `${name}: ${parts.join('; ')}.`;
 }
 
-export function printReport(results) {
+function printCounts(results) {
+  const rows = results.map(({ name, counted, counts: { fused, portable }, ratio, target }) => [
+    ...[name, fused[counted], portable[counted], ratio.toPrecision(2), target],
+    ratio <= target ? 'met' : 'MISSED',
+  ]);
+  console.log(table(['name', 'fused', 'portable', 'ratio', 'target', ''], rows));
+  const [{ counts, description }] = results;
+  const sides = Object.entries(counts).map(([side, found]) => [side, ...Object.values(found)]);
+  console.log(`${table(['', ...Object.keys(counts.fused)], sides)}\nOne step after warm-up, with ${description}.`);
+}
+
+function printTimes(results) {
   console.log(`${ratios(results)}\nMedians, with quartiles. ${cpus()[0].model}, Node ${process.version}.`);
   const pretrained = results.filter(({ accuracy }) => accuracy);
   if (pretrained.length > 0) console.log(accuracies(pretrained));
   for (const result of results) console.log(remarks(result));
 }
 
-/** What is wrong with a row. Memory and accuracy, unlike time, are the same on every machine, so a miss is a failure. */
-export function faultsOf({ name, sides, heapGrowth, mostHeapMb }) {
+export function printReport(results) {
+  const [timed, counted] = [results.filter((row) => !row.counted), results.filter((row) => row.counted)];
+  if (timed.length > 0) printTimes(timed);
+  if (counted.length > 0) printCounts(counted);
+}
+
+function faultsOfCounts({ name, ratio, target, counts: { fused } }) {
+  return [
+    !(ratio <= target) && `${name}: the ratio is ${ratio}, and must be at most ${target}.`,
+    fused.reads > 1 && `${name}: a step read from the device ${fused.reads} times.`,
+    fused.buffers > 0 && `${name}: a step made ${fused.buffers} buffers after warm-up.`,
+  ].filter(Boolean);
+}
+
+/** What is wrong with a row. Counts, memory and accuracy, unlike time, are the same on every machine, so a miss is a failure. */
+export function faultsOf(result) {
+  if (result.counted) return faultsOfCounts(result);
+  const { name, sides, heapGrowth, mostHeapMb } = result;
   const faults = sides
     .filter(({ hasFloor, accuracy }) => hasFloor && accuracy?.holds === false)
     .map((side) => `${name}: ${nameOf(side)} must give ${side.accuracy.floor}. Found: ${side.accuracy.summary}.`);

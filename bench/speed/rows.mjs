@@ -45,7 +45,8 @@ const LONG = { rounds: 9, warmUps: 1 };
 
 /**
  * Each row runs `work` on both sides, `repeats` times a round. Without `kernels`, ours are the best native ones. Without
- * `peer`, the other side is the PyTorch twin. A row with `accuracy` runs at the default weight type.
+ * `peer`, the other side is the PyTorch twin. A row with `accuracy` runs at the default weight type. A row with
+ * `counted` is not timed: it sets WebGPU's fused kernels against the portable forms.
  */
 export const ROWS = [
   { name: 'block-1', work: 'block', threads: 1, repeats: 3, target: 0.8 },
@@ -73,4 +74,6 @@ export const ROWS = [
   { name: 'bert-batch', ...CUES, repeats: 8, target: 0.5 },
   { name: 'attention-long', work: 'attention', threads: 2, repeats: 1, target: 1, mostHeapMb: 100 },
   { name: 'matmul', work: 'matmul', threads: 1, repeats: 40, target: 1.1 },
+  { name: 'webgpu-dispatches', counted: 'dispatches', target: 0.2 },
+  { name: 'webgpu-uploads', counted: 'uploadedBytes', target: 0.01 },
 ];

@@ -21,7 +21,7 @@ export function lossAndNorm(loss, sources) {
   });
 }
 
-/** A function that lets the product's own trainer make one update, on the next of `batches`. */
+/** A function that lets the product's own trainer make one update, on the next of `batches`. It gives the progress. */
 export function stepper(model, batches, settings) {
   let [allow, finish] = [];
   let allowed = new Promise((resolve) => (allow = resolve));
@@ -40,7 +40,7 @@ export function stepper(model, batches, settings) {
     model,
     data,
     settings: { epochs: 1, rate: 1e-4, schedule: 'constant', warmup: 0, ...settings },
-    onProgress: () => finish(),
+    onProgress: (progress) => finish(progress),
   });
   return () =>
     new Promise((resolve) => {
