@@ -10,12 +10,14 @@ import { printableJson } from '../report/printable.js';
 import { listMedia } from '../video/node/files.js';
 import { statInput } from '../video/node/input.js';
 import { notice } from './annotation-files.js';
+import type { BackendFlags } from './backend.js';
 import { type EncoderFlags, withEncoderFlags } from './encoder-flags.js';
 import { modelFlags } from './find/model-flags.js';
 import { type Outcome, outcomeJson, outcomeOf, outcomeText } from './find/outcome.js';
 import { ProgressBar } from './progress-bar.js';
 
-export interface FindFlags extends Omit<FinderOptions, 'definition' | 'model'>, SearchOptions, EncoderFlags {
+export interface FindFlags extends Omit<FinderOptions, 'definition' | 'device' | 'model'>, SearchOptions, EncoderFlags {
+  backend?: BackendFlags['backend'];
   top: number;
   /** A run, and for a model of the user's own also the file that defines it. */
   model?: string[];
@@ -93,7 +95,7 @@ async function writeReport(
 
 /** `vtg find`. */
 export async function findCommand(path: string, query: string, flags: FindFlags): Promise<void> {
-  const { html } = flags;
+  const { html, backend = 'auto', threads } = flags;
   checkSearch(query, flags);
   const folder = (await naming(path, () => statInput(path))).isDirectory() ? path : undefined;
   if (html !== undefined && !/\.html?$/i.test(html))
@@ -102,6 +104,8 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   if (flags.capture && (html === undefined || run === undefined))
     throw new VtgError('INVALID_ARGUMENT', '--capture draws parts of a trained model, so it needs --model and --html.');
   const definition = file === undefined ? undefined : await (await import('./definitions.js')).findDefinition(file);
+  // With auto, the finder starts the kernels only if it needs them.
+  if (backend !== 'auto') notice(`Using ${await (await import('./backend.js')).startBackend({ backend, threads })}.`);
   const finder = await createFinder({ ...withEncoderFlags(flags), model: run, definition });
   const searching: Promise<Searches> =
     folder === undefined

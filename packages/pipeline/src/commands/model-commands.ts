@@ -43,13 +43,14 @@ const each =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
 
+const backendOption = (): Option =>
+  new Option('--backend <name>', 'where tensors are computed; auto is native if it runs here, or else wasm')
+    .choices(['auto', 'native', 'wasm', 'webgpu', 'cpu'])
+    .default('auto');
+
 function backendOptions(command: Command): Command {
   return command
-    .addOption(
-      new Option('--backend <name>', 'where tensors are computed; auto is native if it runs here, or else wasm')
-        .choices(['auto', 'native', 'wasm', 'webgpu', 'cpu'])
-        .default('auto'),
-    )
+    .addOption(backendOption())
     .option('--threads <n>', 'threads of the native backend and of a text model (default: one a core, up to 8)', count);
 }
 
@@ -166,6 +167,7 @@ export function addModelCommands(program: Command): void {
     .addOption(languageOption())
     .option('--query-language <code>', "the query's language, such as en (default: it is detected)")
     .option('--calibration <json>', 'what finder.calibrate() gave, for encoders whose scores only rank', json)
+    .addOption(backendOption())
     .addOption(threadsOption())
     .addOption(dtypeOption())
     .addOption(cacheOption());

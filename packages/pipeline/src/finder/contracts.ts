@@ -49,6 +49,12 @@ export interface FinderOptions extends RuntimeOptions {
   readonly definition?: ModelDefinition;
   /** Paths of that model's modules. Each search then also gives their `traces`, takes longer, and waits for the one before it. */
   readonly capture?: readonly string[];
+  /**
+   * Where the models run. It sets tfjs's backend, which the whole program shares. The default, `auto`, keeps a backend that
+   * is active. Otherwise it is a hardware GPU in a browser that has one, and the CPU elsewhere. If a GPU fails, the finder
+   * warns and goes on with the CPU.
+   */
+  readonly device?: 'auto' | 'cpu' | 'webgpu';
   /** Seconds from one frame to the next. Default 2; for CLIP 1; for `model`, what it was trained on. */
   readonly step?: number;
   /**
@@ -188,6 +194,8 @@ export interface Input {
 
 /** All that differs between Node and a browser. */
 export interface Platform {
+  /** Whether a hardware GPU is used without being asked for. */
+  readonly prefersGpu?: boolean;
   openEncoder(model: string, settings: EncoderSettings, storedDtype?: WeightType): Promise<PretrainedEncoder>;
   openTower(model: string, storedDtype?: WeightType): Promise<Tower>;
   openInput(source: Exclude<Source, Transcript>, signal?: AbortSignal): Promise<Input>;

@@ -1,8 +1,10 @@
 import { defaultMinScore } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
+import pMemoize from 'p-memoize';
 import { warnOnConsole } from '../report/printable.js';
 import { parseLanguage } from '../subtitles/language.js';
 import { calibrate } from './calibrate.js';
+import { Calls } from './calls.js';
 import type {
   Finder,
   FinderOptions,
@@ -13,56 +15,25 @@ import type {
   SearchOptions,
   Source,
 } from './contracts.js';
-import { Encoders } from './encoders.js';
+import { startDevice } from './device.js';
 import { decodeIndex, encodeIndex } from './index-file.js';
-import type { Method } from './method.js';
+import type { Method, Searcher } from './method.js';
+import { Models } from './models.js';
 import { checkOptions, checkSearch, DEFAULT_TOP } from './options.js';
-import { type ReadIndex, readSource } from './reader.js';
-import { untrained } from './untrained.js';
+import { type ReadIndex, type Reading, readSource } from './reader.js';
 
 /** Stands for any calibrated encoder, since the threshold does not depend on which. */
 const CALIBRATED = { midpoint: 0, slope: 1 };
 
-/** Lets calls run side by side, and `close` wait for them. */
-class Calls {
-  private readonly running = new Set<Promise<unknown>>();
-  private isClosed = false;
-
-  constructor(private readonly owner: string) {}
-
-  async run<T>(work: () => Promise<T>): Promise<T> {
-    if (this.isClosed) throw new VtgError('INVALID_ARGUMENT', `this ${this.owner} has been disposed.`);
-    const call = work();
-    this.running.add(call);
-    return call.finally(() => this.running.delete(call));
-  }
-
-  /** `free` runs once, and at once if no call is under way. */
-  async close(free: () => unknown): Promise<void> {
-    if (this.isClosed) return;
-    this.isClosed = true;
-    if (this.running.size > 0) await Promise.allSettled(this.running);
-    await free();
-  }
-}
-
-async function methodOf(options: FinderOptions, platform: Platform, encoders: Encoders): Promise<Method> {
-  if (options.model === undefined) return untrained(options, encoders);
-  // Only this needs the papers' models.
-  const { trained } = await import('./trained.js');
-  return trained(options.model, options, platform, encoders).catch(async (error: unknown) => {
-    await encoders.dispose();
-    throw error;
-  });
-}
-
 export async function finderOn(platform: Platform, options: FinderOptions): Promise<Finder> {
   checkOptions(options);
   const { skipSimilar, onWarning = warnOnConsole } = options;
-  const encoders = new Encoders(platform);
-  const method = await methodOf(options, platform, encoders);
+  await startDevice(options, platform.prefersGpu);
+  const models = new Models(platform, options);
+  /** Every method that the finder has had. It gets another if it leaves a GPU. */
+  const methods = new Set([await models.run((method) => method)]);
   const calls = new Calls('finder');
-  const read = (source: Source, given: IndexingOptions, reading = method.reading): Promise<ReadIndex> =>
+  const read = (source: Source, given: IndexingOptions, reading: Reading): Promise<ReadIndex> =>
     readSource(
       source,
       reading,
@@ -70,20 +41,28 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
       platform,
     );
 
-  async function prepare(stored: ReadIndex, signal?: AbortSignal): Promise<IndexedVideo> {
+  function openSearcher(method: Method, stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
+    methods.add(method);
     const tracks = stored.tracks.filter(({ reads }) => method.reading[reads] !== undefined);
     if (tracks.length === 0)
       throw new VtgError(
         'MISMATCH',
         `the index holds only ${stored.tracks[0].reads}, which this finder does not read.`,
       );
-    const searcher = await method.open({ ...stored, tracks }, signal);
+    return method.open({ ...stored, tracks }, signal);
+  }
+
+  async function prepare(first: Method, stored: ReadIndex, signal?: AbortSignal): Promise<IndexedVideo> {
+    const searchers = new Map([[first, await openSearcher(first, stored, signal)]]);
+    const searcherOf = pMemoize((method: Method) => openSearcher(method, stored), { cache: searchers });
     const searches = new Calls('index');
 
     async function ask(query: string, given: SearchOptions = {}): Promise<Search> {
       const whole = checkSearch(query, given);
       const language = given.queryLanguage && parseLanguage(given.queryLanguage);
-      const answer = await searcher.ask(whole, given.top ?? DEFAULT_TOP, language);
+      const answer = await models.run(async (method) =>
+        (await searcherOf(method)).ask(whole, given.top ?? DEFAULT_TOP, language),
+      );
       if (answer.query !== whole)
         (given.onWarning ?? onWarning)(
           `The query is past the encoder's limit, so it is cut to its first ${answer.query.length} characters.`,
@@ -104,7 +83,10 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
     }
     const search = (query: string, given?: SearchOptions): Promise<Search> =>
       searches.run(() => calls.run(() => ask(query, given)));
-    const dispose = (): void => void searches.close(() => searcher.dispose());
+    const dispose = (): void =>
+      void searches.close(() => {
+        for (const searcher of searchers.values()) searcher.dispose();
+      });
     return {
       duration: stored.duration,
       cues: stored.cues,
@@ -116,19 +98,20 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
     };
   }
 
+  const run = <T>(work: (method: Method) => Promise<T>, signal?: AbortSignal): Promise<T> =>
+    calls.run(() => models.run(work, signal));
+
   return {
-    index: (source, given = {}) => calls.run(async () => prepare(await read(source, given), given.signal)),
-    open: (bytes) => calls.run(async () => prepare(decodeIndex(bytes))),
-    calibrate(labels, given = {}) {
-      // A calibration is of one encoder, so none may stand in for it.
-      const reading = { ...method.reading, foreignWords: undefined };
-      return calls.run(() => calibrate(labels, reading, (source) => read(source, given, reading), given.signal));
-    },
-    minScore: (seconds) => (method.ranksOnly() ? 0 : defaultMinScore(seconds, [CALIBRATED])),
-    dispose: () =>
-      calls.close(async () => {
-        method.dispose?.();
-        await encoders.dispose();
-      }),
+    index: (source, given = {}) =>
+      run(async (method) => prepare(method, await read(source, given, method.reading), given.signal), given.signal),
+    open: (bytes) => run(async (method) => prepare(method, decodeIndex(bytes))),
+    calibrate: (labels, given = {}) =>
+      run((method) => {
+        // A calibration is of one encoder, so none may stand in for it.
+        const reading = { ...method.reading, foreignWords: undefined };
+        return calibrate(labels, reading, (source) => read(source, given, reading), given.signal);
+      }, given.signal),
+    minScore: (seconds) => ([...methods].some((one) => one.ranksOnly()) ? 0 : defaultMinScore(seconds, [CALIBRATED])),
+    dispose: () => calls.close(() => models.dispose()),
   };
 }

@@ -38,6 +38,8 @@ export function checkOptions(options: FinderOptions): void {
     refuse("capture must be a list of modules' paths.");
   if (capture.length > 0 && model === undefined) refuse('capture needs a trained model.');
   checkDtype(options.dtype);
+  if (![undefined, 'auto', 'cpu', 'webgpu'].includes(options.device))
+    refuse(`device must be auto, cpu or webgpu, but is ${JSON.stringify(options.device)}.`);
   if (options.skipSimilar !== undefined && typeof options.skipSimilar !== 'boolean')
     refuse(`skipSimilar must be true or false, but is ${JSON.stringify(options.skipSimilar)}.`);
   expectChoice('clip', clip);

@@ -11,6 +11,7 @@ const onHub = (location?: string): string | undefined => (location && isModelNam
 export function browserPlatform(options: RuntimeOptions): Platform {
   const openBlob = blobOpener();
   return {
+    prefersGpu: true,
     openEncoder: (model, settings, storedDtype) => openPretrained(model, { ...options, settings }, storedDtype),
     async openTower(model) {
       throw new VtgError(

@@ -17,14 +17,25 @@ let chosen: Files & Contents;
 let indexing: AbortController | undefined;
 let indexed: IndexedVideo;
 
-const finder = createFinder({ onDownload: (progress) => report(progress) });
+/** The finder's own warnings, such as that it has left a GPU, until an answer carries them to the page. */
+const notices: string[] = [];
+const finder = createFinder({
+  onDownload: (progress) => report(progress),
+  onWarning: (message) => notices.push(message),
+});
 const storedSample = pMemoize(openStoredSample);
 const sample = pMemoize(async () => (await finder).open(await readSampleIndex()));
 
 async function ask(video: IndexedVideo, query: string, queryLanguage?: string): Promise<Answer> {
   const warnings: string[] = [];
   const found = await video.search(query, { queryLanguage, onWarning: (message) => warnings.push(message) });
-  return { ...found, notes: [...found.notes, ...warnings], query, duration: video.duration, cues: video.cues };
+  return {
+    ...found,
+    notes: [...found.notes, ...notices.splice(0), ...warnings],
+    query,
+    duration: video.duration,
+    cues: video.cues,
+  };
 }
 
 const searcher = {
@@ -50,7 +61,7 @@ const searcher = {
     const made = await (await finder).index(source, { cues, signal, onWarning, onProgress: report });
     signal.throwIfAborted();
     indexed = made;
-    return warnings;
+    return [...notices.splice(0), ...warnings];
   },
   stop: (): void => indexing?.abort(),
   search: (query: string, language?: string): Promise<Answer> => ask(indexed, query, language),
