@@ -55,6 +55,7 @@ export function onBackend(backend: string, test = {}, alias = nodeAliases) {
       server,
       setupFiles: ['test/use-backend.ts'],
       testTimeout: 300_000,
+      hookTimeout: 300_000,
       ...test,
     },
   };
