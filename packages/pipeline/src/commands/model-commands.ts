@@ -83,7 +83,7 @@ function sourceOptions(command: Command, { mayBeSaved = false } = {}): Command {
       'the array to read from files with several; once, or once for each --features',
       each(String),
     )
-    .option('--text-array <name>', 'the same, for token features')
+    .option('--text-array <name>', 'the array to read from token features with several')
     .addOption(dtypeOption())
     .addOption(cacheOption());
   return backendOptions(annotationOptions(command));
@@ -110,16 +110,16 @@ const languageOption = (): Option =>
 function encoderOptions(command: Command): Command {
   return command
     .addOption(
-      new Option('--pooling <mode>', "in place of the sentence model's own").choices([
+      new Option('--pooling <mode>', "the sentence model's pooling, in place of its own").choices([
         'mean',
         'cls',
         'lasttoken',
         'max',
       ]),
     )
-    .option('--max-seq-length <n>', 'likewise, the most tokens of a text', count)
-    .option('--query-prefix <text>', 'likewise, what is put before a query')
-    .option('--passage-prefix <text>', 'likewise, what is put before a caption or a subtitle');
+    .option('--max-seq-length <n>', 'the most tokens that the sentence model reads', count)
+    .option('--query-prefix <text>', 'what the sentence model reads before a query')
+    .option('--passage-prefix <text>', 'what the sentence model reads before a caption or a subtitle');
 }
 
 function json(text: string): unknown {
@@ -251,7 +251,7 @@ export function addModelCommands(program: Command): void {
       'f2g then samples one answer for each query, with this seed (default: it takes the best)',
       number,
     )
-    .option('--temperature <t>', 'of that sampling (default: 0.7)', positive)
+    .option('--temperature <t>', 'the temperature of a sampled answer (default: 0.7)', positive)
     .option('--answer-tokens <n>', 'the most tokens of free text that a language model writes after the times', count)
     .option('--model <file>', 'the JavaScript or TypeScript file that defines the model, if it is your own')
     .addOption(
