@@ -8,6 +8,7 @@ import { folderWith } from '../../test/scratch.js';
 import { wrongGuideDefaults } from '../api/guide-defaults.mjs';
 import { readApi } from '../api/read.mjs';
 import { wrongDefaults } from '../api/stated-defaults.mjs';
+import { MARKDOWN_PAGES, ROOT } from '../entries.mjs';
 import { commandsGuide } from '../generated/commands.mjs';
 import { staleGuides } from '../generated/guides.mjs';
 import { layersGuide } from '../generated/layers.mjs';
@@ -212,6 +213,11 @@ test.each([
   ])
     execFileSync('git', args, { cwd: clone });
   expect(findRepository(clone, {})?.url).toBe(url);
+});
+
+test.each(MARKDOWN_PAGES)('%s shows no block of code twice', (path) => {
+  const blocks = readFileSync(join(ROOT, path), 'utf8').match(/^```.*?^```$/gms) ?? [];
+  expect(blocks).toEqual([...new Set(blocks)]);
 });
 
 describe('generated guides', () => {

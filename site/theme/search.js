@@ -11,6 +11,9 @@
   /** A type of options repeats the page of its class. */
   const KIND_BOOSTS = { module: 1.5, guide: 1.5, class: 1.3, interface: 0.5, type: 0.6, method: 0.6, row: 0.8 };
 
+  /** These only make a query into a question. */
+  const FILLERS = /^(how|what|why|where|do|does|can|is|i|my|to|a|the)$/i;
+
   /** The words of a text, with the signs inside them: `R1@0.5`, `vtg/hero`, `min-score`. */
   const wordsOf = (text) => text.match(/[\p{L}\p{N}]+(?:[@./:_-][\p{L}\p{N}]+)*/gu) ?? [];
   const partsOf = (word) => word.split(/[@./:_-]|(?<=\p{Ll})(?=\p{Lu})/u);
@@ -30,7 +33,7 @@
     return index;
   }
 
-  /** The records that have every word. If none has, the words are taken apart, and may be misspelt. */
+  /** The records that have every word. If none has, fillers are left out, and the rest are taken apart and may be misspelt. */
   function search(index, query) {
     function boostDocument(id) {
       const { title, kind, aliases = '', weight = 1 } = window.searchRecords[id];
@@ -49,7 +52,10 @@
     return index.search(query, {
       ...options,
       fuzzy: (term) => term.length > 3 && 0.2,
-      tokenize: (text) => wordsOf(text).flatMap(partsOf),
+      tokenize: (text) =>
+        wordsOf(text)
+          .filter((word) => !FILLERS.test(word))
+          .flatMap(partsOf),
     });
   }
 

@@ -52,6 +52,7 @@ describe('search', () => {
     ['R1@0.5', 'guides/glossary.html#r105'],
     ['command not found', 'guides/troubleshooting.html#vtg-command-not-found'],
     ['vtg train', 'guides/commands.html#vtg-train'],
+    ['how do I train on my own videos', 'guides/find.html#train-it-on-your-own-videos'],
   ])('%s is first answered by %s', async (query, path) => {
     expect((await search(query))[0].path).toBe(path);
   });
