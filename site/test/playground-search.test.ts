@@ -19,6 +19,7 @@ describe('the sample', () => {
     await shows('One moment matches “a rabbit comes out of its hole”');
     expect(await moments()).toEqual([expect.stringContaining('0:16–0:22')]);
     await expect.poll(position).toBeCloseTo(16, 1);
+    await shows('no measure of accuracy');
     expect([foreign(requests), hub.requests]).toEqual([[], []]);
     // About 2 s at 10 Mbit/s, even uncompressed. `bench/playground.mjs` times it.
     const fetched = new Set(requests.map((request) => request.url().slice(url.length) || 'index.html'));
@@ -133,6 +134,10 @@ describe('your own files', () => {
     expect(await text()).toContain('Check that you are online');
     await expectSoundPage(page, 'files-failed');
 
+    hub.intercept = (_, response) => response.writeHead(403).end();
+    await press('Retry');
+    await shows('refused the request (status 403). Check that no firewall');
+
     let [breaks, isSending] = [true, false];
     hub.intercept = ({ url, method, headers }, response) => {
       if (!breaks || method !== 'GET' || !url.endsWith('model.safetensors')) return false;
@@ -152,7 +157,7 @@ describe('your own files', () => {
     await press('Retry');
     await expect.poll(() => isSending).toBe(true);
     await press('Cancel');
-    await shows('What shall be searched?');
+    await shows('Choose what to search.');
     // No worker that could go on with the download is left.
     await expect.poll(() => isSending).toBe(false);
     breaks = false;

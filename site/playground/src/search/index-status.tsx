@@ -9,7 +9,7 @@ function summary({ has, scope }: Indexing): string {
     return has?.words ? 'Ready to search the pictures and the words.' : 'Ready to search the pictures.';
   if (scope === 'words') return 'Ready to search the words.';
   if (has?.frames)
-    return has.words ? 'What shall be searched?' : 'Search its pictures, or add subtitles to search its words.';
+    return has.words ? 'Choose what to search.' : 'Search its pictures, or add subtitles to search its words.';
   return has?.words ? 'Stopped.' : 'There is nothing to search. Choose other files, or add subtitles.';
 }
 

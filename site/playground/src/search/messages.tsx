@@ -6,6 +6,10 @@ const REWORDINGS: readonly [RegExp, string][] = [
     /Check the network, and that the server allows this page's origin \(CORS\)\./,
     'Check that you are online, and that no firewall or extension blocks that address.',
   ],
+  [
+    /has no such model, or it is private (\(status \d+\))\..*give their URL\./,
+    'refused the request $1. Check that no firewall blocks that address.',
+  ],
   [/Put a transcript beside the video/, 'Choose a file of subtitles'],
   [/, or index it on a server/, ''],
   [/Ask in English, or .*?\.(?= If it is English)/, 'Ask in English.'],

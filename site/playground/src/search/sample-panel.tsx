@@ -14,8 +14,9 @@ const VIDEO = { name: 'the sample video', url: videoUrl };
 function Credits() {
   return (
     <p class="note">
-      The sample joins excerpts of three <a href="https://github.com/intel-iot-devkit/sample-videos">clips by Intel</a>{' '}
-      (<a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>) and of{' '}
+      The suggestions were picked because they work well, so they are no measure of accuracy. The sample joins excerpts
+      of three <a href="https://github.com/intel-iot-devkit/sample-videos">clips by Intel</a> (
+      <a href="https://creativecommons.org/licenses/by/4.0/">CC BY 4.0</a>) and of{' '}
       <a href="https://www.bigbuckbunny.org">Big Buck Bunny</a>, © 2008 Blender Foundation (
       <a href="https://creativecommons.org/licenses/by/3.0/">CC BY 3.0</a>). SigLIP encoded its frames and the
       suggestions beforehand. The search itself runs here.
