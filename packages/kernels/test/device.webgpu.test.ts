@@ -130,3 +130,10 @@ test('a synchronous read gives what a working device wrote, and throws for zeros
   expect(await copy.data()).toEqual(arrived);
   expect(() => read(new ArrayBuffer(12))).toThrow('a synchronous read did not arrive');
 });
+
+test('a fused result with no elements can be read, and used by stock ops', async () => {
+  const empty = () => linear(tf.zeros([0, 3]), tf.ones([2, 3]));
+  expect(await empty().data()).toEqual(new Float32Array());
+  expect(await tf.add(empty(), 1).array()).toEqual([]);
+  expect(await linear(empty(), tf.ones([1, 2])).array()).toEqual([]);
+});

@@ -1,6 +1,6 @@
 import type { FusedKernels } from '@vtg/core/internal';
 import type { Fused } from '../fused/definition.js';
-import type { Tensor } from '../runtime/launch.js';
+import { sizeOf, type Tensor } from '../runtime/launch.js';
 import { ALIGNMENT } from './commands.js';
 import {
   DEFAULT_LANES,
@@ -50,7 +50,9 @@ export class GpuLauncher {
 
   /** A tensor whose values are not set. */
   allocate(shape: number[]): Tensor {
-    const tensor = this.runtime.backend.makeTensorInfo(shape, 'float32');
+    // No shader runs for an empty tensor, and tfjs cannot read one that has neither a buffer nor values.
+    const values = sizeOf(shape) === 0 ? new Float32Array() : undefined;
+    const tensor = this.runtime.backend.makeTensorInfo(shape, 'float32', values);
     this.made.push(tensor);
     return tensor;
   }
