@@ -98,7 +98,7 @@ const cases = {
   spanL1Loss: onMatches(vtg.spanL1Loss),
   giouLoss: onMatches(vtg.giouLoss),
   focalLoss: op(({ x, y }) => vtg.focalLoss(tf.mul(x, 3), vtg.sigmoid(y), { mask, alpha: 0.3, gamma: 1.5 })),
-  rankingLoss: op(({ x }) => vtg.rankingLoss(x, ratings, { mask, margin: 0.5 })),
+  marginRankingLoss: op(({ x }) => vtg.marginRankingLoss(x, ratings, { mask, margin: 0.5 })),
   sinePositions: op(({ x }) => tf.mul(x, vtg.sinePositions(mask, 6))),
   concatSequences: op(({ x, q }) => {
     const joined = vtg.concatSequences([video(x), query(q)]);

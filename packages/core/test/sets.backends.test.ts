@@ -102,7 +102,7 @@ test('the losses and their gradients stay finite where nothing is matched, ranke
       tf.addN([
         vtg.spanL1Loss(spans, none, none),
         vtg.giouLoss(spans, none, none),
-        vtg.rankingLoss(logits, [undefined]),
+        vtg.marginRankingLoss(logits, [undefined]),
         vtg.focalLoss(logits, tf.tensor2d([[1, 0]]), { gamma: 0.5 }),
       ]),
     { spans, logits },
@@ -117,6 +117,6 @@ test('wrong inputs are named', () => {
   const sequence = (dim) => ({ values: tf.zeros([1, 2, dim]), mask: vtg.Mask.full(1, 2) });
   expect(() => vtg.concatSequences([sequence(3), sequence(4)])).toThrow('part 1 must be [B, T1, D] with B = 1, D = 3');
   expect(() => vtg.pairwiseGiou(sequence(2).values, sequence(3).values)).toThrow('truth must be [B, M, 2]');
-  expect(() => vtg.rankingLoss(tf.zeros([1, 2]), [[1, 2, 3]])).toThrow('row 0 has 3 ratings for 2 steps');
+  expect(() => vtg.marginRankingLoss(tf.zeros([1, 2]), [[1, 2, 3]])).toThrow('row 0 has 3 ratings for 2 steps');
   expect(() => vtg.fromCenterWidth([NaN, 1], { duration: 1 })).toThrow('must be finite');
 });

@@ -75,9 +75,9 @@ function setLosses({ spans, logits }: vtg.MomentSet, truth: vtg.Sequence, iouSco
 function saliencyLoss(scores: tf.Tensor2D, { video, targets, saliency }: vtg.Batch): tf.Scalar {
   const steps = [...Array(scores.shape[1]).keys()];
   const inside = targets.map((spans) => steps.map((t) => spans.some(({ first, last }) => first <= t && t <= last)));
-  const placed = vtg.rankingLoss(scores, inside, { mask: video.mask });
+  const placed = vtg.marginRankingLoss(scores, inside, { mask: video.mask });
   if (!saliency?.some(Boolean)) return placed;
-  return tf.add(placed, vtg.rankingLoss(scores, saliency, { mask: vtg.Mask.from(inside) }));
+  return tf.add(placed, vtg.marginRankingLoss(scores, saliency, { mask: vtg.Mask.from(inside) }));
 }
 
 /**

@@ -3,7 +3,7 @@ import { type ScoreFormat, scoreFormat } from '../scores.js';
 import { momentCard } from './card.js';
 import { folderLine, folderTable } from './folder.js';
 import { html, type Markup } from './html.js';
-import type { RankedVideo, Report, ReportedVideo } from './report.js';
+import type { RankedVideo, SearchReport, ReportedVideo } from './report.js';
 import { SCRIPT, SCRIPT_HASH } from './script.js';
 import { STYLE } from './style.js';
 import { videoTimeline } from './timeline.js';
@@ -24,9 +24,9 @@ const LONG_QUERY = 140;
 const RANKS_ONLY =
   'This encoder has no calibration, so its scores only rank the moments. They do not say whether the query is there at all.';
 
-const hasThreshold = ({ minScore = 0, calibrated = true }: Report): boolean => calibrated && minScore > 0;
+const hasThreshold = ({ minScore = 0, calibrated = true }: SearchReport): boolean => calibrated && minScore > 0;
 
-function nowhere(report: Report, hasClosest: boolean, { threshold }: ScoreFormat): Markup {
+function nowhere(report: SearchReport, hasClosest: boolean, { threshold }: ScoreFormat): Markup {
   const next = hasClosest
     ? 'The closest one is below, and may have nothing to do with the query.'
     : hasThreshold(report) && html`To see the best ones anyway, add <code>--min-score 0</code>.`;
@@ -38,7 +38,7 @@ function nowhere(report: Report, hasClosest: boolean, { threshold }: ScoreFormat
   return html`<section class="nowhere"><h2>Nowhere</h2><p>${reason}${next && html` ${next}`}</p></section>`;
 }
 
-function summary(report: Report, count: number, { threshold }: ScoreFormat): Markup {
+function summary(report: SearchReport, count: number, { threshold }: ScoreFormat): Markup {
   const files = report.videos.filter(({ moments }) => moments.length > 0).length;
   const where = hasSeveralFiles(report) && ` in ${files} file${files > 1 ? 's' : ''}`;
   const passing = hasThreshold(report) && `, with a score of ${threshold} or more`;
@@ -46,7 +46,7 @@ function summary(report: Report, count: number, { threshold }: ScoreFormat): Mar
   return html`<p class="summary">${count} moment${count > 1 && 's'}${where}${passing}${limited}</p>`;
 }
 
-const hasSeveralFiles = ({ folder, videos }: Report): boolean => folder !== undefined || videos.length > 1;
+const hasSeveralFiles = ({ folder, videos }: SearchReport): boolean => folder !== undefined || videos.length > 1;
 
 /** Numbers the moments of all videos by their scores. Of equals, the earlier in the report comes first. */
 function withRanks(given: readonly ReportedVideo[]): RankedVideo[] {
@@ -56,14 +56,14 @@ function withRanks(given: readonly ReportedVideo[]): RankedVideo[] {
   return videos;
 }
 
-function caveats({ calibrated = true, notes = [] }: Report): Markup | false {
+function caveats({ calibrated = true, notes = [] }: SearchReport): Markup | false {
   const items = [...(calibrated ? [] : [RANKS_ONLY]), ...notes].map(
     (note) => html`<li class="caveat">${printable(note)}</li>`,
   );
   return items.length > 0 && html`<ul class="caveats">${items}</ul>`;
 }
 
-function findings(report: Report): Markup {
+function findings(report: SearchReport): Markup {
   const { folder, minScore = 0 } = report;
   const videos = withRanks(report.videos);
   const isFolder = hasSeveralFiles(report);
@@ -94,7 +94,7 @@ function findings(report: Report): Markup {
  * const moments = [{ start: 10, end: 20, score: 0.8 }];
  * const page = reportPage({ query: 'a door slams', videos: [{ name: 'hall', duration: 30, moments, traces }] });
  */
-export function reportPage(report: Report): string {
+export function reportPage(report: SearchReport): string {
   const { query } = report;
   return html`<!doctype html>
 <html lang="en">

@@ -2,7 +2,7 @@ import type { Trace } from '@vtg/core';
 import type { Moment, Span } from '@vtg/metrics';
 
 /** What a search found, with the pictures and words that show it. Times are in seconds. */
-export interface Report {
+export interface SearchReport {
   /** The page's heading. */
   query: string;
   /** The score below which moments were left out. Default 0. */
@@ -28,7 +28,7 @@ export interface ReportedFolder {
   skipped: readonly string[];
 }
 
-/** One timeline of a {@link Report}. */
+/** One timeline of a {@link SearchReport}. */
 export interface ReportedVideo {
   /** The file's base name, or its path inside the searched folder. The page may be shared. */
   name: string;
@@ -44,7 +44,7 @@ export interface ReportedVideo {
   strip?: readonly string[];
 }
 
-/** A moment of a {@link Report}. The page ranks them by their scores. */
+/** A moment of a {@link SearchReport}. The page ranks them by their scores. */
 export interface ReportedMoment extends Moment {
   /** Marks the best moment of a search in which none reaches the threshold. */
   closest?: boolean;

@@ -4,8 +4,8 @@ import { expectShapes, expectWeights } from './expect.js';
 import type { Mask } from './mask.js';
 import { tidy } from './tidy.js';
 
-/** Options of {@link rankingLoss}. */
-export interface RankingLossOptions {
+/** Options of {@link marginRankingLoss}. */
+export interface MarginRankingLossOptions {
   /** `[B, T]`; only real steps are ranked. */
   readonly mask?: Mask;
   /** The lead that a score must have over that of a lower-rated step. Default 0.2. */
@@ -19,20 +19,20 @@ export interface RankingLossOptions {
  * @param scores - `[B, T]`.
  * @param ratings - For each row, a number or a flag for each step, as in `batch.saliency`. Steps that have none are not ranked.
  */
-export function rankingLoss(
+export function marginRankingLoss(
   scores: tf.Tensor2D,
   ratings: readonly (ArrayLike<number | boolean> | undefined)[],
-  { mask, margin = 0.2 }: RankingLossOptions = {},
+  { mask, margin = 0.2 }: MarginRankingLossOptions = {},
 ): tf.Scalar {
-  const { B, T } = expectShapes('rankingLoss', {
+  const { B, T } = expectShapes('marginRankingLoss', {
     scores: [scores, 'B T'],
     ratings: [{ shape: [ratings.length] }, 'B'],
     mask: [mask, 'B T'],
   });
-  expectWeights('rankingLoss', { margin });
+  expectWeights('marginRankingLoss', { margin });
   const weights = new Float32Array(B * T * T); // [row, higher step, lower step]
   for (const [row, rated = []] of ratings.entries()) {
-    if (rated.length > T) throw new RangeError(`rankingLoss: row ${row} has ${rated.length} ratings for ${T} steps.`);
+    if (rated.length > T) throw new RangeError(`marginRankingLoss: row ${row} has ${rated.length} ratings for ${T} steps.`);
     const steps = Array.from(rated, (_, step) => step).filter((step) => mask?.isReal(row, step) ?? true);
     const pairs: number[] = [];
     for (const higher of steps) {
