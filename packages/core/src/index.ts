@@ -138,10 +138,10 @@ export {
   meanSquaredError,
 } from './ops/losses.js';
 export { type LstmWeights, lstm } from './ops/lstm.js';
+export { type MarginRankingLossOptions, marginRankingLoss } from './ops/margin-ranking-loss.js';
 export { Mask } from './ops/mask.js';
 export type { WeightType } from './ops/packing.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
-export { type MarginRankingLossOptions, marginRankingLoss } from './ops/margin-ranking-loss.js';
 export { Rng } from './ops/rng.js';
 export { type RopeScaling, rope, ropeTable } from './ops/rope.js';
 export { concatSequences, padSequences, type Sequence, type Vectors, zeroPadding } from './ops/sequence.js';

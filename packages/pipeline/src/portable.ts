@@ -21,6 +21,6 @@ export {
   momentDetr,
 } from './moment-detr.js';
 export { reportPage } from './report/page/page.js';
-export type { SearchReport, ReportedFolder, ReportedMoment, ReportedVideo } from './report/page/report.js';
+export type { ReportedFolder, ReportedMoment, ReportedVideo, SearchReport } from './report/page/report.js';
 export { parseSubtitles } from './subtitles/parse.js';
 export type { Cue } from './video/contracts.js';

@@ -83,6 +83,15 @@ test("a model's file is run again only for the user who gave it, whatever the ru
   expect(await resume(file('run'), '--model', file('model.mjs'))).toContain('Kept epoch');
 });
 
+test('a run does not go on with other saliency ratings', async () => {
+  const { train, file, edit } = await generatedCase(SMALL);
+  const rate = (ratings) => edit('train.jsonl', { 1: { relevant_clip_ids: [1], saliency_scores: [ratings] } });
+  rate([1, 2, 3]);
+  await vtg(train());
+  rate([4, 4, 4]);
+  await expect(resume(file('run'))).rejects.toThrow('began with other saliency ratings');
+});
+
 test('a run that stopped early stays stopped, until it gets more patience', async () => {
   const { train, file } = await generatedCase(SMALL);
   const stop = 'Stopped early, after epoch 3: mIoU has not risen for 2 epochs.';

@@ -1,8 +1,9 @@
+import { createHash } from 'node:crypto';
 import { readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { unescape as unescapeText } from 'html-escaper';
 import { expect, test } from 'vitest';
 import { drawChart } from '../src/report/experiments/chart.js';
-import { generatedCase } from './generated-case.js';
+import { generatedCase, stopAfterSaves } from './generated-case.js';
 import { readLines, vtg } from './run-vtg.js';
 import { version1 } from './version-1.js';
 
@@ -69,6 +70,38 @@ test('a blind run on other queries is no twin, and a table shows which settings 
   expect(scoreRows(page.split('<h2>Settings')[1])).toEqual([
     ['Setting', 'run', 'blind'],
     ['data.videoBlind', 'false', 'true'],
+  ]);
+});
+
+test('a blind run is an exact twin only if it started from the same checkpoint, also after a resumption', async () => {
+  const { train, file } = await generatedCase({ train: 2, val: 1 });
+  await vtg(train({ out: file('start') }));
+  await vtg(train({ init: file('start') }));
+  await vtg('train', '--resume', '--out', file('run'));
+  await vtg(train({ 'video-blind': true, out: file('fresh') }));
+  expect(caveats(await report(file, 'run'))).toEqual([expect.stringContaining('run has no twin.')]);
+  const page = await report(file, 'run', 'fresh');
+  // A checkpoint has already decided `similarity=auto`.
+  expect(caveats(page)).toEqual(['fresh is not quite the twin of run. They differ in data.similarity, --init.']);
+  const digest = createHash('sha256')
+    .update(readFileSync(file('start/model.safetensors')))
+    .digest('hex');
+  expect(scoreRows(page.split('<h2>Settings')[1])).toContainEqual(['--init', digest.slice(0, 8), 'none']);
+
+  await vtg(train({ 'video-blind': true, init: file('start'), out: file('twin') }));
+  expect(scoreRows(await report(file, 'run'))[2][0]).toBe('twin video-blind vslnet');
+});
+
+test('the page says when seeds differ, and when a run is being replaced', async () => {
+  const { train, file } = await generatedCase({ train: 2, val: 1 });
+  await vtg(train({ 'video-blind': true, seed: '0,1' }));
+  await vtg('train', '--resume', '--out', file('run/seed-1'), '--epochs', '2');
+  const stopping = stopAfterSaves(1);
+  const replacing = vtg(train({ epochs: 2, out: file('run/seed-0') }), '--overwrite');
+  await expect(replacing.finally(() => stopping.mockRestore())).rejects.toThrow('stopped');
+  expect(caveats(await report(file, 'run'))).toEqual([
+    'run/seed-0 is the earlier run: the one that --overwrite began there has not ended.',
+    'The seeds of run differ in trainer.epochs.',
   ]);
 });
 

@@ -56,6 +56,40 @@ test('seeds replace nothing unasked, and an --overwrite that was stopped goes on
 
   await vtg(train({ seed: '0,1', init: file('run'), set: 'rate=0', out: file('tuned') }));
   expect(weights('tuned/seed-1')).toBe(weights('alone'));
+  await vtg(train({ init: file('run'), set: ['rate=0', 'seed=1'], out: file('set') }));
+  expect(weights('set')).toBe(weights('alone'));
+
+  expect(await vtg(train({ seed: 1 }), '--overwrite')).toContain(`no longer count as part of ${file('run')}: 0.`);
+  await expect(vtg(train({ init: file('run'), out: file('late') }))).rejects.toThrow(
+    'has no run of the seed 0. Its seeds are: 1.',
+  );
+});
+
+test('a seed whose folder is deleted is trained again, like the others', async () => {
+  const { train, file, weights } = await seedsCase();
+  await vtg(train({ seed: '0,1', set: 'rate=0.01' }));
+  const before = weights('run/seed-0');
+  rmSync(file('run/seed-0'), { recursive: true });
+  await resume(file('run'));
+  expect(weights('run/seed-0')).toBe(before);
+});
+
+test('a run says so when it answers with other code than it was trained with', async () => {
+  const { train, predict, file } = await seedsCase();
+  const model = file('head.mjs');
+  const code = `import { vslnet } from '@vtg/core';
+    export default { ...vslnet, defaults: { dim: 8, heads: 2, convolutions: 1 } };`;
+  writeFileSync(model, code);
+  await vtg(train({ model }));
+  expect(await vtg(predict({ model }))).not.toContain('trained with');
+  expect(await vtg(predict())).toContain('but the built-in vslnet answers. Give that file with --model.');
+  writeFileSync(model, `${code} // edited`);
+  const systems = ['a', 'b'].flatMap((name) => ['--pred', `${name}=${file('run')}`]);
+  expect(await vtg('compare', '--truth', file('test.jsonl'), systems, '--model', model)).toContain(
+    `${model} is not the code that ${file('run')} was trained with`,
+  );
+  writeFileSync(file('run/log.jsonl'), 'damaged');
+  expect(await vtg(predict({ model }))).toContain('pred_relevant_windows');
 });
 
 test('compare gives for folders what it gives for the predictions of their seeds', async () => {
@@ -81,4 +115,6 @@ test('compare gives for folders what it gives for the predictions of their seeds
   await expect(folders(...named)).rejects.toThrow('Give their place with --features.');
   rmSync(file('run/seed-1'), { recursive: true });
   expect(await folders(...named, '--features', file('moved'))).toContain('has no run yet for these seeds: 1.');
+  rmSync(file('glove.txt'));
+  await expect(folders(...named, '--features', file('moved'))).rejects.toThrow('Only vtg predict has that flag');
 });

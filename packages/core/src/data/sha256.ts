@@ -1,4 +1,4 @@
-type Part = string | Float32Array;
+type Part = string | Float32Array | Uint8Array;
 
 const bytesOf = (part: Part): Uint8Array =>
   typeof part === 'string'

@@ -32,7 +32,8 @@ export function marginRankingLoss(
   expectWeights('marginRankingLoss', { margin });
   const weights = new Float32Array(B * T * T); // [row, higher step, lower step]
   for (const [row, rated = []] of ratings.entries()) {
-    if (rated.length > T) throw new RangeError(`marginRankingLoss: row ${row} has ${rated.length} ratings for ${T} steps.`);
+    if (rated.length > T)
+      throw new RangeError(`marginRankingLoss: row ${row} has ${rated.length} ratings for ${T} steps.`);
     const steps = Array.from(rated, (_, step) => step).filter((step) => mask?.isReal(row, step) ?? true);
     const pairs: number[] = [];
     for (const higher of steps) {

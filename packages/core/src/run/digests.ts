@@ -8,14 +8,18 @@ import type { Splits } from './splits.js';
 /** What must stay as it is while a run goes on, as a message names it. */
 const SUBJECTS = {
   annotations: 'other queries, spans or durations',
+  ratings: 'other saliency ratings',
   features: 'other features',
   text: 'other word vectors or token features',
   code: "other code in the model's file",
   sample: 'other queries, spans, features or word vectors',
 };
 
-/** A run of version 1 has `sample` alone. None of them changes with where the files lie. */
-export type Digests = Partial<Record<keyof typeof SUBJECTS, string>>;
+/**
+ * `init` is that of the checkpoint which the run started from. A run of version 1 has `sample` alone. None of them changes
+ * with where the files lie.
+ */
+export type Digests = Partial<Record<keyof typeof SUBJECTS | 'init', string>>;
 
 const SAMPLED_EXAMPLES = 64;
 
@@ -46,6 +50,7 @@ export async function digestInputs(splits: Splits, { features, text }: Sources, 
   const tokensOf = async ({ id, query }: Example): Promise<EncodedText> => (await text.encode([query], [id]))[0];
   return {
     annotations: await sha256(annotationLines(splits)),
+    ratings: await sha256(examples.map(({ highlights = [] }) => JSON.stringify(highlights))),
     features: await digestOfEach(videos, ({ video, duration }) => features.read(video, duration)),
     text: hasStoredVectors ? await digestOfEach(examples, tokensOf) : undefined,
     code: code === undefined ? undefined : await sha256([code]),

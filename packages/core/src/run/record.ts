@@ -34,7 +34,15 @@ const FORMAT = {
     stages: z.array(z.int().min(1)).optional(),
     holdOut: z.enum(['group', 'video']),
     digests: z
-      .object({ annotations: digest, features: digest, text: digest, code: digest, sample: digest })
+      .object({
+        annotations: digest,
+        ratings: digest,
+        features: digest,
+        text: digest,
+        code: digest,
+        init: digest,
+        sample: digest,
+      })
       .refine(({ features, sample }) => features ?? sample, 'there is none of the data'),
     init: z.string().optional(),
   }),

@@ -1,4 +1,5 @@
 import type { Sources } from '../data/examples.js';
+import { sha256 } from '../data/sha256.js';
 import type { ModelCard } from '../model/checkpoint.js';
 import { shareableCard } from '../model/shareable.js';
 import type { Reporter } from './contracts.js';
@@ -27,7 +28,10 @@ export async function saverOf(
   { plan, card, runs, splits, sources, code, report }: Context,
 ): Promise<(snapshot: Snapshot) => Promise<void>> {
   const { record, settings, states, init } = plan;
-  const digests = await digestInputs(splits, sources, code);
+  const digests = {
+    ...(await digestInputs(splits, sources, code)),
+    init: record ? record.digests.init : init && (await sha256([init.bytes])),
+  };
   if (record) {
     await expectSameInputs(saved.location, record.digests, digests, splits, sources);
     const written = states.flatMap(({ best }, at) => (best ? [runs[at].networkWeights(best.weights)] : []));

@@ -106,6 +106,7 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   const definition = file === undefined ? undefined : await (await import('./definitions.js')).findDefinition(file);
   // With auto, the finder starts the kernels only if it needs them.
   if (backend !== 'auto') notice(`Using ${await (await import('./backend.js')).startBackend({ backend, threads })}.`);
+  if (run !== undefined) await (await import('./model-file/trained-code.js')).warnOfOtherCode(run, file);
   const finder = await createFinder({ ...withEncoderFlags(flags), model: run, definition });
   const searching: Promise<Searches> =
     folder === undefined

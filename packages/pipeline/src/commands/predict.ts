@@ -11,6 +11,7 @@ import { writeWholeFile } from '../node/write-file.js';
 import { notice, readAnnotations } from './annotation-files.js';
 import { type BackendFlags, startBackend } from './backend.js';
 import { findDefinition } from './definitions.js';
+import { warnOfOtherCode } from './model-file/trained-code.js';
 import { expectFreeToWrite } from './prediction-file.js';
 import { candidatesFor, type PredictionFormat, toLine } from './prediction-lines.js';
 import { openQueryEncoder, openVideoFeatures, type SourceFlags } from './sources.js';
@@ -59,6 +60,7 @@ export async function predict(run: string, flags: PredictFlags): Promise<{ examp
   if (card.skippedStages) notice(`${path} was trained without some of its stages: ${card.skippedStages.join(', ')}.`);
   if (hasUnfinishedReplacement(dirname(path)))
     notice(`${path} is the earlier run's: the one that --overwrite began there has not ended.`);
+  await warnOfOtherCode(path, flags.model);
 
   await startBackend(flags);
   const annotations = await readAnnotations(flags.queries, flags);

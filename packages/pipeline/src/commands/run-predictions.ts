@@ -39,6 +39,13 @@ async function modelFileOf(
   );
 }
 
+/** An error of `predict` may ask for a flag that `compare` lacks. */
+function withRemedy(error: unknown): never {
+  if (!(error instanceof VtgError && /--(?:text|reasoner|step|array)\b/.test(error.message))) throw error;
+  const remedy = 'Only vtg predict has that flag, so run it first, and compare its files.';
+  throw new VtgError(error.code, `${error.message} ${remedy}`, { cause: error });
+}
+
 async function predictWith(run: LocatedRun, flags: RunPredictionFlags): Promise<Prediction[]> {
   const { folder } = run;
   const saved = (await recallFlags(folder))?.flags;
@@ -50,9 +57,8 @@ async function predictWith(run: LocatedRun, flags: RunPredictionFlags): Promise<
   const predictions: Prediction[][] = [];
   for (const queries of flags.truth) {
     notice(`Answering ${queries} with ${folder}.`);
-    const lines = (await predict(folder, { ...options, queries })).map(({ example, found }) =>
-      toLine(example, found, DEFAULTS),
-    );
+    const answers = await predict(folder, { ...options, queries }).catch(withRemedy);
+    const lines = answers.map(({ example, found }) => toLine(example, found, DEFAULTS));
     predictions.push(parsePredictions(lines.join(''), { source: folder }));
   }
   return predictions.flat();

@@ -3,6 +3,7 @@ import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { readHistory } from '@vtg/core/internal';
 import type { Experiment, LocatedRun } from '../report/experiments/experiment.js';
+import { hasUnfinishedReplacement } from './run-folder.js';
 import { readSeeds, seedFolder } from './seeds-folder.js';
 
 type ReadOptions = Parameters<typeof readHistory>[2];
@@ -12,7 +13,7 @@ async function readRun(folder: string, options?: ReadOptions): Promise<LocatedRu
   const read = async (name: string): Promise<Uint8Array | undefined> =>
     existsSync(locate(name)) ? readFile(locate(name)) : undefined;
   const history = await readHistory(folder, { locate, read }, options);
-  return history && { ...history, folder };
+  return history && { ...history, folder, isBeingReplaced: hasUnfinishedReplacement(folder) };
 }
 
 /** Gives `undefined` if the folder holds no run. It takes no lock, so the run may still be training. */

@@ -67,3 +67,9 @@ export async function settingsOf(
     settings: [...settings, { trainer: { epochs, seed }, data: { videoBlind } }],
   };
 }
+
+/** The seed that {@link settingsOf} gave, whether it came from `--seed`, `--set` or the config file. */
+export function seedOf({ settings = [] }: Pick<TrainModelOptions, 'settings'>): number {
+  const seeds = [settings].flat().map(({ trainer }) => trainer?.seed);
+  return Number(seeds.findLast((seed) => seed !== undefined) ?? 0);
+}

@@ -20,7 +20,13 @@ async function planSeeds({ out, resume, overwrite }: Flags, asked: readonly numb
       `${out} holds a single run, and cannot take several seeds. Choose another --out.`,
     );
   const taken = asked.filter((seed) => isTaken(seedFolder(out, seed)));
-  if (overwrite && asked.length > 0) return { seeds: asked, outdated: taken };
+  if (overwrite && asked.length > 0) {
+    // A damaged list is replaced like any other.
+    const left = (await readSeeds(out).catch(() => undefined))?.seeds.filter((seed) => !asked.includes(seed)) ?? [];
+    if (left.length > 0)
+      notice(`These seeds keep their folders, but will no longer count as part of ${out}: ${left.join(', ')}.`);
+    return { seeds: asked, outdated: taken };
+  }
   const earlier = await readSeeds(out);
   if (resume) return { seeds: [...new Set([...(earlier?.seeds ?? []), ...asked])], outdated: earlier?.outdated ?? [] };
   if (!earlier && taken.length === 0) return { seeds: asked, outdated: [] };

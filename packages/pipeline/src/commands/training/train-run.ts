@@ -4,12 +4,12 @@ import { type RunFiles, type RunStore, type TrainedRun, trainModel } from '@vtg/
 import { VtgError } from '@vtg/metrics';
 import { MODEL_FILE, readCheckpoint } from '../../node/checkpoint-file.js';
 import { hasUnfinishedReplacement, occupantOf, runFolder } from '../../node/run-folder.js';
-import { hasSeeds, seedFolder } from '../../node/seeds-folder.js';
+import { readSeeds, seedFolder } from '../../node/seeds-folder.js';
 import { printable } from '../../report/printable.js';
 import { notice } from '../annotation-files.js';
 import { startBackend } from '../backend.js';
 import { findDefinition, readModelCode } from '../definitions.js';
-import { settingsOf } from './flag-settings.js';
+import { seedOf, settingsOf } from './flag-settings.js';
 import { FlagInputs } from './inputs.js';
 import { Interruption } from './interruption.js';
 import { listScores, ProgressReport } from './progress.js';
@@ -19,15 +19,25 @@ import { saveFlags } from './saved-flags.js';
 const isSamePlace = (a: string, b: string): boolean =>
   existsSync(a) && existsSync(b) && realpathSync(a) === realpathSync(b);
 
-/** The checkpoint of `--init`. From a folder of several seeds, each seed starts from its own. */
-async function readInit({
-  init,
-  out,
-  overwrite,
-  seed = 0,
-}: RunFlags): Promise<{ path: string; bytes: Uint8Array } | undefined> {
+/** What `--init` means for a seed. From a folder of several seeds, each seed starts from its own. */
+async function initOfSeed(init: string, seed: number): Promise<string> {
+  const list = await readSeeds(init);
+  if (!list) return init;
+  const current = list.seeds.filter((other) => !list.outdated.includes(other));
+  if (current.includes(seed)) return seedFolder(init, seed);
+  throw new VtgError(
+    'NOT_FOUND',
+    `--init ${init} has no run of the seed ${seed}. Its seeds are: ${current.join(', ') || 'none yet'}. To start from one run, name its folder seed-N.`,
+  );
+}
+
+/** The checkpoint of `--init`. */
+async function readInit(
+  { init, out, overwrite }: RunFlags,
+  seed: number,
+): Promise<{ path: string; bytes: Uint8Array } | undefined> {
   if (init === undefined) return undefined;
-  const checkpoint = await readCheckpoint(hasSeeds(init) ? seedFolder(init, seed) : init);
+  const checkpoint = await readCheckpoint(await initOfSeed(init, seed));
   if (!overwrite || !isSamePlace(dirname(realpathSync(checkpoint.path)), out) || !occupantOf(out)) return checkpoint;
   throw new VtgError(
     'INVALID_ARGUMENT',
@@ -68,7 +78,7 @@ export async function trainRun(given: GivenFlags, { like, onBegin }: SeedOptions
   });
   const definition = await findDefinition(flags.model);
   const settings = await settingsOf(flags, definition, goesOn);
-  const init = goesOn ? undefined : await readInit(flags);
+  const init = goesOn ? undefined : await readInit(flags, seedOf(settings));
   notice(`Using ${await startBackend(flags)}.`);
   const fate = describeOut(flags);
   if (fate) notice(fate);

@@ -3,6 +3,8 @@ import type { RunHistory, StageHistory } from '@vtg/core/internal';
 /** A run, and where it lies. */
 export interface LocatedRun extends RunHistory {
   readonly folder: string;
+  /** Whether `--overwrite` has begun a run that will take its place. */
+  readonly isBeingReplaced: boolean;
 }
 
 /** A folder of `vtg train`: one run, or one for each of several seeds. */
@@ -29,8 +31,8 @@ export function unfinishedParts({ folder, runs, waiting }: Experiment): string[]
 /** They say nothing of what was tried. */
 const INCIDENTAL = /\.(seed|saveEvery)$/;
 
-/** What an experiment was trained with, as text by key. `trainer` is always that of the stage on queries. */
-export function settingsOf({ runs: [{ card, settings, stages }] }: Experiment): Map<string, string> {
+/** What a run was trained with, as text by key. `trainer` is always that of the stage on queries. */
+export function settingsOf({ card, settings, stages }: LocatedRun): Map<string, string> {
   const trainers = stages.map(({ stage, settings }) => [stage ? `stage${stage}` : 'trainer', settings] as const);
   const sections = [['model', settings.model] as const, ['data', settings.data] as const, ...trainers];
   const options = sections.flatMap(([section, values = {}]) =>
@@ -40,3 +42,19 @@ export function settingsOf({ runs: [{ card, settings, stages }] }: Experiment): 
   );
   return new Map([['model', card.kind], ['text', card.text.id], ...options.filter(([key]) => !INCIDENTAL.test(key))]);
 }
+
+/** The settings in which any of the runs differs from another, and their model's code if that does. */
+export function differencesOf(runs: readonly LocatedRun[]): string[] {
+  const varies = (values: readonly unknown[]): boolean => new Set(values).size > 1;
+  const settings = runs.map(settingsOf);
+  const keys = [...new Set(settings.flatMap((own) => [...own.keys()]))];
+  return [
+    ...keys.filter((key) => varies(settings.map((own) => own.get(key)))),
+    ...(varies(runs.map(({ digests }) => digests.code)) ? ["the model's code"] : []),
+  ];
+}
+
+/** The checkpoints that an experiment started from, each as the start of its digest. Seeds may have their own. */
+export const initsOf = ({ runs }: Experiment): string[] => [
+  ...new Set(runs.map(({ digests }) => digests.init?.slice(0, 8) ?? 'none')),
+];

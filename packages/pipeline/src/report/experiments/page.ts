@@ -1,7 +1,7 @@
 import { html, type Markup } from '../page/html.js';
 import { printable } from '../printable.js';
 import { type Chart, drawChart } from './chart.js';
-import { unfinishedParts } from './experiment.js';
+import { differencesOf, type Experiment, unfinishedParts } from './experiment.js';
 import { scoreTable, seriesName } from './score-table.js';
 import { settingsTables } from './settings-table.js';
 import { trainingCharts, validationCharts } from './stage-charts.js';
@@ -12,6 +12,18 @@ import { isBlind, type Pair, type Series, seriesOf, splitDigest, twinDifferences
 export const GENERATOR = '<meta name="generator" content="vtg report">';
 
 const POLICY = "default-src 'none'; img-src data:; style-src 'unsafe-inline'; base-uri 'none'; form-action 'none'";
+
+function experimentCaveats(experiment: Experiment): string[] {
+  const { folder, runs } = experiment;
+  const differences = differencesOf(runs).join(', ');
+  return [
+    ...unfinishedParts(experiment),
+    ...runs
+      .filter(({ isBeingReplaced }) => isBeingReplaced)
+      .map((run) => `${run.folder} is the earlier run: the one that --overwrite began there has not ended.`),
+    ...(differences ? [`The seeds of ${folder} differ in ${differences}.`] : []),
+  ];
+}
 
 function twinCaveats({ experiment, twin }: Pair): string[] {
   if (isBlind(experiment)) return [];
@@ -33,7 +45,7 @@ const withFlags = (sentence: string): Markup[] =>
 function caveats(pairs: readonly Pair[], all: readonly Series[]): Markup | false {
   const splits = new Set(all.flatMap(({ experiment }) => experiment.runs.map(splitDigest)));
   const items = [
-    ...all.flatMap(({ experiment }) => unfinishedParts(experiment)),
+    ...all.flatMap(({ experiment }) => experimentCaveats(experiment)),
     ...pairs.flatMap(twinCaveats),
     ...(splits.size > 1
       ? [

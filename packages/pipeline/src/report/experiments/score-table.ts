@@ -10,7 +10,7 @@ const EPOCH = 'Epoch';
 
 /** The validation scores of each seed's kept epoch. */
 const keptScores = ({ runs }: Experiment): Readonly<Record<string, number>>[] =>
-  runs.flatMap((run) => stageOf(run)?.kept?.validation ?? []);
+  runs.map((run) => stageOf(run)?.kept?.validation).filter((scores) => scores !== undefined);
 
 const seedScores = (experiment: Experiment, name: string): number[] =>
   keptScores(experiment)

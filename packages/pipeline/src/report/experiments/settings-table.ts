@@ -1,12 +1,14 @@
 import { html, type Markup } from '../page/html.js';
 import { printable } from '../printable.js';
-import { settingsOf } from './experiment.js';
+import { initsOf, settingsOf } from './experiment.js';
 import { seriesName } from './score-table.js';
 import type { Series } from './twins.js';
 
 /** The settings in which the experiments differ, and folded away below them, the rest. */
 export function settingsTables(all: readonly Series[]): Markup {
-  const settings = all.map(({ experiment }) => settingsOf(experiment));
+  const settings = all.map(({ experiment }) =>
+    settingsOf(experiment.runs[0]).set('--init', initsOf(experiment).join(', ')),
+  );
   const keys = [...new Set(settings.flatMap((own) => [...own.keys()]))];
   // Models have options of their own, and to lack another model's is no difference.
   const differing = keys.filter((key) => new Set(settings.flatMap((own) => own.get(key) ?? [])).size > 1);

@@ -1,4 +1,4 @@
-import { type Experiment, type LocatedRun, settingsOf } from './experiment.js';
+import { differencesOf, type Experiment, initsOf, type LocatedRun } from './experiment.js';
 
 /** An experiment and its video-blind twin, if it has one. A blind experiment that is nobody's twin stands alone. */
 export interface Pair {
@@ -23,11 +23,10 @@ const isTwin = (experiment: Experiment, other: Experiment): boolean =>
 
 /** What sets a twin apart from its experiment, other than that it is blind. */
 export function twinDifferences(experiment: Experiment, twin: Experiment): string[] {
-  const [own, twins] = [experiment, twin].map(settingsOf);
-  const keys = [...new Set([...own.keys(), ...twins.keys()])];
+  const sharesInit = initsOf(experiment).some((init) => initsOf(twin).includes(init));
   return [
-    ...keys.filter((key) => key !== 'data.videoBlind' && own.get(key) !== twins.get(key)),
-    ...(experiment.runs[0].digests.code === twin.runs[0].digests.code ? [] : ["the model's code"]),
+    ...differencesOf([experiment.runs[0], twin.runs[0]]).filter((key) => key !== 'data.videoBlind'),
+    ...(sharesInit ? [] : ['--init']),
   ];
 }
 

@@ -3,7 +3,7 @@ import { type ScoreFormat, scoreFormat } from '../scores.js';
 import { momentCard } from './card.js';
 import { folderLine, folderTable } from './folder.js';
 import { html, type Markup } from './html.js';
-import type { RankedVideo, SearchReport, ReportedVideo } from './report.js';
+import type { RankedVideo, ReportedVideo, SearchReport } from './report.js';
 import { SCRIPT, SCRIPT_HASH } from './script.js';
 import { STYLE } from './style.js';
 import { videoTimeline } from './timeline.js';
