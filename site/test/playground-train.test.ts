@@ -27,6 +27,7 @@ test('shows losses while it runs, and ends with a model that is good on held-out
   expect(await result.textContent()).toContain(`on ${Math.min(cores, 8)} thread`);
   const losses = (await page.locator('.loss').allTextContents()).map((line) => line.match(/[\d.]+/g).map(Number));
   expect(losses.map(([first, last, step, steps]) => last < first && step === steps)).toEqual([true, true, true]);
+  expect(await result.textContent()).toContain('No video-blind twin is trained here');
   expect(await page.getByText('The data are generated').isVisible()).toBe(true);
 });
 

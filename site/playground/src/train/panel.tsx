@@ -32,7 +32,8 @@ export function TrainPanel() {
             <>
               Trained in {score.seconds.toFixed(0)} s on {score.threads} thread{score.threads > 1 && 's'}. On{' '}
               {score.queries} queries about videos that it has never seen,{' '}
-              <strong>{(100 * score.recall).toFixed(1)}%</strong> of its answers are right (IoU of 0.7 or more).
+              <strong>{(100 * score.recall).toFixed(1)}%</strong> of its answers are right (IoU of 0.7 or more). No
+              video-blind twin is trained here, so this does not show how much could be guessed without the video.
             </>
           )}
         </p>
