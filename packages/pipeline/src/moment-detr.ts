@@ -56,8 +56,14 @@ function anchored(offsets: tf.Tensor3D): tf.Tensor3D {
   return tf.add(tf.mul(offsets, 0.3), anchors);
 }
 
-/** Matches a set with the `[B, M, 2]` true spans. In the paper, a moment that gets none is background. */
-function setLosses({ spans, logits }: vtg.MomentSet, truth: vtg.Sequence, iouScores: boolean): vtg.Losses {
+/**
+ * Matches each layer's set with the true spans, and sums the layers' losses. In the paper, a moment that gets no span is
+ * background. The sets are stacked into one batch, which is faster than a pass for each.
+ */
+function setLosses(sets: readonly vtg.MomentSet[], batch: vtg.Batch, iouScores: boolean): vtg.Losses {
+  const spans = tf.concat(sets.map((set) => set.spans)); // [B, N, 2], where B counts the rows of every set
+  const logits = tf.concat(sets.map((set) => set.logits)); // [B, N]
+  const truth = vtg.toCenterWidth({ spans: sets.flatMap(() => batch.spans), times: sets.flatMap(() => batch.times) });
   const l1 = tf.mul(WEIGHTS.l1, vtg.pairwiseL1(spans, truth.values)); // [B, N, M]
   const giou = vtg.pairwiseGiou(spans, truth.values); // [B, N, M]
   const chance = tf.mul(WEIGHTS.class, tf.expandDims(vtg.sigmoid(logits), 2)); // [B, N, 1]
@@ -65,9 +71,9 @@ function setLosses({ spans, logits }: vtg.MomentSet, truth: vtg.Sequence, iouSco
   const target = vtg.stopGradient(giou, () => tf.max<tf.Tensor2D>(iouScores ? tf.relu(giou) : matches, 2)); // [B, N]
   const weights = iouScores ? undefined : tf.maximum<tf.Tensor2D>(target, WEIGHTS.background);
   return {
-    l1: tf.mul(WEIGHTS.l1, vtg.spanL1Loss(spans, truth.values, matches)),
-    giou: tf.mul(WEIGHTS.giou, vtg.giouLoss(spans, truth.values, matches)),
-    class: tf.mul(WEIGHTS.class, vtg.binaryCrossEntropy(logits, target, undefined, weights)),
+    l1: tf.mul(sets.length * WEIGHTS.l1, vtg.spanL1Loss(spans, truth.values, matches)),
+    giou: tf.mul(sets.length * WEIGHTS.giou, vtg.giouLoss(spans, truth.values, matches)),
+    class: tf.mul(sets.length * WEIGHTS.class, vtg.binaryCrossEntropy(logits, target, undefined, weights)),
   };
 }
 
@@ -174,11 +180,9 @@ export class MomentDetr extends vtg.SetModel {
   /** The losses of every decoder layer, summed by name, and the saliency loss. */
   loss(batch: vtg.Batch, _prepared?: unknown, ctx?: vtg.Context): vtg.Losses {
     return vtg.tidy(() => {
-      const [output, truth] = [this.forward(batch, ctx), vtg.toCenterWidth(batch)];
-      const byLayer = [output, ...output.auxiliary].map((set) => setLosses(set, truth, this.options.iouScores));
-      const [l1, giou, chance] = ['l1', 'giou', 'class'].map((name) => tf.addN(byLayer.map((losses) => losses[name])));
+      const output = this.forward(batch, ctx);
       const saliency = tf.mul<tf.Scalar>(this.options.saliencyWeight, saliencyLoss(output.saliency, batch));
-      return { l1, giou, class: chance, saliency };
+      return { ...setLosses([output, ...output.auxiliary], batch, this.options.iouScores), saliency };
     });
   }
 }

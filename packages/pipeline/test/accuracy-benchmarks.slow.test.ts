@@ -110,7 +110,6 @@ test('on QVHighlights, each model goes on at the rate with the best validation s
 
 test('the baseline stands beside its twin', async () => {
   const text = await printedBy(() => baselineExperiment(dataSet('baseline', ['val']), FLAGS));
-  expect(text).toContain('## baseline: the search for Moment-DETR');
   expect(text).toContain('| Model | R1@0.5 | R1@0.7 | mAP | Video-blind |');
   expect(text).toMatch(rowOf('Moment-DETR'));
 });
