@@ -84,8 +84,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   private readonly offsets: F2GOptions['offsets'];
   private readonly proposalWeight: number;
   private readonly shuffleIds: boolean;
-  /** False for a language model that writes the times alone. */
-  private readonly cites: boolean;
+  /** A language model may write the times alone, with or without a look at the pool. */
+  private readonly uses: { readonly pool: boolean; readonly citation: boolean };
 
   constructor(given: F2GOptions & ModelInputs) {
     super();
@@ -99,7 +99,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
     this.offsets = offsets;
     this.proposalWeight = proposalWeight;
     this.shuffleIds = options.shuffleIds;
-    this.cites = options.reasoner !== 'language' || (options.cite && options.showPool);
+    const { showPool, cite } = options.reasoner === 'language' ? options : { showPool: true, cite: true };
+    this.uses = { pool: showPool, citation: showPool && cite };
     const rng = new Rng(options.seed);
     const layer = (name: string) => ({ dim, heads, dropout, seed: rng.fork(name).seed() });
     try {
@@ -208,7 +209,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
   }
 
   faults(figures: Figures): string[] {
-    return [...centerFaults(figures), ...(this.cites ? citationFaults(figures) : [])];
+    const { pool, citation } = this.uses;
+    return [...(pool ? centerFaults(figures) : []), ...(citation ? citationFaults(figures) : [])];
   }
 
   /** A digest of all that decides a pool. */

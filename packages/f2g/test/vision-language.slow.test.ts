@@ -138,12 +138,13 @@ describe.each(FAMILIES)('F2G on a tiny %s', async (family) => {
     expect(tf.memory().numTensors).toBe(before);
   });
 
-  test('a model that makes no citation is not blamed for it', () => {
+  test('a model is not blamed for a pool or a citation that it does not use', () => {
     const counts = [{}, { showPool: false }, { cite: false }].map((more) => {
       using model = new F2G({ ...options, ...more });
-      return model.faults({ 'best cited': 10, 'best cited by chance': 10 }).length;
+      return model.faults({ 'best cited': 10, 'best cited by chance': 10, 'Center-AP': 5, 'Center-AP by chance': 5 })
+        .length;
     });
-    expect(counts).toEqual([1, 0, 0]);
+    expect(counts).toEqual([2, 0, 1]);
   });
 
   test('a video length that could pass the context is refused at once', () => {
