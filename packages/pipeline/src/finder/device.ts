@@ -25,7 +25,7 @@ export const startDevice = (options: FinderOptions, prefersGpu = false): Promise
     else if (device === 'webgpu') await startGpu(true);
     else if (prefersGpu && !tf.getBackend() && globalThis.navigator && 'gpu' in navigator)
       // A backend that did not start may still be tfjs's chosen one.
-      await startGpu(false).catch(() => tf.getBackend() && startCpu(options));
+      await startGpu(false).catch(() => (tf.getBackend() ? startCpu(options) : undefined));
   });
 
 /** The active backend, if it is WebGPU. */
