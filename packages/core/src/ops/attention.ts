@@ -3,7 +3,7 @@ import type { StepSpan } from '../spans/time-base.js';
 import { attentionWatcher } from './attention-watcher.js';
 import type { Context } from './context.js';
 import { applyDraw, drawDropout } from './dropout.js';
-import { expectHeads, expectIndices, expectShapes } from './expect.js';
+import { expectHeads, expectIndices, expectShapes, isIndex } from './expect.js';
 import { runFused } from './fused.js';
 import type { Mask } from './mask.js';
 import { keepFlags, portableSoftmax } from './softmax.js';
@@ -70,13 +70,9 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
     keyMask: [keyMask, 'B S'],
     attentionMask: [attentionMask && { shape: [attentionMask.length] }, 'S'],
   });
-  if (attentionMask)
-    expectIndices(
-      'attention',
-      'attentionMask',
-      attentionMask.flatMap(({ first, last }) => [first, last]),
-      T,
-    );
+  // A decoder passes here in every layer for every token, so only a faulty run is taken apart.
+  const faulty = attentionMask?.find(({ first, last }) => !isIndex(first, T) || !isIndex(last, T));
+  if (faulty) expectIndices('attention', 'attentionMask', [faulty.first, faulty.last], T);
   expectHeads('attention', D, heads);
   expectHeads('attention', E, keyHeads);
   if (!Number.isInteger(group) || K * group !== D)

@@ -115,11 +115,13 @@ export function expectChoice(caller: string, name: string, value: string, choice
 
 /** Checks that every index is a whole number below `size`. Backends return zeros or garbage for one that is not. */
 export function expectIndices(caller: string, name: string, indices: readonly number[], size: number): void {
-  const at = indices.findIndex((index) => !Number.isInteger(index) || index < 0 || index >= size);
+  const at = indices.findIndex((index) => !isIndex(index, size));
   if (at >= 0) {
     throw new RangeError(`${caller}: ${name} must be whole numbers from 0 to ${size - 1}, but one is ${indices[at]}.`);
   }
 }
+
+export const isIndex = (index: number, size: number): boolean => Number.isInteger(index) && index >= 0 && index < size;
 
 /** Options over their defaults. One that is `undefined` counts as left out. */
 export function withDefaults<Defaults extends object, Given extends object>(

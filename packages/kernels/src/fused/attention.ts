@@ -1,3 +1,4 @@
+import type { StepSpan } from '@vtg/core';
 import type { FusedKernels } from '@vtg/core/internal';
 import { axesOf, type Operand, type Tensor, wholeNumber } from '../runtime/launch.js';
 import { drawNumbers, type Fused, indexOperand, maskOperand } from './definition.js';
@@ -9,6 +10,13 @@ interface Layout {
   readonly work: number;
   readonly result: [number[], number];
   readonly statistics: [number[], number];
+}
+
+/** Each run's first query, and the one after its last. `flatMap` would take longer than the kernel does for a few queries. */
+function edgesOf(runs: readonly StepSpan[]): number[] {
+  const edges: number[] = [];
+  for (const { first, last } of runs) edges.push(first, last + 1);
+  return edges;
 }
 
 function layOut(
@@ -25,13 +33,7 @@ function layOut(
   );
   const E = group * valueWidth;
   const dims = [D, E].map((width) => wholeNumber("A head's width", width / heads, 1, 2 ** 20));
-  const runs: Operand = attentionMask
-    ? indexOperand(
-        attentionMask.flatMap(({ first, last }) => [first, last + 1]),
-        2 * S,
-        T + 1,
-      )
-    : [undefined, 0];
+  const runs: Operand = attentionMask ? indexOperand(edgesOf(attentionMask), 2 * S, T + 1) : [undefined, 0];
   return {
     inputs: [
       [query, B * T * D],

@@ -29,7 +29,8 @@ export function maskOperand(mask: Mask | undefined, count: number): Operand {
 
 /** Indices that C will follow, each checked to lie below `size`. */
 export function indexOperand(indices: readonly number[], count: number, size: number): Operand {
-  return [Int32Array.from(indices, (index) => wholeNumber('An index', index, 0, size - 1)), count];
+  for (const index of indices) wholeNumber('An index', index, 0, size - 1);
+  return [new Int32Array(indices), count];
 }
 
 /** The arguments of `next_draw` in C. */

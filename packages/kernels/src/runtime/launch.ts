@@ -143,11 +143,8 @@ export class Launcher {
 
 /** Checks a number that C will use as a size or an index. */
 export function wholeNumber(name: string, value: number, least: number, most = 2 ** 30): number {
-  tf.util.assert(
-    Number.isInteger(value) && value >= least && value <= most,
-    () => `${name} must be a whole number from ${least} to ${most}, but is ${value}.`,
-  );
-  return value;
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  throw new Error(`${name} must be a whole number from ${least} to ${most}, but is ${value}.`);
 }
 
 /** The sizes of a tensor's axes, which must be `rank` in number. */
