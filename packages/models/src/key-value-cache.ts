@@ -125,6 +125,14 @@ export class KeyValueCache implements Disposable {
     this.#position = position;
   }
 
+  /** Takes back the last `count` tokens, such as a draft that proved wrong. They must be text, not a video's. */
+  rewind(count: number): void {
+    if (!Number.isInteger(count) || count < 0 || count > this.#length)
+      throw new RangeError(`KeyValueCache: it holds ${this.#length} tokens, so it cannot rewind by ${count}.`);
+    this.#length -= count;
+    this.#position -= count;
+  }
+
   dispose(): void {
     const { users, layers } = this.#storage;
     if (users.delete(this) && users.size === 0) tf.dispose([...layers.values()]);

@@ -18,7 +18,7 @@ function append(cache, tokens) {
   return { mask, layers };
 }
 
-test('forks that grow, branch and end in any order each keep their own tokens, and nothing leaks', async () => {
+test('forks that grow, rewind, branch and end in any order each keep their own tokens, and nothing leaks', async () => {
   const before = tf.memory().numTensors;
   const rng = new Rng(0);
   const live = [{ cache: new KeyValueCache(), tokens: [] }];
@@ -29,6 +29,7 @@ test('forks that grow, branch and end in any order each keep their own tokens, a
     const draw = rng.uniform();
     if (draw < 0.25) live.push({ cache: cache.fork(), tokens: [...tokens] });
     else if (draw < 0.4 && live.length > 1) live.splice(at, 1)[0].cache.dispose();
+    else if (draw < 0.5) cache.rewind(tokens.splice(-3).length);
     else {
       const added = Array.from({ length: rng.integer(1, 19) }, () => next++);
       tokens.push(...added);

@@ -3,11 +3,18 @@ import { tidy } from '@vtg/core';
 import { KeyValueCache, type Llama, type PlacedVideo } from '@vtg/models';
 import { choose, type Sampling } from '../reasoning/sampling.js';
 
-/** A text that is being written. Tokens that leave no choice wait, and go through the decoder together with the next. */
+/**
+ * A text that is being written. Tokens that leave no choice wait, and go through the decoder together with the next.
+ * Given a draft of what follows, it reads that in the same pass, and needs no further pass while the draft is right.
+ */
 export class Continuation implements Disposable {
-  /** `[1, hidden_size]`: the state of the last token in the cache. */
+  /** `[1, hidden_size]`: the state of the last token that was written and read. */
   #last?: tf.Tensor2D;
   #waiting: number[] = [];
+  /** The guesses at the tokens after the waiting ones. */
+  #draft: number[] = [];
+  /** The guesses that the cache holds after that last token, each with its `[1, hidden_size]` state. */
+  #ahead: { token: number; state: tf.Tensor2D }[] = [];
 
   /** @param embed - Gives the `[N, hidden_size]` embeddings of tokens. */
   constructor(
@@ -20,18 +27,26 @@ export class Continuation implements Disposable {
   fork(): Continuation {
     const last = this.read();
     const other = new Continuation(this.decoder, this.embed, this.cache.fork());
+    other.cache.rewind(this.#ahead.length);
     other.#last = tf.clone(last);
     return other;
   }
 
   append(tokens: readonly number[]): this {
     this.#waiting.push(...tokens);
+    this.#draft.splice(0, tokens.length);
+    return this;
+  }
+
+  /** Guesses the next tokens. That saves passes, and does not change what is written. */
+  draft(tokens: readonly number[]): this {
+    this.#draft = [...tokens];
     return this;
   }
 
   /** The tokens so far. */
   get length(): number {
-    return this.cache.length + this.#waiting.length;
+    return this.cache.length - this.#ahead.length + this.#waiting.length;
   }
 
   /** The logits of what comes next, of some or all of the vocabulary. */
@@ -49,6 +64,7 @@ export class Continuation implements Disposable {
 
   dispose(): void {
     this.#last?.dispose();
+    this.#dropAhead();
     this.cache.dispose();
   }
 
@@ -62,15 +78,30 @@ export class Continuation implements Disposable {
    * @param videos - Visual tokens that take the place of some of those.
    */
   read(videos?: readonly PlacedVideo[]): tf.Tensor2D {
-    const earlier = this.#last;
-    if (earlier && this.#waiting.length === 0) return earlier;
+    while (this.#waiting.length > 0 && this.#waiting[0] === this.#ahead[0]?.token) {
+      this.#last?.dispose();
+      this.#last = this.#ahead.shift()?.state;
+      this.#waiting.shift();
+    }
+    if (this.#last && this.#waiting.length === 0) return this.#last;
+
+    this.#dropAhead();
     const { decoder, embed, cache } = this;
-    this.#last = tidy(() => {
-      const { lastHiddenState } = decoder.forward({ inputsEmbeds: embed(this.#waiting), videos, cache });
-      return tf.slice(lastHiddenState, this.#waiting.length - 1, 1);
+    const tokens = [...this.#waiting, ...this.#draft];
+    const [last, ...states] = tidy(() => {
+      const { lastHiddenState } = decoder.forward({ inputsEmbeds: embed(tokens), videos, cache });
+      const first = this.#waiting.length - 1;
+      return tokens.slice(first).map((_, at) => tf.slice(lastHiddenState, first + at, 1));
     });
+    this.#last?.dispose();
+    this.#last = last;
+    this.#ahead = this.#draft.map((token, at) => ({ token, state: states[at] }));
     this.#waiting = [];
-    earlier?.dispose();
-    return this.#last;
+    return last;
+  }
+
+  #dropAhead(): void {
+    this.cache.rewind(this.#ahead.length);
+    for (const { state } of this.#ahead.splice(0)) state.dispose();
   }
 }

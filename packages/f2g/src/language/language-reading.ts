@@ -97,7 +97,11 @@ export class LanguageReading implements Reading {
       probabilities: toProbabilities(Array.from(logits)),
       saliency: scores && { step: this.pool.time.step, scores: Array.from(scores) },
       measure: async (id) => {
-        using answer = asked.fork().append([this.reader.tokenizer.space.idToken(0, id)]);
+        const { space, chat } = this.reader.tokenizer;
+        // An answer often repeats its unit's times. Nothing is predicted from their last digit.
+        const draft = [...new Clock(this.pool.time).writeSpan(this.pool.units[id])].slice(0, -1).map(chat.tokenOf);
+        using answer = asked.fork().append([space.idToken(0, id)]);
+        answer.draft(draft);
         return [await this.measure(answer, options)];
       },
     };
