@@ -17,7 +17,6 @@ function systemsOf(dataSet, { reasoner, seeds, twinSeeds }) {
   return {
     cited,
     direct: variant(cited, '+FT', { stages: 3, set: ['showPool=false', 'evidenceTokens=0', 'stage3.leadIn=0'] }),
-    unled: variant(cited, '+F2G with no lead-in', { set: 'stage3.leadIn=0' }),
     paper: variant(cited, "+F2G with the IDs' own rows", { set: ['citation=own', 'stage3.leadIn=0'] }),
     twin: blindTwin(cited, twinSeeds),
   };
@@ -55,8 +54,8 @@ function printForm(dataSet, systems) {
 }
 
 async function printRows(dataSet, flags, baselines) {
-  const { cited, direct, unled, paper, twin } = systemsOf(dataSet, flags);
-  const trained = [direct, paper, unled, cited];
+  const { cited, direct, paper, twin } = systemsOf(dataSet, flags);
+  const trained = [direct, paper, cited];
   const zeroShot = () => answerZeroShot(flags.reasoner, dataSet.predict.features, testQueries(dataSet));
   const [, plain, ...others] = await Promise.all([
     finishRuns(dataSet, [...trained, twin], ['test']),
@@ -65,7 +64,7 @@ async function printRows(dataSet, flags, baselines) {
   await printDifferences('against the twin', dataSet, [twin, plain, ...trained, ...others], ['test']);
   await printDifferences('against +FT', dataSet, [...trained, ...others], ['test']);
   const metrics = ['Retrieve@8-mIoU', 'Cited-mIoU', 'Refined-mIoU'];
-  await printDifferences('diagnostics', dataSet, [twin, paper, unled, cited], ['test'], { metrics });
+  await printDifferences('diagnostics', dataSet, [twin, paper, cited], ['test'], { metrics });
   printForm(dataSet, [plain, ...trained, twin]);
   printCosts(dataSet, [...trained, twin]);
 }
@@ -90,10 +89,10 @@ async function printEvidence(dataSet, flags) {
 
 /** What makes the IDs learnable. This decides the default, so it reads no test split. */
 async function printIds(dataSet, flags) {
-  const { cited, unled, paper } = systemsOf(dataSet, flags);
+  const { cited, paper } = systemsOf(dataSet, flags);
   const systems = [
     cited,
-    unled,
+    variant(cited, 'No lead-in', { set: 'stage3.leadIn=0' }),
     paper,
     variant(paper, 'Shuffled IDs', { set: 'shuffleIds=true' }),
     variant(cited, 'The pointer', { set: ['citation=pointer', 'stage3.leadIn=8'] }),

@@ -8,7 +8,7 @@ import { byVideo } from '../find/data.mjs';
 
 const question = (query) => `When does this happen in the video: "${query}"? Give the start and the end in seconds.`;
 
-/** Each query's answer. A text that names no span has no moment. */
+/** Each query's answer. A text that names no span in the video has no moment. */
 export async function answerZeroShot(reasoner, features, queries) {
   const [model, store] = [await openLanguageModel(reasoner), await openFeatures(features)];
   const { decoder, chat, towerId } = model;
@@ -23,7 +23,7 @@ export async function answerZeroShot(reasoner, features, queries) {
     for (const { id, query } of own) {
       const inputIds = prompt.ask(question(query));
       const answer = chat.decode(await generate(decoder, { inputIds, cache, end: chat.end, maxTokens: 32 }));
-      const spans = parseTimeSpans(answer).filter(({ start, end }) => start < end);
+      const spans = parseTimeSpans(answer).filter(({ start, end }) => start < Math.min(end, duration));
       answers.push({ id, moments: spans.slice(0, 1).map((span) => ({ ...span, score: 1 })) });
     }
     cache.dispose();

@@ -58,7 +58,7 @@ test("Eq. 16-18: with a language model, the citation is its next token, and the 
   expect(Object.keys(losses())).toEqual(['language', 'id', 'time', 'proposal']);
   // The IDs' output rows start at zero, so nothing else may tell the units apart.
   expectClose(await read(losses().id), [(Math.log(3) + Math.log(2)) / 2]);
-  const { weight } = model.reasoner.ids;
+  const { weight } = model.reasoner.ownRows;
   const before = await scalar(losses().id);
   weight.assign(tf.mul(gradients(() => losses().id, { weight }).gradients.weight, -0.01));
   expect(await scalar(losses().id)).toBeLessThan(before);
