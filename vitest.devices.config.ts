@@ -36,7 +36,8 @@ const readsFiles = '**/finder.*';
  * These take many minutes on Chromium's software adapter, which compiles shaders slowly. They run on Dawn, and the Vite app
  * of the install check runs F2G and HERO on Chromium's.
  */
-const slowToCompile = '**/{laws,f2g,hero,encoders,llama,language,vlm,weight-types,fused,queue}.*';
+const slowToCompile =
+  '**/{laws,f2g,perception,evidence,hero,moment-detr,capture,encoders,llama,language,vlm,recompute,weight-types,fused,queue}.*';
 
 export default defineConfig({
   test: {
