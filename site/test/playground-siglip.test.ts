@@ -62,6 +62,9 @@ test('a query in another language is refused in words that a visitor can act on'
 test('with the model here, the pictures of a video are searched without asking, and its words too', async () => {
   // Four seconds of cars, and four of a rabbit, on a clock that starts at 12 s.
   const video = ffmpeg(join(folderWith(), 'a.mp4'), ['-ss', '12', '-t', '8', '-i', SAMPLE, '-output_ts_offset', '12']);
+  // A private profile may not keep 813 MB, so an empty entry stands for the kept model.
+  const kept = `${url}siglip-base-patch16-224/kept/model.safetensors`;
+  await page.evaluate(async (address) => (await caches.open('vtg-models')).put(address, new Response('')), kept);
   await page.getByRole('tab', { name: 'Your own file' }).click();
   await choose('video', 'secret.mp4', readFileSync(video));
   await ask('a cartoon rabbit');

@@ -277,10 +277,15 @@ describe('the decoder', () => {
     ['stripes.mp4', ['-vf', "scale=480:270,geq=lum='16+219*mod(X,2)':cb=128:cr=128"]],
   ])("%s has ffmpeg's colours", async (name, args) => {
     makeVideo(at(name), [['0x30a050', 0.2]], args);
-    // Firefox reads an untagged video as BT.709, whatever it is told.
-    const reference = isFirefox && name.startsWith('untagged') ? `tagged-${name}` : name;
-    if (reference !== name) makeVideo(at(reference), [['0x30a050', 0.2]], [...args, ...BT709]);
-    expect(Math.max(...(await differences(name, 8, reference)))).toBeLessThan(4);
+    const references = [name];
+    // Firefox may read an untagged video as BT.709, whatever it is told.
+    if (isFirefox && name.startsWith('untagged')) {
+      references.push(`tagged-${name}`);
+      makeVideo(at(references[1]), [['0x30a050', 0.2]], [...args, ...BT709]);
+    }
+    const worst = [];
+    for (const reference of references) worst.push(Math.max(...(await differences(name, 8, reference))));
+    expect(Math.min(...worst)).toBeLessThan(4);
   });
 
   // The real videos are not part of the repository.
