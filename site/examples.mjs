@@ -7,7 +7,7 @@ const sequence = (name, lengths) => `const ${name}: Sequence = {
 const INPUTS = { video: sequence('video', [9, 7]), query: sequence('query', [5, 3]) };
 
 /** The types that it may name. */
-const TYPES = ['Pair', 'Sequence'];
+const TYPES = ['Batch', 'Pair', 'Sequence'];
 
 /** The names that code uses and does not declare, apart from keys, members, strings and comments. */
 function freeNames(code) {
