@@ -24,6 +24,8 @@ const SANITIZED =
 
 /** Their peers take minutes to compile, install, export or run. Other rows or suites check the same networks against PyTorch. */
 const COSTLY_ROWS = [
+  'block-2',
+  'block-wasm-2',
   'block-compile',
   'siglip-frame-ort',
   'siglip-frame-wasm',

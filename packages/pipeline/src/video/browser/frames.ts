@@ -12,7 +12,7 @@ interface Sampling extends FrameOptions {
 
 /**
  * Has a video that names no colour matrix read with BT.601's, as ffmpeg reads it. Browsers guess in their own ways, and
- * mediabunny has no option for this. Firefox may ignore it, and keep to BT.709.
+ * mediabunny has no option for this. Firefox ignores it.
  */
 async function matchColours(track: InputVideoTrack): Promise<void> {
   const config = await track.getDecoderConfig();
