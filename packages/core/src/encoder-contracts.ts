@@ -126,28 +126,33 @@ export interface SpeechSegment extends Span {
   readonly text: string;
 }
 
+/** The next part of a transcript. */
+export interface TranscriptPart {
+  /** In the order of time. There may be none. */
+  readonly segments: readonly SpeechSegment[];
+  /** The seconds of sound that are now done. Work that is stopped goes on from here, with the rest of the sound. */
+  readonly until: number;
+  /** The spoken language, as a code such as `en`, once that is known. */
+  readonly language?: string;
+}
+
 /** Options of {@link Transcriber.transcribe}. */
 export interface TranscribeOptions {
   /** The spoken language, as a code such as `en`. Left out, the transcriber decides. */
   readonly language?: string;
   /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
-  /** Told how many seconds of the sound are done. */
-  readonly onProgress?: (seconds: number) => void;
 }
 
 /** Turns speech into timed text. */
 export interface Transcriber {
-  /** Covers all that changes a result. */
+  /** Covers all that changes a result, since transcripts are cached by it. */
   readonly id: string;
   /** The samples a second that it takes. */
   readonly sampleRate: number;
-  /**
-   * @param samples - One channel, from -1 to 1: whole, or in consecutive pieces.
-   * @returns The segments, in the order of time.
-   */
+  /** @param sound - Consecutive pieces of one channel, with samples from -1 to 1. */
   transcribe(
-    samples: Float32Array | AsyncIterable<Float32Array>,
+    sound: AsyncIterable<Float32Array> | Iterable<Float32Array>,
     options?: TranscribeOptions,
-  ): Promise<SpeechSegment[]>;
+  ): AsyncIterable<TranscriptPart>;
 }

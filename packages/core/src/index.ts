@@ -61,6 +61,7 @@ export type {
   TextRole,
   TranscribeOptions,
   Transcriber,
+  TranscriptPart,
 } from './encoder-contracts.js';
 export { ContextQueryAttention, type ContextQueryAttentionOptions } from './heads/context-query-attention.js';
 export { FeatureEncoder, type FeatureEncoderOptions } from './heads/feature-encoder.js';
