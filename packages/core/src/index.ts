@@ -166,7 +166,7 @@ export { type Calibration, defaultMinScore } from './search/calibration.js';
 export type { CalibrationLabel } from './search/calibration-labels.js';
 export type { Channel } from './search/channel.js';
 export { type CalibrationOptions, fitCalibration } from './search/fit-calibration.js';
-export { scoredBySimilarity, similarityGrounder } from './search/similarity-grounder.js';
+export { type MatchedMoment, scoredBySimilarity, similarityGrounder } from './search/similarity-grounder.js';
 export { type WindowOptions, windowed } from './search/windowed.js';
 export { fromCenterWidth, toCenterWidth } from './sets/center-width.js';
 export { hungarianMatch } from './sets/hungarian-match.js';

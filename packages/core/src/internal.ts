@@ -52,6 +52,7 @@ export { writeRows } from './ops/write-rows.js';
 export { EVENTS_FILE } from './run/event-log.js';
 export { type RunHistory, readHistory, type StageHistory } from './run/history.js';
 export { parseSettings } from './run/settings.js';
+export { directionOf } from './search/channel.js';
 export { CLIP_SECONDS, clipSaliency } from './spans/clip-saliency.js';
 export { stepsWithin } from './spans/time-base.js';
 export { FIGURES, GRADIENT_NORM, LOSS, LOSSES, RATE } from './train/curves.js';

@@ -12,6 +12,10 @@ export type {
   SearchOptions,
   Source,
   Transcript,
+  VectorSpace,
+  VectorTrack,
+  VideoPart,
+  VideoVectors,
 } from './finder/contracts.js';
 export { type BuiltInExtras, builtInModels } from './models.js';
 export {

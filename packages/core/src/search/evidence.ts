@@ -21,6 +21,8 @@ export interface Evidence {
   sharpened(run: StepSpan, peak: number): Float64Array;
   /** How sharply the content changes at each edge of a run's steps, in the channel that makes the peak. */
   cuts(run: StepSpan, peak: number): Float64Array;
+  /** The places of the channels that match in a run, the best first. The best one counts even if it is poor. */
+  matched(run: StepSpan): number[];
   /** A height as a score from 0 to 1. */
   toScore(height: number): number;
 }
@@ -96,6 +98,10 @@ export async function weigh(tracks: readonly ChannelRows[], query: string, id?: 
     cuts({ first, last }, peak) {
       const { rows } = curves.reduce((best, curve) => (curve.logOdds[peak] > best.logOdds[peak] ? curve : best));
       return cutStrengths(rows.slice(first, last + 1));
+    },
+    matched({ first, last }) {
+      const tops = curves.map((curve) => highest(curve.heights.subarray(first, last + 1)));
+      return [...tops.keys()].sort((a, b) => tops[b] - tops[a]).filter((at, rank) => rank === 0 || tops[at] >= 0);
     },
     toScore: tracks.every(({ channel }) => isCalibrated(channel)) ? toChance : rankingScores(curves, highest(heights)),
   };

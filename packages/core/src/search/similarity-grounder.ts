@@ -8,6 +8,12 @@ import { weigh } from './evidence.js';
 import { peakRuns } from './peaks.js';
 import { wrapIndex } from './wrap-index.js';
 
+/** A moment of {@link similarityGrounder}. */
+export interface MatchedMoment extends Moment {
+  /** Where there are several channels: the places of those that match here, the best first. */
+  readonly matched?: readonly number[];
+}
+
 /**
  * A grounder that needs no training and no tensors, for videos of any length. It finds the peaks of the cosine between the
  * query and each step, and their boundaries. Moments never overlap.
@@ -24,17 +30,18 @@ import { wrapIndex } from './wrap-index.js';
  * const index = await grounder.index({ values, steps: 3, dim: text.dim, step: 2, duration: 6 });
  * const { moments } = await index.find('someone opens the door');
  */
-export function similarityGrounder(channels: readonly Channel[]): Grounder {
+export function similarityGrounder(channels: readonly Channel[]): Grounder<MatchedMoment> {
   return {
     async index(features) {
       const { time, tracks } = splitChannels(features, channels);
-      async function find(query: string, options: FindOptions = {}): Promise<Found> {
+      async function find(query: string, options: FindOptions = {}): Promise<Found<MatchedMoment>> {
         const { limit = 1 } = options;
         expectCounts('find', { limit });
         const evidence = await weigh(tracks, query, options.id);
         const moments = peakRuns(evidence, time, limit).map(({ height, ...run }) => ({
           ...toSeconds(run, time),
           score: evidence.toScore(height),
+          ...(tracks.length > 1 && { matched: evidence.matched(run) }),
         }));
         const scores = Array.from(evidence.heights, evidence.toScore);
         return { moments, saliency: { step: time.step, scores } };

@@ -45,7 +45,7 @@ async function searchFile(
     })
     .finally(() => bar.stop());
   const search = await video.search(query, { top, queryLanguage, minScore: 0 });
-  return { file, duration: video.duration, cues: video.cues, ...search };
+  return { file, duration: video.duration, ...search };
 }
 
 /** Goes on past the files that cannot be searched, and names them. */

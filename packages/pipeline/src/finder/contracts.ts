@@ -7,6 +7,7 @@ import type {
   ModelDefinition,
   TextEncoder,
   Trace,
+  Vectors,
   WeightType,
 } from '@vtg/core';
 import type { CitedMoment, F2GExtras } from '@vtg/f2g';
@@ -107,8 +108,13 @@ export interface SearchOptions {
   readonly onWarning?: (message: string) => void;
 }
 
-/** A span in seconds with its score. F2G's also have a citation. */
-export type FoundMoment = Moment & Partial<Pick<CitedMoment, 'citation' | 'answer'>>;
+/** A span in seconds, with its score and its evidence. F2G's also have a citation. */
+export interface FoundMoment extends Moment, Partial<Pick<CitedMoment, 'citation' | 'answer'>> {
+  /** What fits the query here: the frames, the words, or both. The better match comes first. */
+  readonly matched: readonly ('frames' | 'words')[];
+  /** The words that are spoken in it, if any are. */
+  readonly text?: string;
+}
 
 /** An answer with what lies behind it. */
 export interface Search extends Found<FoundMoment>, Partial<Pick<F2GExtras['found'], 'pool'>> {
@@ -134,6 +140,36 @@ export interface Label {
   readonly absent?: boolean;
 }
 
+/** Names the encoder of a track, so that a query can be put in the same space. It is plain data. */
+export interface VectorSpace {
+  readonly reads: 'frames' | 'words';
+  /** The encoder's ID. */
+  readonly encoder: string;
+  /** Its name and revision, if it is from the hub. An index may be shared, so it holds no path. */
+  readonly model?: string;
+  readonly settings?: EncoderSettings;
+}
+
+/** A vector for each step of a video. A step in which nothing is said has zeros for its words. */
+export interface VectorTrack extends VectorSpace, Vectors {}
+
+/** An index as plain data. */
+export interface VideoVectors {
+  /** In seconds. */
+  readonly duration: number;
+  /** Seconds from one vector to the next. */
+  readonly step: number;
+  /** The frames, the words, or both. */
+  readonly tracks: readonly VectorTrack[];
+  readonly cues: readonly Cue[];
+  /** What was left out of the index. */
+  readonly notes: readonly string[];
+}
+
+/** A share of the work on one video: its words, or its frames from the step `from` up to, but not including, `to`. */
+export type VideoPart =
+  { readonly reads: 'words' } | { readonly reads: 'frames'; readonly from: number; readonly to: number };
+
 /** A video that is ready for any number of queries. */
 export interface IndexedVideo extends Disposable {
   /** In seconds. */
@@ -146,6 +182,8 @@ export interface IndexedVideo extends Disposable {
   search(query: string, options?: SearchOptions): Promise<Search>;
   /** The index as a file, for {@link Finder.open} in Node or a browser. */
   toBytes(): Uint8Array;
+  /** A copy of the index as plain data, for a database of your own. */
+  toVectors(): VideoVectors;
   /** Frees a trained model's tensors. */
   dispose(): void;
 }
@@ -154,8 +192,19 @@ export interface IndexedVideo extends Disposable {
 export interface Finder {
   /** Reads and encodes a video or its subtitles, so that each query is quick. */
   index(source: Source, options?: IndexingOptions): Promise<IndexedVideo>;
-  /** Opens what {@link IndexedVideo.toBytes} gave, with the encoders that it names. */
-  open(bytes: Uint8Array): Promise<IndexedVideo>;
+  /** Opens what {@link IndexedVideo.toBytes} or {@link IndexedVideo.toVectors} gave, with the encoders that it names. */
+  open(index: Uint8Array | VideoVectors): Promise<IndexedVideo>;
+  /** A query's vector, of unit length. The higher its cosine with a vector of that space, the better they match. */
+  encodeQuery(
+    query: string,
+    space: VectorSpace,
+    options?: Pick<SearchOptions, 'queryLanguage' | 'onWarning'>,
+  ): Promise<Float32Array>;
+  /**
+   * Encodes a part of a source, so that several machines can share a long one. The result has the whole source's duration,
+   * and no track if the part is empty. Its vectors are not cached.
+   */
+  encodePart(source: Source, part: VideoPart, options?: IndexingOptions): Promise<VideoVectors>;
   /**
    * Fits the option `calibration` for this finder's encoders. It needs 10 queries with spans, in two videos or more, and a few
    * hundred give a steady result.

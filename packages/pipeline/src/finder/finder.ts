@@ -14,16 +14,23 @@ import type {
   Search,
   SearchOptions,
   Source,
+  VideoPart,
 } from './contracts.js';
 import { startDevice } from './device.js';
 import { decodeIndex, encodeIndex } from './index-file.js';
 import type { Method, Searcher } from './method.js';
 import { Models } from './models.js';
 import { checkOptions, checkSearch, DEFAULT_TOP } from './options.js';
+import { checkPart } from './part.js';
+import { queryVector } from './query-vector.js';
 import { type ReadIndex, type Reading, readSource } from './reader.js';
+import { withWords } from './spoken.js';
+import { checkSpace, fromVectors, toVectors } from './vectors.js';
 
 /** Stands for any calibrated encoder, since the threshold does not depend on which. */
 const CALIBRATED = { midpoint: 0, slope: 1 };
+
+const isBytes = (given: unknown): given is Uint8Array => ArrayBuffer.isView(given);
 
 export async function finderOn(platform: Platform, options: FinderOptions): Promise<Finder> {
   checkOptions(options);
@@ -33,13 +40,26 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
   /** Every method that the finder has had. It gets another if it leaves a GPU. */
   const methods = new Set([await models.run((method) => method)]);
   const calls = new Calls('finder');
-  const read = (source: Source, given: IndexingOptions, reading: Reading): Promise<ReadIndex> =>
-    readSource(
-      source,
-      reading,
-      { ...given, language: given.language ?? options.language, skipSimilar, onWarning: given.onWarning ?? onWarning },
-      platform,
-    );
+  const read = (source: Source, given: IndexingOptions, reading: Reading, part?: VideoPart): Promise<ReadIndex> => {
+    const { language = options.language, onWarning: warn = onWarning } = given;
+    return readSource(source, reading, { ...given, language, skipSimilar, part, onWarning: warn }, platform);
+  };
+
+  /** Runs work on a checked query, and warns if only its beginning was used. */
+  async function withQuery<T extends { query: string }>(
+    query: string,
+    given: SearchOptions,
+    work: (method: Method, whole: string, language?: string) => Promise<T>,
+  ): Promise<T> {
+    const whole = checkSearch(query, given);
+    const language = given.queryLanguage && parseLanguage(given.queryLanguage);
+    const result = await models.run((method) => work(method, whole, language));
+    if (result.query !== whole)
+      (given.onWarning ?? onWarning)(
+        `The query is past the encoder's limit, so it is cut to its first ${result.query.length} characters.`,
+      );
+    return result;
+  }
 
   function openSearcher(method: Method, stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
     methods.add(method);
@@ -58,21 +78,16 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
     const searches = new Calls('index');
 
     async function ask(query: string, given: SearchOptions = {}): Promise<Search> {
-      const whole = checkSearch(query, given);
-      const language = given.queryLanguage && parseLanguage(given.queryLanguage);
-      const answer = await models.run(async (method) =>
+      const answer = await withQuery(query, given, async (method, whole, language) =>
         (await searcherOf(method)).ask(whole, given.top ?? DEFAULT_TOP, language),
       );
-      if (answer.query !== whole)
-        (given.onWarning ?? onWarning)(
-          `The query is past the encoder's limit, so it is cut to its first ${answer.query.length} characters.`,
-        );
+      const found = answer.moments.map((moment) => withWords(moment, stored.cues));
       const usual = defaultMinScore(stored.duration, answer.calibrations);
       const { minScore = usual } = given;
-      const moments = answer.moments.filter(({ score }) => minScore === 0 || score >= minScore);
+      const moments = found.filter(({ score }) => minScore === 0 || score >= minScore);
       return {
         moments,
-        ...(moments.length === 0 && answer.moments.length > 0 && { closest: answer.moments[0] }),
+        ...(moments.length === 0 && found.length > 0 && { closest: found[0] }),
         saliency: answer.saliency,
         pool: answer.pool,
         ...(answer.traces && { traces: answer.traces }),
@@ -93,6 +108,7 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
       find: async (query, given) => (await search(query, given)).moments,
       search,
       toBytes: () => encodeIndex(stored),
+      toVectors: () => toVectors(stored),
       dispose,
       [Symbol.dispose]: dispose,
     };
@@ -104,7 +120,20 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
   return {
     index: (source, given = {}) =>
       run(async (method) => prepare(method, await read(source, given, method.reading), given.signal), given.signal),
-    open: (bytes) => run(async (method) => prepare(method, decodeIndex(bytes))),
+    open: (index) => run(async (method) => prepare(method, isBytes(index) ? decodeIndex(index) : fromVectors(index))),
+    encodeQuery: (query, space, given = {}) =>
+      calls.run(async () => {
+        const checked = checkSpace(space);
+        const encoding = withQuery(query, given, (method, whole, language) =>
+          queryVector(method, whole, checked, language),
+        );
+        return (await encoding).vector;
+      }),
+    encodePart: (source, part, given = {}) =>
+      run(async (method) => {
+        checkPart(part);
+        return toVectors(await read(source, given, method.reading, part));
+      }, given.signal),
     calibrate: (labels, given = {}) =>
       run((method) => {
         // A calibration is of one encoder, so none may stand in for it.

@@ -1,4 +1,4 @@
-import type { EncoderSettings, FeatureSource, Features, TextEncoder } from '@vtg/core';
+import type { Features, TextEncoder } from '@vtg/core';
 import {
   decodeVersioned,
   deepstackBeside,
@@ -13,25 +13,14 @@ import {
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
 import { z } from 'zod';
-import type { Cue } from '../video/contracts.js';
+import type { VectorTrack, VideoVectors } from './contracts.js';
 
 /** What one encoder made of a video: a vector for each step, and from a tower the tokens whose mean that is. */
-export interface Track extends TokenVectors, Pick<FeatureSource, 'reads'> {
-  /** The encoder's ID. */
-  readonly encoder: string;
-  /** Its name and revision, if it is from the hub. An index may be shared, so it holds no path. */
-  readonly model?: string;
-  readonly settings?: EncoderSettings;
-}
+export interface Track extends VectorTrack, TokenVectors {}
 
 /** All that is kept of a video. Its tracks have the same steps. */
-export interface StoredIndex {
-  readonly duration: number;
-  readonly step: number;
+export interface StoredIndex extends VideoVectors {
   readonly tracks: readonly Track[];
-  readonly cues: readonly Cue[];
-  /** What was left out of the index, or was flawed in the file. */
-  readonly notes: readonly string[];
 }
 
 /** Version 1 did not name its encoders. These were the defaults. */
@@ -41,7 +30,7 @@ const FIRST_MODELS: Record<string, string> = {
 };
 
 const seconds = z.number().positive();
-const track = z.object({
+export const trackSchema = z.object({
   reads: z.enum(['frames', 'words']),
   encoder: z.string(),
   model: z.string().refine(isModelName, 'must be a name on the hub').optional(),
@@ -49,19 +38,19 @@ const track = z.object({
   grid: z.tuple([z.int().min(1), z.int().min(1)]).optional(),
 });
 
-const schema = z.object({
+export const indexSchema = z.object({
   duration: seconds,
   step: seconds,
-  tracks: z.array(track).min(1),
+  tracks: z.array(trackSchema).min(1),
   cues: z.array(z.object({ start: z.number(), end: z.number(), text: z.string() })),
   notes: z.array(z.string()),
 });
 
-const FORMAT: VersionedFormat<typeof schema> = {
+const FORMAT: VersionedFormat<typeof indexSchema> = {
   name: 'video index',
   key: 'vtg.index',
   version: 2,
-  schema,
+  schema: indexSchema,
   migrations: {
     1: ({ document, arrays }) => {
       const tracks = (document.tracks as Track[]).map((one) => ({ ...one, model: FIRST_MODELS[one.reads] }));
@@ -101,10 +90,8 @@ export function encodeIndex({ duration, step, tracks, cues, notes }: StoredIndex
 }
 
 export function decodeIndex(bytes: Uint8Array): StoredIndex {
-  if (!ArrayBuffer.isView(bytes))
-    throw new VtgError('INVALID_ARGUMENT', "open: give an index's bytes as a Uint8Array.");
   const { document, arrays } = decodeVersioned(FORMAT, bytes);
-  const arrayOf = ({ reads, grid }: z.output<typeof track>) => arrays[grid ? TOKENS_ARRAY : reads];
+  const arrayOf = ({ reads, grid }: z.output<typeof trackSchema>) => arrays[grid ? TOKENS_ARRAY : reads];
   const steps = arrayOf(document.tracks[0])?.shape[0];
   const tracks = document.tracks.map(({ grid, ...track }) => {
     const array = arrayOf({ ...track, grid });

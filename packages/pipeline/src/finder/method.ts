@@ -2,13 +2,14 @@ import { type Calibration, type Channel, isSameEncoder, type TextEncoder } from 
 import { VtgError } from '@vtg/metrics';
 import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { languageName } from '../subtitles/language.js';
-import type { Calibrations, Search } from './contracts.js';
+import type { Calibrations, FoundMoment, Search, VectorSpace } from './contracts.js';
 import { forQueries, readsFrames } from './encoders.js';
 import type { Track } from './index-file.js';
 import type { ReadIndex, Reading } from './reader.js';
 
 /** A grounder's moments before any threshold. */
-export interface Answer extends Pick<Search, 'moments' | 'saliency' | 'pool' | 'traces'> {
+export interface Answer extends Pick<Search, 'saliency' | 'pool' | 'traces'> {
+  readonly moments: readonly Omit<FoundMoment, 'text'>[];
   /** Of each encoder that the scores come from. */
   readonly calibrations: readonly (Partial<Calibration> | undefined)[];
   readonly notes: readonly string[];
@@ -28,6 +29,8 @@ export interface Method {
   readonly reading: Reading;
   /** @param index - It has at least one track, and only of the kinds that are read. */
   open(index: ReadIndex, signal?: AbortSignal): Promise<Searcher>;
+  /** The encoder that puts a query in a track's space. */
+  encoderOf(space: VectorSpace): Promise<TextEncoder>;
   /** Whether its scores are known to be no probabilities. */
   ranksOnly(): boolean;
   dispose?(): void;
@@ -37,7 +40,7 @@ const FLAGS = { frames: '--clip, or the option clip', words: '--text, or the opt
 
 /** Throws unless `encoder` is the one that made a track. */
 export function expectEncoderOf<E extends Pick<TextEncoder, 'id'>>(
-  { reads, encoder: id }: Track,
+  { reads, encoder: id }: VectorSpace,
   encoder: E | undefined,
 ): E {
   if (encoder && isSameEncoder(encoder.id, id)) return encoder;

@@ -16,12 +16,14 @@ import type {
   Platform,
   Source,
   Transcript,
+  VideoPart,
 } from './contracts.js';
 import { advising, isSetupFault } from './encoders.js';
 import { CHANGE_VERSION } from './frame-change.js';
 import { frameVectors } from './frame-vectors.js';
 import { decodeIndex, encodeIndex, type StoredIndex, type Track, toTrack } from './index-file.js';
 import { unreadCues } from './language.js';
+import { framesWithin } from './part.js';
 import { planTokens, stepTokens } from './step-tokens.js';
 import { timeBaseOf, type Watch, wordVectors } from './tracks.js';
 
@@ -50,7 +52,11 @@ export interface ReadIndex extends StoredIndex {
   readonly memo?: Memo;
 }
 
-type Options = IndexingOptions & Watch & Pick<FinderOptions, 'skipSimilar'> & { onWarning(message: string): void };
+interface Options extends IndexingOptions, Pick<FinderOptions, 'skipSimilar'> {
+  onWarning(message: string): void;
+  /** All that is to be read, if that is not the whole source. */
+  readonly part?: VideoPart;
+}
 
 const time = z.number('must be a number of seconds');
 const transcript = z.object({
@@ -184,13 +190,36 @@ function speechNotes({ words }: Reading, { hasSound, subtitles }: Media): string
   return hasSound ? [words ? NO_TRANSCRIPT : FRAMES_ONLY] : [];
 }
 
+/** Seconds from one vector to the next. */
+const stepOf = (reading: Reading, framesBy?: FrameEncoder | Tower): number =>
+  reading.step ?? (framesBy && !isTower(framesBy) ? framesBy.step : undefined) ?? DEFAULT_STEP;
+
+async function readFramesPart(
+  media: Media,
+  reading: Reading,
+  run: { from: number; to: number },
+  options: Options,
+): Promise<ReadIndex> {
+  const encoder = media.hasFrames ? await reading.frames?.() : undefined;
+  if (encoder && isTower(encoder))
+    throw new VtgError('UNSUPPORTED', 'the model reads visual tokens, which are not made in parts.');
+  const whole = timeBaseOf(media.duration, stepOf(reading, encoder));
+  const within = framesWithin(media, whole, run);
+  const tracks =
+    encoder && within.time.steps > 0 ? [(await frameTrack({}, within.media, encoder, within.time, options)).track] : [];
+  return { duration: whole.duration, step: whole.step, tracks, cues: [], notes: [] };
+}
+
 async function readInput(
   input: Input,
   given: Partial<Transcript>,
   reading: Reading,
   options: Options,
 ): Promise<ReadIndex> {
-  const { media, memo } = input;
+  const { media } = input;
+  const { part } = options;
+  if (media && part?.reads === 'frames') return readFramesPart(media, reading, part, options);
+  const memo = part ? undefined : input.memo;
   const own = reading.words && !given.cues ? await input.words?.(options) : undefined;
   const all = reading.words ? regroupCues(given.cues ?? checked({ cues: own?.cues ?? [] }).cues) : [];
   const duration = media?.duration ?? given.duration ?? all.reduce((last, { end }) => Math.max(last, end), 0);
@@ -202,10 +231,11 @@ async function readInput(
 
   const offerWords = cues.length > 0 ? advising(OFFER_WORDS) : undefined;
   const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
-  const usualStep = framesBy && !isTower(framesBy) ? framesBy.step : undefined;
-  const time = timeBaseOf(duration, reading.step ?? usualStep ?? DEFAULT_STEP);
+  const time = timeBaseOf(duration, stepOf(reading, framesBy));
+  if (part?.reads === 'frames') return { duration, step: time.step, tracks: [], cues: [], notes: [] };
   const readWords = await planWords(reading, { cues, memo }, options.language ?? own?.language);
-  const frames = media && framesBy && (await frameTrack(input, media, framesBy, time, options).catch(offerWords));
+  const frames =
+    media && framesBy && !part ? await frameTrack(input, media, framesBy, time, options).catch(offerWords) : undefined;
   const tracks = frames ? [frames.track] : [];
   if (readWords) tracks.push(await readWords(time, options));
   await frames?.journal?.remove();

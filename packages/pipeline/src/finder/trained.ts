@@ -24,15 +24,17 @@ import { VtgError } from '@vtg/metrics';
 import pLimit from 'p-limit';
 import { ensureBackend } from '../encoders/backend.js';
 import { reopening } from '../encoders/stored.js';
-import type { Tower } from '../encoders/tower.js';
+import { isTower, type Tower } from '../encoders/tower.js';
 import { type BuiltInExtras, builtInModels } from '../models.js';
 import { warnOnConsole } from '../report/printable.js';
-import type { FinderOptions, FoundMoment, Platform } from './contracts.js';
+import type { FinderOptions, FoundMoment, Platform, VectorSpace } from './contracts.js';
 import { type Encoders, forQueries, readsFrames } from './encoders.js';
 import { toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
 import type { ReadIndex } from './reader.js';
+
+type ModelMoment = Omit<FoundMoment, 'matched' | 'text'>;
 
 /** No query within a model's limit has more characters than this for each token. */
 const LONGEST_TOKEN = 100;
@@ -125,7 +127,7 @@ export async function trained(
   const isLanguageModel = needsLanguageModel(definition, card.options);
   const own =
     typeof choice.model === 'string' ? await platform.openText(choice.model, card, isLanguageModel) : undefined;
-  let model: Model<FoundMoment, BuiltInExtras> | undefined;
+  let model: Model<ModelMoment, BuiltInExtras> | undefined;
   const dispose = (): void => {
     model?.dispose();
     own?.[Symbol.dispose]?.();
@@ -148,7 +150,7 @@ export async function trained(
       reasoner,
     });
     expectVideoEncoder(card, { encoder: encoder.id });
-    const loaded = await loadModel<FoundMoment, BuiltInExtras>(bytes, { models, encoders: [text] });
+    const loaded = await loadModel<ModelMoment, BuiltInExtras>(bytes, { models, encoders: [text] });
     model = loaded;
     const { capture: paths = [] } = options;
     for (const path of paths) resolvePath(loaded.network, path);
@@ -157,7 +159,7 @@ export async function trained(
 
     const step = options.step ?? card.video.step ?? 1;
     const channel = shared && channelOf(reads, shared, options.calibration);
-    const comparing: Grounder<FoundMoment, string, BuiltInExtras> = channel
+    const comparing: Grounder<ModelMoment, string, BuiltInExtras> = channel
       ? scoredBySimilarity(loaded, [channel])
       : { index: (features, given) => loaded.index(features, { ...given, comparable: true }) };
     const { seconds, keep } = windowOptions(card, step);
@@ -173,7 +175,8 @@ export async function trained(
           if (language !== undefined) throw foreignQuery(language, [reads], true);
           const fitting = (await textEncoder.truncate?.(whole, 'query')) ?? whole;
           const query = await cut(fitting, text, card.preprocessing.maxTokens);
-          const { moments, saliency, pool } = await inTurn(() => index.find(query, { limit: top }));
+          const { moments: found, saliency, pool } = await inTurn(() => index.find(query, { limit: top }));
+          const moments = found.map((moment) => ({ ...moment, matched: [reads] }));
           const trace = () => captureTraces(loaded, { features, query, paths, seconds });
           const traces = paths.length > 0 ? await inTurn(trace) : undefined;
           return { moments, saliency, pool, traces, calibrations: [channel], notes: [], query };
@@ -181,9 +184,14 @@ export async function trained(
         dispose: () => index.dispose(),
       };
     }
+    async function encoderOf(space: VectorSpace): Promise<TextEncoder> {
+      if (!isTower(encoder)) return expectEncoderOf(space, encoder);
+      throw new VtgError('UNSUPPORTED', 'the model reads visual tokens, which are not compared with text.');
+    }
     return {
       reading: { [reads]: async () => encoder, step, isTrained: true },
       open,
+      encoderOf,
       ranksOnly: () => channel?.slope === undefined,
       dispose,
     };

@@ -1,10 +1,10 @@
-import { type Channel, similarityGrounder, type TextEncoder, type VideoIndex } from '@vtg/core';
+import { type Channel, type MatchedMoment, similarityGrounder, type TextEncoder, type VideoIndex } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import pMemoize from 'p-memoize';
 import { DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { reopening } from '../encoders/stored.js';
 import { languageName } from '../subtitles/language.js';
-import type { FinderOptions } from './contracts.js';
+import type { FinderOptions, VectorSpace } from './contracts.js';
 import { advising, type Encoders } from './encoders.js';
 import { type Track, toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
@@ -35,7 +35,7 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
   };
   let ranksOnly = false;
 
-  async function encoderOf(track: Track): Promise<TextEncoder> {
+  async function encoderOf(track: VectorSpace & Pick<Track, 'visualTokens'>): Promise<TextEncoder> {
     if (track.visualTokens)
       throw new VtgError(
         'MISMATCH',
@@ -59,7 +59,7 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
   async function open(stored: ReadIndex, signal?: AbortSignal): Promise<Searcher> {
     const own = await Promise.all(stored.tracks.map(async (track) => partOf(track, await encoderOf(track))));
     const indexOf = pMemoize(
-      (parts: readonly Part[]): Promise<VideoIndex> =>
+      (parts: readonly Part[]): Promise<VideoIndex<MatchedMoment>> =>
         similarityGrounder(parts.map(({ channel }) => channel)).index(
           toFeatures(
             stored,
@@ -98,9 +98,13 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
       let query = whole;
       for (const { encoder } of parts) query = (await encoder.truncate?.(query, 'query')) ?? query;
       const found = await (await indexOf(parts)).find(query, { limit: top });
-      return { ...found, calibrations: parts.map(({ channel }) => channel), notes, query };
+      const moments = found.moments.map(({ matched = [0], ...moment }) => ({
+        ...moment,
+        matched: matched.map((at) => parts[at].track.reads),
+      }));
+      return { ...found, moments, calibrations: parts.map(({ channel }) => channel), notes, query };
     }
     return { ask, dispose: () => undefined };
   }
-  return { reading, open, ranksOnly: () => ranksOnly };
+  return { reading, open, encoderOf, ranksOnly: () => ranksOnly };
 }

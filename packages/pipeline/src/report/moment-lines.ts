@@ -1,6 +1,4 @@
-import type { Span } from '@vtg/metrics';
 import type { FoundMoment, Search } from '../finder/contracts.js';
-import type { Cue } from '../video/contracts.js';
 import { printable } from './printable.js';
 import type { ScoreFormat } from './scores.js';
 
@@ -8,7 +6,6 @@ import type { ScoreFormat } from './scores.js';
 export interface Searched extends Search {
   readonly file: string;
   readonly duration: number;
-  readonly cues: readonly Cue[];
 }
 
 export interface Hit {
@@ -17,17 +14,6 @@ export interface Hit {
 }
 
 const SHOWN_CHARACTERS = 100;
-
-/** What is said in a span: the cues that it covers for half their length, or half of its own. */
-export function wordsIn(cues: readonly Cue[], { start, end }: Span): string {
-  const covered = cues.filter(
-    (cue) => 2 * (Math.min(end, cue.end) - Math.max(start, cue.start)) >= Math.min(cue.end - cue.start, end - start),
-  );
-  return covered
-    .map(({ text }) => text)
-    .filter((text, at, all) => text !== all[at - 1])
-    .join(' ');
-}
 
 /** `h:mm:ss.s`. */
 function clock(seconds: number): string {
@@ -43,7 +29,7 @@ export function momentLines(
 ): string {
   return hits
     .map(({ video, moment }) => {
-      const words = [...wordsIn(video.cues, moment).replace(/\s+/g, ' ')];
+      const words = [...(moment.text ?? '').replace(/\s+/g, ' ')];
       const said = words.slice(0, SHOWN_CHARACTERS).join('') + (words.length > SHOWN_CHARACTERS ? '…' : '');
       const fields = [`${clock(moment.start)} – ${clock(moment.end)}`, score(moment.score), named && video.file, said];
       return printable(fields.filter(Boolean).join('  '));

@@ -1,5 +1,5 @@
 import { basename, join, relative, resolve, sep } from 'node:path';
-import { type Hit, type Searched, wordsIn } from '../../report/moment-lines.js';
+import type { Hit, Searched } from '../../report/moment-lines.js';
 import type { ReportedFolder, ReportedMoment, ReportedVideo } from '../../report/page/report.js';
 import { isSubtitleName } from '../../subtitles/formats.js';
 import { EXCERPT_SECONDS, excerpt, thumbnail } from '../../video/node/excerpts.js';
@@ -57,7 +57,7 @@ export async function illustrate(
 ): Promise<ReportedVideo[]> {
   const reported: ReportedVideo[] = [];
   for (const video of videos) {
-    const { file, duration, saliency, pool, traces, cues } = video;
+    const { file, duration, saliency, pool, traces } = video;
     const isSeen = await hasFrames(file);
     const strip: string[] = [];
     for (let at = 0; isSeen && at < STRIP_FRAMES; at++)
@@ -70,7 +70,7 @@ export async function illustrate(
         clip: isSubtitleName(file) ? undefined : await excerpt(file, moment),
         clipSeconds: EXCERPT_SECONDS,
       };
-      moments.push({ ...moment, ...pictures, words: wordsIn(cues, moment) || undefined });
+      moments.push({ ...moment, ...pictures, words: moment.text });
     }
     reported.push({ name: shownName(file, folder), duration, saliency, pool, traces, strip, moments });
   }
