@@ -24,6 +24,26 @@ export interface FrameOptions extends ReadOptions {
   readonly from?: number;
 }
 
+export interface SoundOptions extends ReadOptions {
+  /** The samples a second to give. */
+  readonly sampleRate: number;
+  /** The time of the first sample, in seconds, which is rounded to a sample. Default 0. */
+  readonly from?: number;
+  /** Prefers a track in this language: a code such as `de`, `ger` or `pt-BR`, or a name in English. */
+  readonly language?: string;
+}
+
+/** One of a file's sound tracks. */
+export interface SoundTrack {
+  /** Its place among the file's sound tracks, from 1. */
+  readonly number: number;
+  /** The language that it declares, as a BCP 47 tag. */
+  readonly language?: string;
+  readonly isDefault: boolean;
+  /** Whether it is a commentary, or a description of the picture. */
+  readonly isCommentary: boolean;
+}
+
 /** A file or a track of subtitles that has not been read yet. */
 export interface SubtitleSource {
   /** For messages: a file's base name, or "subtitle track 2". */
@@ -65,6 +85,14 @@ export interface Media {
    * bytes. A file that is cut off throws.
    */
   frames(options: FrameOptions): AsyncGenerator<Uint8Array>;
+  /** In the file's order. `chooseSound` tells which of them `sound` reads. */
+  readonly soundTracks: readonly SoundTrack[];
+  /**
+   * Consecutive pieces of one channel, from -1 to 1, up to the track's end. Sample `n` is what a player plays at
+   * `from + n / sampleRate`, so a late start and gaps are silence. The samples do not depend on `from`, since the track
+   * is always decoded from its start. A file that is cut off throws, after the sound that it has.
+   */
+  sound(options: SoundOptions): AsyncGenerator<Float32Array>;
   /** The subtitle tracks inside the file, the default one first. */
   readonly subtitles: readonly SubtitleSource[];
   close(): Promise<void>;

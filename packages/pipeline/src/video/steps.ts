@@ -28,7 +28,9 @@ export const cutOff = (end: number, stated: number): Error =>
 
 export const noVideo = (): Error => new VtgError('BAD_INPUT', 'the file has sound but no video.');
 
+export const noSound = (): Error => new VtgError('BAD_INPUT', 'the file has no sound.');
+
 export const closed = (): Error => new VtgError('INVALID_ARGUMENT', 'the file was closed.');
 
-/** How ffmpeg ranks the streams of one kind. `size` is a picture's pixels, or a sound's channels. */
+/** How ffmpeg ranks video streams. `size` is a picture's pixels. */
 export const streamMerit = (size: number, isDefault: boolean): number => size + (isDefault ? 5_000_000 : 0);

@@ -1,10 +1,12 @@
 import { isVtgError, VtgError } from '@vtg/metrics';
 import type { Input, InputVideoTrack } from 'mediabunny';
-import type { FrameOptions, Media, SubtitleSource } from '../contracts.js';
+import type { FrameOptions, Media, SoundOptions, SubtitleSource } from '../contracts.js';
 import { closed, countFrames, cutOff, noVideo, SHORTFALL, streamMerit } from '../steps.js';
+import { checkDecoder } from './decoder.js';
 import { decodeFrames } from './frames.js';
 import { hasMatroskaSubtitles, isWholeMatroska } from './matroska.js';
 import { hasMp4Subtitles } from './mp4.js';
+import { decodeSound, listSounds } from './sound.js';
 
 /** Stands for all of a file's subtitle tracks, which mediabunny does not show, so that the user hears of them. */
 const UNREAD_SUBTITLES: SubtitleSource = {
@@ -44,26 +46,11 @@ async function bestVideoTrack(input: Input): Promise<InputVideoTrack | null> {
   return (await input.getVideoTracks({ sortBy }))[0] ?? null;
 }
 
-async function checkDecoder(track: InputVideoTrack): Promise<void> {
-  if (typeof VideoDecoder === 'undefined') {
-    throw new VtgError(
-      'SETUP',
-      'there is no WebCodecs decoder here. It needs a recent browser, and a page on https or localhost.',
-    );
-  }
-  if (await track.canDecode()) return;
-  const codec = (await track.getCodec()) ?? String(await track.getInternalCodecId());
-  throw new VtgError(
-    'UNSUPPORTED',
-    `this browser cannot decode its video (${codec}). Convert it to H.264 or VP9, or index it on a server.`,
-  );
-}
-
 /**
  * Opens a video or sound file with the browser's own decoder, in a page or a worker. A `Blob` is read piece by piece.
  * Subtitles inside the file cannot be read, and say so.
  *
- * @param signal - Stops the opening. `frames` takes its own.
+ * @param signal - Stops the opening. `frames` and `sound` take their own.
  */
 export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal): Promise<Media> {
   const bunny = await import('mediabunny');
@@ -84,7 +71,7 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
     }
     const track = await bestVideoTrack(input);
     const { start, duration } = await readTimes(input, source);
-    const hasSound = (await input.getAudioTracks()).length > 0;
+    const soundTracks = await listSounds(input);
     const hasSubtitles =
       (await input.getFormat()) instanceof bunny.MatroskaInputFormat ? hasMatroskaSubtitles : hasMp4Subtitles;
     const subtitles = (await hasSubtitles(source)) ? [UNREAD_SUBTITLES] : [];
@@ -101,7 +88,16 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
         throw input.disposed ? closed() : cause;
       }
     }
-    return { duration, hasFrames: track !== null, hasSound, frames, subtitles, close: async () => dispose() };
+    async function* sound(options: SoundOptions): AsyncGenerator<Float32Array> {
+      try {
+        yield* decodeSound(bunny, soundTracks, { ...options, start, duration });
+      } catch (cause) {
+        options.signal?.throwIfAborted();
+        throw input.disposed ? closed() : cause;
+      }
+    }
+    const [hasFrames, hasSound] = [track !== null, soundTracks.length > 0];
+    return { duration, hasFrames, hasSound, frames, soundTracks, sound, subtitles, close: async () => dispose() };
   } catch (cause) {
     dispose();
     signal?.throwIfAborted();

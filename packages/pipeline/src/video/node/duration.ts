@@ -4,7 +4,7 @@ import { inputArgs, stream } from './run.js';
 
 /** Finds where the last packet ends, by reading through the file without decoding it. */
 export async function measureDuration(file: Probed, signal?: AbortSignal): Promise<number> {
-  const maps = [file.video?.index, file.audio].flatMap((index) => (index === undefined ? [] : ['-map', `0:${index}`]));
+  const maps = [file.video ?? [], file.sounds].flat().flatMap(({ index }) => ['-map', `0:${index}`]);
   // Not ffprobe's packets: ffmpeg's have the times that its frames will have, with jumps of the clock mended.
   const args = [...inputArgs(file), ...maps, '-c', 'copy', '-f', 'framecrc', 'pipe:1'];
   const secondsPerTick: number[] = [];

@@ -23,6 +23,8 @@ export class Log {
   damage?: string;
   /** Whether a packet was shorter than its header says, as the last one of a cut file is. */
   hasShortPacket = false;
+  /** Whether the duration is worked out from the first bit rate, as for an MP3 with no index. */
+  guessesDuration = false;
   private isCutOff = false;
   private readonly errors: string[] = [];
 
@@ -32,6 +34,7 @@ export class Log {
       .replace(/^file:.*: /, '')
       .replace(/\.$/, '');
     this.hasShortPacket ||= /^Packet corrupt/.test(words);
+    this.guessesDuration ||= /^Estimating duration from bitrate/.test(words);
     if (!/^(\[[^\]]*\] )*\[(error|fatal|panic)\] /.test(line)) return;
     this.isCutOff ||= CUT_OFF.test(words);
     if (DAMAGE.test(words)) this.damage ??= words;

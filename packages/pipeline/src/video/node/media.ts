@@ -7,6 +7,7 @@ import { decodeFrames } from './frames.js';
 import { probe } from './probe.js';
 import type { MediaFile } from './run.js';
 import { createScratch } from './scratch.js';
+import { decodeSound } from './sound.js';
 import { subtitleTracks } from './tracks.js';
 
 async function openFile(source: MediaFile, signal?: AbortSignal, release?: () => Promise<void>): Promise<Media> {
@@ -20,6 +21,8 @@ async function openFile(source: MediaFile, signal?: AbortSignal, release?: () =>
     hasSound: file.audio !== undefined,
     picture: file.video && { width: Math.ceil(file.video.width), height: Math.ceil(file.video.height) },
     frames: (options) => decodeFrames(file, duration, { ...options, signal: orClosed(options.signal) }),
+    soundTracks: file.sounds,
+    sound: (options) => decodeSound(file, duration, { ...options, signal: orClosed(options.signal) }),
     subtitles: subtitleTracks(file, orClosed),
     async close() {
       open.abort(closed());
@@ -32,7 +35,7 @@ async function openFile(source: MediaFile, signal?: AbortSignal, release?: () =>
  * Opens a video or sound file with the system's ffmpeg.
  *
  * @param source - The path of a local file, or its bytes, which stay in a temporary file until `close`.
- * @param signal - Stops the opening. `frames` and the subtitles take their own.
+ * @param signal - Stops the opening. `frames`, `sound` and the subtitles take their own.
  */
 export async function openMedia(source: string | Uint8Array, signal?: AbortSignal): Promise<Media> {
   signal?.throwIfAborted();

@@ -1,6 +1,10 @@
 import { VtgError } from '@vtg/metrics';
+import { languageTag } from '../../subtitles/language.js';
+import type { SoundTrack } from '../contracts.js';
+import { chooseSound, isCommentaryTitle } from '../sound/tracks.js';
 import { SHORTFALL, streamMerit } from '../steps.js';
 import { checkFile } from './input.js';
+import { Log } from './log.js';
 import { unusable } from './program.js';
 import { collect, inputArgs, type MediaFile, stream } from './run.js';
 
@@ -10,6 +14,7 @@ export interface Track {
   readonly codec_type?: string;
   readonly codec_name?: string;
   readonly channels?: number;
+  readonly channel_layout?: string;
   readonly width?: number;
   readonly height?: number;
   readonly sample_aspect_ratio?: string;
@@ -36,10 +41,20 @@ export interface Picture {
   readonly hdr?: { readonly transfer: 'smpte2084' | 'arib-std-b67'; readonly isBt2020: boolean };
 }
 
+/** A sound stream, as it starts. */
+export interface Sound extends SoundTrack {
+  readonly index: number;
+  readonly channels: number;
+  /** Whether the file says which loudspeaker each channel is for. */
+  readonly hasLayout: boolean;
+}
+
 /** A file, with the streams to use. */
 export interface Probed extends MediaFile {
   readonly video?: Picture;
+  /** The index of the sound stream that a player would pick. */
   readonly audio?: number;
+  readonly sounds: readonly Sound[];
   readonly subtitles: readonly Track[];
   /** An MPEG transport or program stream: it has no index, may start or stop anywhere, and its clock may jump. */
   readonly broadcast: boolean;
@@ -54,10 +69,10 @@ export interface Probed extends MediaFile {
 /** In seconds. Codecs' delays move the start by less. */
 const NEAR_ZERO = 0.1;
 
-/** The stream that ffmpeg would pick. */
+/** The video stream that ffmpeg would pick. */
 function best(tracks: readonly Track[]): Track | undefined {
-  const merit = ({ width = 0, height = 0, channels, disposition }: Track): number =>
-    streamMerit(channels ?? width * height, Boolean(disposition?.default));
+  const merit = ({ width = 0, height = 0, disposition }: Track): number =>
+    streamMerit(width * height, Boolean(disposition?.default));
   return tracks.toSorted((a, b) => merit(b) - merit(a))[0];
 }
 
@@ -72,15 +87,28 @@ function pictureOf(track: Track): Picture {
   return { index, width, height, rotated: rotation !== 0, hdr: isHdr ? { transfer, isBt2020 } : undefined };
 }
 
+function soundOf({ index, channels = 0, channel_layout, disposition = {}, tags = {} }: Track, at: number): Sound {
+  const isMarked = Boolean(disposition.comment || disposition.visual_impaired || disposition.descriptions);
+  return {
+    index,
+    channels,
+    hasLayout: channel_layout !== undefined && channel_layout !== 'unknown',
+    number: at + 1,
+    language: languageTag(tags.language ?? ''),
+    isDefault: Boolean(disposition.default),
+    isCommentary: isMarked || [tags.title, tags.name, tags.handler_name].some(isCommentaryTitle),
+  };
+}
+
 /** A stream's own length in seconds, which Matroska has in a tag, or else 0. */
 function lengthOf({ duration, tags = {} }: Track): number {
   const clock = (tags.DURATION ?? tags['DURATION-eng'])?.split(':');
   return (clock ? clock.reduce((seconds, part) => seconds * 60 + Number(part), 0) : Number(duration)) || 0;
 }
 
-async function readReport(file: MediaFile, signal?: AbortSignal): Promise<Report> {
+async function readReport(file: MediaFile, signal?: AbortSignal, log?: Log): Promise<Report> {
   const args = ['-show_format', '-show_streams', '-of', 'json', ...inputArgs(file)];
-  const output = String(await collect(stream('ffprobe', args, signal)));
+  const output = String(await collect(stream('ffprobe', args, signal, log)));
   try {
     return JSON.parse(output);
   } catch {
@@ -91,25 +119,35 @@ async function readReport(file: MediaFile, signal?: AbortSignal): Promise<Report
 /** Reads a file's header. */
 export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Probed> {
   await checkFile(file.path);
-  const { streams = [], format } = await readReport(file, signal);
+  const log = new Log();
+  const { streams = [], format } = await readReport(file, signal, log);
   const timed = streams.filter((track) => track.codec_type !== 'attachment' && !track.disposition?.attached_pic);
   const video = best(timed.filter((track) => track.codec_type === 'video'));
-  const audio = best(timed.filter((track) => track.codec_type === 'audio' && track.channels));
-  const used = [video ?? [], audio ?? []].flat();
+  const listed = timed.filter((track) => track.codec_type === 'audio');
+  const audible = listed.filter((track) => track.channels);
+  const broadcast = /^mpeg(ts)?$/.test(format.format_name);
+  if (broadcast && audible.length < listed.length && !file.looksFar) {
+    // A broadcast describes a track only in its packets, and those of a late one have not been seen yet.
+    const further = await probe({ ...file, looksFar: true }, signal);
+    if (further.sounds.length > audible.length) return further;
+  }
+  const sounds = audible.map(soundOf);
+  const used = [video ?? [], audible].flat();
   if (used.length === 0) throw new VtgError('BAD_INPUT', 'the file has neither video nor sound.');
 
-  const broadcast = /^mpeg(ts)?$/.test(format.format_name);
   const tellsCut = /^(mov|matroska)/.test(format.format_name);
   const stated = Number(format.duration);
   // The header counts every stream, and subtitles may go on long after the picture.
   const mayBeOthers =
     tellsCut && timed.length > used.length && used.every((track) => lengthOf(track) < stated - SHORTFALL);
   // After a late start, some containers state the length and some the end. Bare streams have no start, and a guess.
-  const reliable = !broadcast && !mayBeOthers && Math.abs(Number(format.start_time)) < NEAR_ZERO && stated > 0;
+  const startsAtZero = Math.abs(Number(format.start_time)) < NEAR_ZERO;
+  const reliable = !broadcast && !mayBeOthers && !log.guessesDuration && startsAtZero && stated > 0;
   return {
     ...file,
     video: video && pictureOf(video),
-    audio: audio?.index,
+    audio: chooseSound(sounds)?.index,
+    sounds,
     subtitles: timed.filter((track) => track.codec_type === 'subtitle'),
     broadcast,
     tellsCut,

@@ -7,6 +7,8 @@ import { locate, type Program, unusable } from './program.js';
 /** A local file. */
 export interface MediaFile {
   readonly path: string;
+  /** Whether to look for tracks in the first 100 MB, and not only in the first seconds. */
+  readonly looksFar?: boolean;
 }
 
 /** The containers that hold all of their own data. Playlists, concat lists and image sequences open other files. */
@@ -16,7 +18,8 @@ const FORMATS = [
 ].join(',');
 
 /** The arguments that open a file, and nothing else, whatever its name and content. */
-export const inputArgs = ({ path }: MediaFile): string[] => [
+export const inputArgs = ({ path, looksFar }: MediaFile): string[] => [
+  ...(looksFar ? ['-probesize', '100M', '-analyzeduration', '3600M'] : []),
   ...['-protocol_whitelist', 'file', '-format_whitelist', FORMATS],
   ...['-i', `file:${resolve(path)}`],
 ];

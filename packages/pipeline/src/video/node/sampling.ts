@@ -18,6 +18,9 @@ export const sampleFilters = (first: number, step: number, hold: number): string
  */
 export const keepFilters = ({ rotated }: Picture): string[] => (rotated ? [] : ['-reinit_filter', '0']);
 
-/** An output that discards the sound. ffmpeg starts a broadcast's clock at the first of the streams in use. */
-export const keepClock = ({ broadcast, audio }: Probed): string[] =>
-  broadcast && audio !== undefined ? ['-map', `0:${audio}`, '-c', 'copy', '-t', '1', '-f', 'null', '-'] : [];
+/** An output that discards its streams. ffmpeg starts a broadcast's clock at the first of the streams in use. */
+export function keepClock({ broadcast, video, sounds }: Probed): string[] {
+  if (!broadcast || sounds.length === 0) return [];
+  const maps = [video ?? [], sounds].flat().flatMap(({ index }) => ['-map', `0:${index}`]);
+  return [...maps, '-c', 'copy', '-t', '1', '-f', 'null', '-'];
+}
