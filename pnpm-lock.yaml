@@ -86,6 +86,9 @@ importers:
       escape-latex:
         specifier: ^1.2.0
         version: 1.2.0
+      fft.js:
+        specifier: ^4.0.4
+        version: 4.0.4
       h5wasm:
         specifier: ^0.10.3
         version: 0.10.3
@@ -375,6 +378,9 @@ importers:
       '@vtg/metrics':
         specifier: workspace:*
         version: link:../metrics
+      fft.js:
+        specifier: ^4.0.4
+        version: 4.0.4
       hash-wasm:
         specifier: ^4.13.0
         version: 4.13.0
@@ -1990,6 +1996,9 @@ packages:
 
   fflate@0.8.4:
     resolution: {integrity: sha512-31zLjOeUJqsPvFbeH42HtJbWsD1yuoqmx8qkBr34rC7FbWbN8R8wdFydoXLcT2zM+LjOdXZxUQ6e7lcub5vuoQ==}
+
+  fft.js@4.0.4:
+    resolution: {integrity: sha512-f9c00hphOgeQTlDyavwTtu6RiK8AIFjD6+jvXkNkpeQ7rirK3uFWVpalkoS4LAwbdX7mfZ8aoBfFVQX1Re/8aw==}
 
   fix-dts-default-cjs-exports@1.0.1:
     resolution: {integrity: sha512-pVIECanWFC61Hzl2+oOCtoJ3F17kglZC/6N94eRWycFgBH35hHx0Li604ZIzhseh97mf2p0cv7vVrOZGoqhlEg==}
@@ -4297,6 +4306,8 @@ snapshots:
       picomatch: 4.0.7
 
   fflate@0.8.4: {}
+
+  fft.js@4.0.4: {}
 
   fix-dts-default-cjs-exports@1.0.1:
     dependencies:

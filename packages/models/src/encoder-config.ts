@@ -38,6 +38,13 @@ const sizes = z.object({
 export const unsupported = (what: string): VtgError =>
   new VtgError('UNSUPPORTED', `the model has ${what}, which is not supported.`);
 
+/** Our name for an activation of Transformers. */
+export function activationOf(name: string): Activation {
+  const activation = ACTIVATIONS.get(name);
+  if (!activation) throw unsupported(`the activation ${name}`);
+  return activation;
+}
+
 export function expectModelType(json: unknown, type: string): void {
   const { model_type: found } = Object(json) as { model_type?: unknown };
   if (found !== type) throw new VtgError('UNSUPPORTED', `its model_type is ${JSON.stringify(found)}, not "${type}".`);
@@ -52,8 +59,7 @@ export function parseEncoderConfig<Own extends z.ZodRawShape>(
   const read = <Schema extends z.ZodType>(schema: Schema): z.output<Schema> =>
     validate('config.json is damaged', schema, { ...defaults, ...Object(json) }, 'MODEL_UNAVAILABLE');
   const { quantization_config, ...shared } = read(sizes);
-  const hidden_act = ACTIVATIONS.get(shared.hidden_act);
-  if (!hidden_act) throw unsupported(`the activation ${shared.hidden_act}`);
+  const hidden_act = activationOf(shared.hidden_act);
   if (quantization_config) throw unsupported('quantised weights');
   return { ...shared, hidden_act, ...read(z.object(own)) };
 }

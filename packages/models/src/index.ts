@@ -36,3 +36,10 @@ export type { FrameSize, TimedFrame, VisualTokens } from './vlm/visual-tokens.js
 export type { LoadOptions } from './weights/options.js';
 export type { PretrainedNetwork } from './weights/pretrained-network.js';
 export type { StoredEmbedding, StoredLayer, StoredLinear } from './weights/stored-layers.js';
+export type { WhisperConfig } from './whisper/config.js';
+export {
+  type OpenTranscriberOptions,
+  openTranscriber,
+  type PretrainedTranscriber,
+} from './whisper/open-transcriber.js';
+export { type SoundKeysAndValues, Whisper, type WhisperInputs, type WhisperOutputs } from './whisper/whisper.js';

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import type { Network } from './networks.js';
 
 /** Lets the event loop turn. Unlike a timer, a message is not held back in a hidden tab. */
-function nextTask(): Promise<void> {
+export function nextTask(): Promise<void> {
   const { port1, port2 } = new MessageChannel();
   return new Promise((resolve) => {
     port1.onmessage = () => {

@@ -1,7 +1,6 @@
 import type { EncodeOptions, EncoderSettings, FrameEncoder, TextEncoder, TextRole, WeightType } from '@vtg/core';
-import { isVtgError, VtgError } from '@vtg/metrics';
+import { blamingModel } from '../hub/blaming-model.js';
 import type { ModelFiles } from '../hub/model-files.js';
-import { isModelName, parseName } from '../hub/name.js';
 import { readJson } from '../hub/read.js';
 import { pixelValues } from '../image/preprocessing.js';
 import { isEnglishTokenizer } from '../text/english.js';
@@ -114,19 +113,7 @@ async function identify(
  */
 export async function openEncoder(files: ModelFiles, options: OpenEncoderOptions = {}): Promise<PretrainedEncoder> {
   checkDtype(options.dtype);
-  /** Whatever goes wrong here is the fault of the model or of an option, and not that of the text or the video that needed it. */
-  const opening = <T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> =>
-    work().catch((cause: Error) => {
-      signal?.throwIfAborted();
-      const isNamed = cause.message.startsWith(
-        isModelName(files.location) ? parseName(files.location).repo : files.location,
-      );
-      throw new VtgError(
-        isVtgError(cause, 'SETUP', 'INVALID_ARGUMENT') ? cause.code : 'MODEL_UNAVAILABLE',
-        isNamed ? cause.message : `${files.location}: ${cause.message}`,
-        { cause },
-      );
-    });
+  const opening = <T>(work: () => Promise<T>, signal?: AbortSignal): Promise<T> => blamingModel(files, work, signal);
   // Caches are keyed by it before any network is loaded, so it is settled now.
   const dtype = options.dtype ?? (await expectedDtype());
   const { networks, tokenizer, isAdapted } = await opening(() => networksOf(files, dtype, options));

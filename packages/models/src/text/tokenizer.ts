@@ -20,11 +20,17 @@ function addByteFallback({ model }: Tokenizer): void {
 }
 
 /** @param definition - The model's `tokenizer.json`. */
-export async function readTokenizer(files: ModelFiles, definition: Record<string, unknown>): Promise<Tokenize> {
+export async function buildTokenizer(files: ModelFiles, definition: Record<string, unknown>): Promise<Tokenizer> {
   const { Tokenizer } = await import('@huggingface/tokenizers');
   const config = await readJson(files, TOKENIZER_FILES[1]);
   const tokenizer = await naming(TOKENIZER_FILES[0], () => new Tokenizer(definition, config), 'MODEL_UNAVAILABLE');
   const { type, byte_fallback } = Object(definition.model);
   if (type === 'Unigram' && byte_fallback) addByteFallback(tokenizer);
+  return tokenizer;
+}
+
+/** The same, as a function of a text. */
+export async function readTokenizer(files: ModelFiles, definition: Record<string, unknown>): Promise<Tokenize> {
+  const tokenizer = await buildTokenizer(files, definition);
   return (text) => tokenizer.encode(text).ids;
 }
