@@ -10,7 +10,7 @@ const below = {
 };
 const entries = '(index|internal|node|testing|webgpu)\\.ts$';
 const nodeOnly =
-  '^packages/(core/src/node|models/src/((hub|weights)/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|extract|index|node|(encoders|finder|onnx|video)/node))';
+  '^packages/(core/src/node|models/src/((hub|weights)/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|extract|index|node|(encoders|finder|onnx|results|video)/node))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 

@@ -10,3 +10,4 @@ export type { OpenTextModelOptions } from './encoders/options.js';
 export type { ExtractEstimate, Extracted, ExtractOptions, ExtractProgress } from './extract/contracts.js';
 export { extractFeatures } from './extract/extract.js';
 export { type RunFolderOptions, runFolder } from './node/run-folder.js';
+export { type CutClipsOptions, cutClips } from './results/node/clips.js';

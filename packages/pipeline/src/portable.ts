@@ -26,5 +26,7 @@ export {
 } from './moment-detr.js';
 export { reportPage } from './report/page/page.js';
 export type { ReportedFolder, ReportedMoment, ReportedVideo, SearchReport } from './report/page/report.js';
+export { formatChapters } from './results/chapters.js';
+export { formatSubtitles } from './subtitles/format.js';
 export { parseSubtitles } from './subtitles/parse.js';
 export type { Cue } from './video/contracts.js';

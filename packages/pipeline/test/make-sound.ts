@@ -1,4 +1,5 @@
 import { readFileSync, writeFileSync } from 'node:fs';
+import { expect } from 'vitest';
 import { ffmpeg } from './make-video.js';
 
 export const RATE = 16_000;
@@ -19,7 +20,20 @@ export const picture = (seconds: number): string[] => ['-f', 'lavfi', '-i', `col
 export function makeChangingRate(path: string, codec: string): string {
   const tone = beep(440, 1, 1.5);
   const parts = [signal([tone, tone], 2), [...signal([tone], 2, 22_050), '-output_ts_offset', '2.05']].map((args) =>
-    readFileSync(ffmpeg(path, [...args, '-c:a', codec, '-avoid_negative_ts', 'disabled'])),
+    readFileSync(
+      ffmpeg(path, [
+        ...picture(2),
+        ...args,
+        '-c:v',
+        'libx264',
+        '-bf',
+        '0',
+        '-c:a',
+        codec,
+        '-avoid_negative_ts',
+        'disabled',
+      ]),
+    ),
   );
   writeFileSync(path, Buffer.concat(parts));
   return path;
@@ -35,6 +49,9 @@ export function edgesOf(samples: ArrayLike<number>): number[] {
   }
   return edges;
 }
+
+/** Matches times to within so many seconds. */
+export const near = (times, seconds = 0.03) => times.map((time) => expect.closeTo(time, -Math.log10(2 * seconds)));
 
 /** The amplitude of a frequency from `start` to `end`, in seconds. */
 export function amplitudeOf(samples: ArrayLike<number>, hertz: number, start: number, end: number): number {

@@ -4,14 +4,13 @@ import { describe, expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
 import { openMedia } from '../src/video/node/media.js';
 import { chooseSound, soundName } from '../src/video/sound/tracks.js';
-import { amplitudeOf, beep, edgesOf, listen, makeChangingRate, picture, RATE, signal } from './make-sound.js';
+import { amplitudeOf, beep, edgesOf, listen, makeChangingRate, near, picture, RATE, signal } from './make-sound.js';
 import { ffmpeg } from './make-video.js';
 
 const folder = folderWith();
 const at = (name) => join(folder, name);
 const BEEP = beep(440, 1, 1.5);
 const hear = async (path, options) => listen(await openMedia(path), options);
-const near = (times, seconds = 0.03) => times.map((time) => expect.closeTo(time, -Math.log10(2 * seconds)));
 const COVER = [...picture(0.2), '-map', '0', '-map', '1', '-c:v', 'mjpeg', '-disposition:v', 'attached_pic'];
 
 describe('times', () => {

@@ -5,7 +5,7 @@ import { splitWords } from './sentences.js';
 /** The pace of speech, for a cue that has only one of its times. */
 const SECONDS_PER_WORD = 0.4;
 /** In seconds: 100 hours. */
-const LATEST = 360_000;
+export const LATEST = 360_000;
 /** The seconds that Whisper hears at once. */
 const WINDOW = 30;
 /** In seconds. Cues that are merely out of order go back by less. */

@@ -10,7 +10,7 @@ export async function checkDecoder(track: InputTrack): Promise<void> {
   if (!(decoder in globalThis)) {
     throw new VtgError(
       'SETUP',
-      `there is no WebCodecs decoder of ${kind} here. It needs a recent browser, and a page on https or localhost.`,
+      `there is no WebCodecs decoder here for its ${kind}. It needs a recent browser, and a page on https or localhost.`,
     );
   }
   const codec = (await track.getCodec()) ?? String(await track.getInternalCodecId());

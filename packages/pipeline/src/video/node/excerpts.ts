@@ -1,10 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { type Span, VtgError } from '@vtg/metrics';
 import { noVideo } from '../steps.js';
+import { h264Args, mp4Args, seek } from './cutting.js';
 import { boxFilters } from './picture.js';
 import { type Picture, type Probed, probe } from './probe.js';
-import { collect, inputArgs, stream } from './run.js';
-import { keepClock, keepFilters, sampleFilters } from './sampling.js';
+import { collect, stream } from './run.js';
+import { keepClock, sampleFilters } from './sampling.js';
 import { createScratch } from './scratch.js';
 import { toneMapFilters } from './tone-map.js';
 
@@ -13,16 +14,6 @@ const CLIP_SIDE = 480;
 const CLIP_RATE = 24;
 /** The most seconds of a span that an excerpt shows. */
 export const EXCERPT_SECONDS = 30;
-/** In seconds. A seek in a broadcast lands between key frames, so decoding starts this much earlier. */
-const RUN_UP = 15;
-
-/** Opens a file at the key frame before a time. That time is then `lead` on the filters' clock. */
-function seek(file: Probed, seconds: number): { input: string[]; lead: number } {
-  const lead = file.broadcast ? Math.min(seconds, RUN_UP) : 0;
-  // An accurate seek would drop the picture that is still on the screen.
-  const jump = seconds > lead ? ['-noaccurate_seek', '-ss', (seconds - lead).toFixed(6)] : [];
-  return { input: [...jump, ...(file.video ? keepFilters(file.video) : []), ...inputArgs(file)], lead };
-}
 
 /** The filters that show a picture in a page, with a longer side of `side`. */
 const within = (video: Picture, side: number): string[] => [
@@ -61,30 +52,20 @@ export async function thumbnail(path: string, seconds: number): Promise<string> 
   return `data:image/jpeg;base64,${jpeg.toString('base64')}`;
 }
 
-function pictureArgs(video: Picture, lead: number, end: number): string[] {
-  const side = Math.min(CLIP_SIDE, Math.max(video.width, video.height));
-  const filters = [...sampleFilters(lead, 1 / CLIP_RATE, end), ...within(video, side), 'format=yuv420p'];
-  return [
-    ...['-map', `0:${video.index}`, '-vf', filters.join(',')],
-    ...['-c:v', 'libx264', '-preset', 'veryfast', '-crf', '30', '-maxrate', '500k', '-bufsize', '1000k'],
-    ...(video.hdr ? ['-color_trc', 'bt709', '-color_primaries', 'bt709', '-colorspace', 'smpte170m'] : []),
-  ];
-}
-
 function clipArgs(file: Probed, start: number, length: number): string[] {
   const { input, lead } = seek(file, start);
   const from = lead.toFixed(6);
+  const sampling = sampleFilters(lead, 1 / CLIP_RATE, start + length);
+  const quality = ['-crf', '30', '-maxrate', '500k', '-bufsize', '1000k'];
   const sound = [
     ...['-map', `0:${file.audio}`, '-af', `atrim=start=${from},asetpts=PTS-${from}/TB`],
     ...['-c:a', 'aac', '-b:a', '48k', '-ac', '1', '-ar', '44100'],
   ];
   return [
     ...input,
-    ...(file.video ? pictureArgs(file.video, lead, start + length) : []),
+    ...(file.video ? [...h264Args(file.video, sampling, CLIP_SIDE), ...quality] : []),
     ...(file.audio === undefined ? [] : sound),
-    // The page may be shared, and a phone's metadata says where it was.
-    ...['-map_metadata', '-1', '-map_chapters', '-1'],
-    ...['-t', Math.max(length, 1 / CLIP_RATE).toFixed(6), '-movflags', '+faststart', '-f', 'mp4'],
+    ...mp4Args(Math.max(length, 1 / CLIP_RATE)),
   ];
 }
 

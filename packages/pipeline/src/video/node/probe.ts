@@ -18,6 +18,7 @@ export interface Track {
   readonly width?: number;
   readonly height?: number;
   readonly sample_aspect_ratio?: string;
+  readonly avg_frame_rate?: string;
   readonly color_transfer?: string;
   readonly color_primaries?: string;
   readonly duration?: string;
@@ -37,6 +38,8 @@ export interface Picture {
   readonly width: number;
   readonly height: number;
   readonly rotated: boolean;
+  /** The mean of its frames a second, if the file tells. */
+  readonly rate?: number;
   /** If its colours are PQ or HLG. */
   readonly hdr?: { readonly transfer: 'smpte2084' | 'arib-std-b67'; readonly isBt2020: boolean };
 }
@@ -62,7 +65,9 @@ export interface Probed extends MediaFile {
   readonly tellsCut: boolean;
   /** Whether it has an index, and its pictures have the same times after a seek as without one. */
   readonly seeksExactly: boolean;
-  /** The duration in the header, if that can be relied on. */
+  /** The duration in the header, or NaN. */
+  readonly headerDuration: number;
+  /** The same, if it can be relied on. */
   readonly statedDuration?: number;
 }
 
@@ -84,7 +89,9 @@ function pictureOf(track: Track): Picture {
   const [width, height] = Math.abs(rotation % 180) === 90 ? sides.reverse() : sides;
   const isHdr = transfer === 'smpte2084' || transfer === 'arib-std-b67';
   const isBt2020 = color_primaries !== 'bt709';
-  return { index, width, height, rotated: rotation !== 0, hdr: isHdr ? { transfer, isBt2020 } : undefined };
+  const [frames, seconds] = (track.avg_frame_rate ?? '').split('/').map(Number);
+  const rate = frames > 0 && seconds > 0 ? frames / seconds : undefined;
+  return { index, width, height, rate, rotated: rotation !== 0, hdr: isHdr ? { transfer, isBt2020 } : undefined };
 }
 
 function soundOf({ index, channels = 0, channel_layout, disposition = {}, tags = {} }: Track, at: number): Sound {
@@ -152,6 +159,7 @@ export async function probe(file: MediaFile, signal?: AbortSignal): Promise<Prob
     broadcast,
     tellsCut,
     seeksExactly: tellsCut && Number.isFinite(Number(format.start_time)),
+    headerDuration: stated,
     statedDuration: reliable ? stated : undefined,
   };
 }

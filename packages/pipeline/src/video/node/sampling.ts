@@ -16,7 +16,7 @@ export const sampleFilters = (first: number, step: number, hold: number): string
  * The input arguments that keep those filters counting when the picture's size changes midway, as in a recorded call.
  * The filter that turns a picture upright cannot take such a change.
  */
-export const keepFilters = ({ rotated }: Picture): string[] => (rotated ? [] : ['-reinit_filter', '0']);
+export const keepFilters = ({ rotated }: Picture): string[] => (rotated ? [] : ['-reinit_filter:v', '0']);
 
 /** An output that discards its streams. ffmpeg starts a broadcast's clock at the first of the streams in use. */
 export function keepClock({ broadcast, video, sounds }: Probed): string[] {
