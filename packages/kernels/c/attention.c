@@ -128,7 +128,8 @@ INLINE void scale_run(float *x, Size count, float factor) {
 
 // The dropout counters of key 0 for the queries from `first` on.
 INLINE Bits first_counters(const Attention *a, Size first) {
-  return ((Bits)lane_numbers() + (uint32_t)(a->head * a->queries + first)) * (uint32_t)a->keys;
+  const uint32_t of_head = counter_of(a->draw, (uint64_t)a->head * a->queries * a->keys);
+  return ((Bits)lane_numbers() + (uint32_t)first) * (uint32_t)a->keys + of_head;
 }
 
 // A lone query, as in decoding, would leave most of a block's lanes idle. So here a vector spans a head's channels, and

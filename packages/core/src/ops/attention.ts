@@ -80,7 +80,7 @@ export function attention(inputs: AttentionInputs, ctx?: Context): tf.Tensor3D {
       `attention: keys of width ${K} in ${keyHeads} heads do not serve queries of width ${D} in ${heads}.`,
     );
   const scale = inputs.scale ?? Math.sqrt(heads / D);
-  const draw = drawDropout('attention', dropout, ctx);
+  const draw = drawDropout('attention', [B, heads, T, S], dropout, ctx);
 
   const byHead = (x: tf.Tensor3D): tf.Tensor => tf.transpose(tf.reshape(x, [B, x.shape[1], heads, -1]), [0, 2, 1, 3]);
   const repeated = (x: tf.Tensor3D): tf.Tensor3D =>

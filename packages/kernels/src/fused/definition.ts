@@ -35,6 +35,15 @@ export function indexOperand(indices: readonly number[], count: number, size: nu
 
 /** The arguments of `next_draw` in C. */
 export function drawNumbers(draw?: Attrs<'VtgDropout'>): number[] {
-  if (!draw) return [0, 0, 1];
-  return [draw.seed >>> 0, wholeNumber('The dropout threshold', draw.threshold, 0, 2 ** 24), draw.scale];
+  const { seed = 0, threshold = 0, scale = 1, placement } = draw ?? {};
+  const most = Number.MAX_SAFE_INTEGER;
+  const { first = 0, run = most, gap = 0 } = placement ?? {};
+  return [
+    seed >>> 0,
+    wholeNumber('The dropout threshold', threshold, 0, 2 ** 24),
+    scale,
+    wholeNumber("The dropout's first counter", first, 0, most),
+    wholeNumber("The dropout's run", run, 1, most),
+    wholeNumber("The dropout's gap", gap, 0, most),
+  ];
 }

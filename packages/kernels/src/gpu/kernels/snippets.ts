@@ -24,15 +24,22 @@ export const isReal = (bits?: Uint32Array): string =>
 /** `keptShare(at)`: what dropout multiplies an element by. The hash is that of core's `dropout.ts`. */
 export const KEPT_SHARE = `
 fn keptShare(at: u32) -> f32 {
-  var bits = at + p.seed;
+  var bits = at + p.firstCounter + p.seed;
+  if (p.counterGap > 0) { bits += at / p.counterRun * p.counterGap; }
   bits = (bits ^ (bits >> 16)) * 0x7feb352du;
   bits = (bits ^ (bits >> 15) ^ p.seed) * 0x846ca68bu;
   return select(0.0, p.keptScale, (bits >> 8) >= p.threshold);
 }`;
 
 /** The numbers that {@link KEPT_SHARE} reads. */
-export const drawNumbers = ({ seed, threshold, scale }: FusedKernels['VtgDropout']['attrs']) => ({
-  sizes: { seed: seed >>> 0, threshold },
+export const drawNumbers = ({ seed, threshold, scale, placement }: FusedKernels['VtgDropout']['attrs']) => ({
+  sizes: {
+    seed: seed >>> 0,
+    threshold,
+    firstCounter: (placement?.first ?? 0) >>> 0,
+    counterRun: Math.min(placement?.run ?? 1, 2 ** 32 - 1),
+    counterGap: (placement?.gap ?? 0) >>> 0,
+  },
   floats: { keptScale: scale },
 });
 
