@@ -11,6 +11,7 @@ export type {
   Search,
   SearchOptions,
   Source,
+  Speech,
   Transcript,
   VectorSpace,
   VectorTrack,

@@ -1,6 +1,9 @@
 /** Reads frames. */
 export const DEFAULT_CLIP = 'google/siglip-base-patch16-224';
 
+/** Transcribes speech. */
+export const DEFAULT_SPEECH = 'openai/whisper-base';
+
 /** Reads words in English. */
 export const DEFAULT_TEXT = 'sentence-transformers/all-MiniLM-L6-v2';
 

@@ -18,7 +18,7 @@ function memoryJournal(journals: Map<string, Uint8Array[]>, key: string): Journa
 
 /**
  * A `File` that is named as subtitles are is read as such. Any other, and bare bytes, are media. A `Blob` cannot change,
- * so its unfinished work is kept in memory for as long as it lives.
+ * so its transcript and its unfinished work are kept in memory for as long as it lives.
  */
 export function blobOpener(): OpenBlob {
   const unfinished = new WeakMap<Blob, Map<string, Uint8Array[]>>();
@@ -32,6 +32,7 @@ export function blobOpener(): OpenBlob {
     if (!(source instanceof Blob)) return input;
     const journals = unfinished.get(source) ?? new Map();
     unfinished.set(source, journals);
-    return { ...input, journal: async (key) => memoryJournal(journals, JSON.stringify(key)) };
+    const journal: Input['journal'] = async (key) => memoryJournal(journals, JSON.stringify(key));
+    return { ...input, journal, transcript: journal };
   };
 }

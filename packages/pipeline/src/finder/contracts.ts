@@ -7,12 +7,13 @@ import type {
   ModelDefinition,
   TextEncoder,
   Trace,
+  Transcriber,
   Vectors,
   WeightType,
 } from '@vtg/core';
 import type { CitedMoment, F2GExtras } from '@vtg/f2g';
 import type { Moment, Span } from '@vtg/metrics';
-import type { PretrainedEncoder } from '@vtg/models';
+import type { PretrainedEncoder, PretrainedTranscriber } from '@vtg/models';
 import type { RuntimeOptions } from '../encoders/options.js';
 import type { Tower } from '../encoders/tower.js';
 import type { Cue, Media, WordOptions, Words } from '../video/contracts.js';
@@ -40,7 +41,15 @@ export interface FinderOptions extends RuntimeOptions {
   readonly textSettings?: EncoderSettings;
   /** In place of the encoders' own, as {@link Finder.calibrate} gives it. */
   readonly calibration?: Calibrations;
-  /** The subtitles to read, where a video has several: a code such as `de`, or a name such as `German`. */
+  /**
+   * The Whisper model that transcribes a file with sound and no subtitles, or a transcriber of your own. False leaves
+   * speech alone. Default `openai/whisper-base`.
+   */
+  readonly speech?: string | Transcriber | false;
+  /**
+   * The subtitles or the sound track to read, where a file has several, and the language of its speech: a code such as
+   * `de`, or a name such as `German`. Default: the speech's is detected.
+   */
   readonly language?: string;
   /** False searches words alone, and needs no model of frames. Default true. */
   readonly frames?: boolean;
@@ -72,19 +81,28 @@ export interface Transcript {
   readonly duration?: number;
 }
 
-/** The path (in Node) or the `File` of a video or of subtitles, a video's bytes, or timed words. */
+/** What {@link Finder.transcribe} heard. A finder can index it. */
+export interface Speech extends Transcript {
+  readonly duration: number;
+  /** A code such as `en`. It is left out if nothing is said. */
+  readonly language?: string;
+  /** What was left out, such as other sound tracks. */
+  readonly notes: readonly string[];
+}
+
+/** The path (in Node) or the `File` of a video, of sound or of subtitles, a video's bytes, or timed words. */
 export type Source = string | Blob | Uint8Array | Transcript;
 
-/** How far indexing has come with the frames, and then with the words. */
+/** How far indexing has come with the seconds of speech, then with the frames, and then with the cues of the words. */
 export interface IndexProgress {
-  readonly reads: 'frames' | 'words';
+  readonly reads: 'speech' | 'frames' | 'words';
   readonly done: number;
   readonly total: number;
 }
 
 /** Options of {@link Finder.index}. */
 export interface IndexingOptions {
-  /** A video's words, in place of any subtitles beside or inside it. An empty list searches its frames alone. */
+  /** A video's words, in place of its subtitles and its speech. An empty list searches its frames alone. */
   readonly cues?: readonly Cue[];
   /** In place of the finder's `language`. */
   readonly language?: string;
@@ -124,7 +142,7 @@ export interface Search extends Found<FoundMoment>, Partial<Pick<F2GExtras['foun
   readonly minScore: number;
   /** Whether a score is a probability. If not, scores only rank, and there is no threshold by default. */
   readonly calibrated: boolean;
-  /** What was not searched, such as speech with no subtitles. */
+  /** What was not searched, such as a second sound track. */
   readonly notes: readonly string[];
   /** What the modules that the finder's `capture` names computed along the video. */
   readonly traces?: readonly Trace[];
@@ -190,8 +208,10 @@ export interface IndexedVideo extends Disposable {
 
 /** Indexes videos. It loads each encoder when that is first needed, and may be used by many callers at once. */
 export interface Finder {
-  /** Reads and encodes a video or its subtitles, so that each query is quick. */
+  /** Reads and encodes a video, its sound or its subtitles, so that each query is quick. */
   index(source: Source, options?: IndexingOptions): Promise<IndexedVideo>;
+  /** What is said in a video or a sound file, whether or not it has subtitles. */
+  transcribe(source: Exclude<Source, Transcript>, options?: Omit<IndexingOptions, 'cues'>): Promise<Speech>;
   /** Opens what {@link IndexedVideo.toBytes} or {@link IndexedVideo.toVectors} gave, with the encoders that it names. */
   open(index: Uint8Array | VideoVectors): Promise<IndexedVideo>;
   /** A query's vector, of unit length. The higher its cosine with a vector of that space, the better they match. */
@@ -239,6 +259,8 @@ export interface Input {
   readonly memo?: Memo;
   /** The source's journal for a key, if it has a place for one. */
   journal?(key: readonly unknown[]): Promise<Journal>;
+  /** The same for a transcript, whose journal stays once it is whole. */
+  transcript?(key: readonly unknown[]): Promise<Journal>;
 }
 
 /** All that differs between Node and a browser. */
@@ -247,6 +269,7 @@ export interface Platform {
   readonly prefersGpu?: boolean;
   openEncoder(model: string, settings: EncoderSettings, storedDtype?: WeightType): Promise<PretrainedEncoder>;
   openTower(model: string, storedDtype?: WeightType): Promise<Tower>;
+  openTranscriber(model: string): Promise<PretrainedTranscriber>;
   openInput(source: Exclude<Source, Transcript>, signal?: AbortSignal): Promise<Input>;
   readCheckpoint(model: string): Promise<{ bytes: Uint8Array; path?: string }>;
   /** What opens a checkpoint's text encoder here, and the encoder that made its features. */

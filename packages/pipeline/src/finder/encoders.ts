@@ -89,15 +89,16 @@ export function forQueries(encoder: TextEncoder): TextEncoder {
   };
 }
 
-/** The encoders of one finder, each opened once. Those of the user stay the user's. */
+/** The pretrained models of one finder, each opened once. Those of the user stay the user's. */
 export class Encoders {
   private readonly opened = new Map<string, PretrainedEncoder>();
-  private readonly towers: Tower[] = [];
+  private readonly others: Pick<Tower, 'unload'>[] = [];
   private readonly open: Platform['openEncoder'];
   /** The vision tower of a vision-language model. */
   readonly getTower: Platform['openTower'];
+  readonly getTranscriber: Platform['openTranscriber'];
 
-  constructor({ openEncoder, openTower }: Pick<Platform, 'openEncoder' | 'openTower'>) {
+  constructor({ openEncoder, openTower, openTranscriber }: Platform) {
     const openOnce: Encoders['open'] = async (model, settings, storedDtype) => {
       const encoder = await openEncoder(model, settings, storedDtype);
       // One model under two names is held in memory once.
@@ -106,12 +107,12 @@ export class Encoders {
       return this.opened.get(key) as PretrainedEncoder;
     };
     this.open = pMemoize(openOnce, { cacheKey: JSON.stringify });
-    const keepTower: Platform['openTower'] = async (model, storedDtype) => {
-      const tower = await openTower(model, storedDtype);
-      this.towers.push(tower);
-      return tower;
+    const keep = <T extends Pick<Tower, 'unload'>>(model: T): T => {
+      this.others.push(model);
+      return model;
     };
-    this.getTower = pMemoize(keepTower, { cacheKey: JSON.stringify });
+    this.getTower = pMemoize((model, dtype) => openTower(model, dtype).then(keep), { cacheKey: JSON.stringify });
+    this.getTranscriber = pMemoize((model) => openTranscriber(model).then(keep));
   }
 
   /** @param storedDtype - The type of earlier work. It is used unless the option `dtype` names one. */
@@ -138,6 +139,6 @@ export class Encoders {
   }
 
   async dispose(): Promise<void> {
-    for (const encoder of [...this.opened.values(), ...this.towers]) await encoder.unload();
+    for (const encoder of [...this.opened.values(), ...this.others]) await encoder.unload();
   }
 }

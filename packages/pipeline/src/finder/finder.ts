@@ -24,6 +24,8 @@ import { checkOptions, checkSearch, DEFAULT_TOP } from './options.js';
 import { checkPart } from './part.js';
 import { queryVector } from './query-vector.js';
 import { type ReadIndex, type Reading, readSource } from './reader.js';
+import { type SourceOptions, withInput } from './source.js';
+import { transcribe } from './speech/transcribe.js';
 import { withWords } from './spoken.js';
 import { checkSpace, fromVectors, toVectors } from './vectors.js';
 
@@ -40,10 +42,13 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
   /** Every method that the finder has had. It gets another if it leaves a GPU. */
   const methods = new Set([await models.run((method) => method)]);
   const calls = new Calls('finder');
-  const read = (source: Source, given: IndexingOptions, reading: Reading, part?: VideoPart): Promise<ReadIndex> => {
-    const { language = options.language, onWarning: warn = onWarning } = given;
-    return readSource(source, reading, { ...given, language, skipSimilar, part, onWarning: warn }, platform);
-  };
+  const withDefaults = (given: IndexingOptions): SourceOptions => ({
+    ...given,
+    language: given.language ?? options.language,
+    onWarning: given.onWarning ?? onWarning,
+  });
+  const read = (source: Source, given: IndexingOptions, reading: Reading, part?: VideoPart): Promise<ReadIndex> =>
+    readSource(source, reading, { ...withDefaults(given), skipSimilar, part }, platform);
 
   /** Runs work on a checked query, and warns if only its beginning was used. */
   async function withQuery<T extends { query: string }>(
@@ -120,6 +125,14 @@ export async function finderOn(platform: Platform, options: FinderOptions): Prom
   return {
     index: (source, given = {}) =>
       run(async (method) => prepare(method, await read(source, given, method.reading), given.signal), given.signal),
+    transcribe: (source, given = {}) =>
+      run(async ({ reading: { speech } }) => {
+        if (!speech) throw new VtgError('INVALID_ARGUMENT', 'transcribe: this finder has the option speech: false.');
+        return withInput(source, withDefaults(given), platform, async ({ media, transcript }, checked) => {
+          if (!media?.hasSound) throw new VtgError('BAD_INPUT', 'there is nothing to transcribe: it has no sound.');
+          return transcribe(media, transcript, speech.open, checked);
+        });
+      }, given.signal),
     open: (index) => run(async (method) => prepare(method, isBytes(index) ? decodeIndex(index) : fromVectors(index))),
     encodeQuery: (query, space, given = {}) =>
       calls.run(async () => {

@@ -5,6 +5,7 @@ import { checkDtype } from '@vtg/models/internal';
 import { parseLanguage } from '../subtitles/language.js';
 import type { FinderOptions, SearchOptions } from './contracts.js';
 import { expectChoice, readsFrames } from './encoders.js';
+import { expectTranscriber } from './speech/parts.js';
 
 export const DEFAULT_TOP = 5;
 
@@ -44,6 +45,7 @@ export function checkOptions(options: FinderOptions): void {
     refuse(`skipSimilar must be true or false, but is ${JSON.stringify(options.skipSimilar)}.`);
   expectChoice('clip', clip);
   expectChoice('text', text);
+  expectTranscriber(options.speech);
   if (typeof clip === 'object' && !(readsFrames(clip) && Number.isInteger(clip.size) && clip.size > 0))
     refuse('clip must have a size in pixels and encodeFrames, as well as id, dim and encode.');
   validate('textSettings', encoderSettingsSchema.optional(), textSettings, 'INVALID_ARGUMENT');

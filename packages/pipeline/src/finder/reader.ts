@@ -1,15 +1,12 @@
 import type { FrameEncoder, TextEncoder, TimeBase, Vectors } from '@vtg/core';
-import { isVtgError, VtgError } from '@vtg/metrics';
-import { z } from 'zod';
-import { toDotPath } from 'zod/v4/core';
+import { VtgError } from '@vtg/metrics';
 import { MULTILINGUAL_TEXT } from '../encoders/defaults.js';
 import { isTower, type Tower } from '../encoders/tower.js';
-import { languageName, parseLanguage } from '../subtitles/language.js';
+import { languageName } from '../subtitles/language.js';
 import { regroupCues } from '../subtitles/regroup.js';
 import type { Media } from '../video/contracts.js';
 import type {
   FinderOptions,
-  IndexingOptions,
   Input,
   Journal,
   Memo,
@@ -18,20 +15,21 @@ import type {
   Transcript,
   VideoPart,
 } from './contracts.js';
-import { advising, isSetupFault } from './encoders.js';
+import { advising } from './encoders.js';
 import { CHANGE_VERSION } from './frame-change.js';
 import { frameVectors } from './frame-vectors.js';
 import { decodeIndex, encodeIndex, type StoredIndex, type Track, toTrack } from './index-file.js';
 import { unreadCues } from './language.js';
 import { framesWithin } from './part.js';
+import { checkTranscript, isFile, type SourceOptions, withInput } from './source.js';
+import { hear, type Listening } from './speech/listening.js';
 import { planTokens, stepTokens } from './step-tokens.js';
 import { timeBaseOf, type Watch, wordVectors } from './tracks.js';
 
 /** In seconds, unless an encoder of frames has its own. Subtitles' times are no finer. */
 export const DEFAULT_STEP = 2;
 
-const NO_TRANSCRIPT =
-  'Speech was not searched, as there are no subtitles. Put a transcript beside the video to search it.';
+const NO_TRANSCRIPT = 'Speech was not searched, as there are no subtitles and transcribing is turned off.';
 const UNREAD_TRACK = 'Speech was not searched, as no words could be read from the subtitles inside the video.';
 const OFFER_WORDS = 'The video has subtitles, and --no-frames (the option frames: false) searches those alone.';
 const FRAMES_ONLY = 'Speech was not searched, as the model reads only frames.';
@@ -42,6 +40,8 @@ export interface Reading {
   words?(): Promise<TextEncoder>;
   /** Takes the place of `words` for subtitles in a language that it cannot read. */
   foreignWords?(): Promise<TextEncoder>;
+  /** Gives the words of a file that has sound and no subtitles. */
+  readonly speech?: Listening;
   readonly step?: number;
   /** Whether a trained model needs these very encoders. */
   readonly isTrained?: boolean;
@@ -52,37 +52,9 @@ export interface ReadIndex extends StoredIndex {
   readonly memo?: Memo;
 }
 
-interface Options extends IndexingOptions, Pick<FinderOptions, 'skipSimilar'> {
-  onWarning(message: string): void;
+interface Options extends SourceOptions, Pick<FinderOptions, 'skipSimilar'> {
   /** All that is to be read, if that is not the whole source. */
   readonly part?: VideoPart;
-}
-
-const time = z.number('must be a number of seconds');
-const transcript = z.object({
-  cues: z.array(
-    z
-      .object(
-        { start: time.min(0, 'must be 0 or more'), end: time, text: z.string('must be text').trim() },
-        'must be { start, end, text }',
-      )
-      .refine(({ start, end }) => start <= end, 'ends before it starts'),
-    'must be a list',
-  ),
-  duration: time.positive('must be above 0').optional(),
-});
-
-/** The cues that have words, in order of time. */
-function checked(given: Transcript): Transcript {
-  const { data, error } = transcript.safeParse(given);
-  if (!data) throw new VtgError('INVALID_ARGUMENT', `${toDotPath(error.issues[0].path)} ${error.issues[0].message}.`);
-  return { ...data, cues: data.cues.filter(({ text }) => text !== '').sort((a, b) => a.start - b.start) };
-}
-
-function isFile(source: Source): source is Exclude<Source, Transcript> {
-  if (typeof source === 'string' || ArrayBuffer.isView(source) || source instanceof Blob) return true;
-  if (Object(source).cues) return false;
-  throw new VtgError('INVALID_ARGUMENT', "index: give a path, a File, a video's bytes as a Uint8Array, or { cues }.");
 }
 
 /** A track that is to be made. `input` is all else that decides its vectors. */
@@ -153,20 +125,22 @@ export function wordTrack(
 }
 
 /**
- * The subtitles' track, if they are read. It is given as a call, so that a refusal comes before any frame is encoded.
+ * The words' track, if they are read. It is given as a call, so that a refusal comes before any frame is encoded.
  *
- * @param language - The one that the subtitles or the user state.
+ * @param language - The one that the subtitles, the transcriber or the user state.
+ * @param origin - What the words are called in a message.
  */
 async function planWords(
   reading: Reading,
   words: Pick<ReadIndex, 'cues' | 'memo'>,
-  language?: string,
+  language: string | undefined,
+  origin: 'subtitles' | 'spoken words',
 ): Promise<((time: TimeBase, watch: Watch) => Promise<Track>) | undefined> {
   if (!reading.words || words.cues.length === 0) return undefined;
   const usual = await reading.words();
   const foreign = await unreadCues(words.cues, usual, language);
   if (foreign === undefined) return (time, watch) => wordTrack(words, usual, time, watch);
-  const seems = `subtitles seem to be in ${languageName(foreign)}`;
+  const seems = `${origin} seem to be in ${languageName(foreign)}`;
   if (!reading.foreignWords) {
     const remedy = reading.isTrained
       ? 'the model reads only English. Search without --model, or add'
@@ -180,7 +154,7 @@ async function planWords(
 
 function nothingToSearch({ frames, words }: Reading, media?: Media): VtgError {
   const lacks = [frames && 'no video stream', words && 'no subtitles with words'].filter(Boolean).join(' and ');
-  const speech = words && media?.hasSound ? ' Speech is not transcribed: put a transcript beside it.' : '';
+  const speech = words && media?.hasSound ? ' To search its speech, put a transcript beside it. `vtg transcribe` writes one.' : '';
   return new VtgError('BAD_INPUT', `there is nothing to search: it has ${lacks}.${speech}`);
 }
 
@@ -221,57 +195,40 @@ async function readInput(
   if (media && part?.reads === 'frames') return readFramesPart(media, reading, part, options);
   const memo = part ? undefined : input.memo;
   const own = reading.words && !given.cues ? await input.words?.(options) : undefined;
-  const all = reading.words ? regroupCues(given.cues ?? checked({ cues: own?.cues ?? [] }).cues) : [];
+  const all = reading.words ? regroupCues(given.cues ?? checkTranscript({ cues: own?.cues ?? [] }).cues) : [];
   const duration = media?.duration ?? given.duration ?? all.reduce((last, { end }) => Math.max(last, end), 0);
-  const cues = all.filter(({ start }) => start < duration);
-  if (cues.length < all.length)
-    options.onWarning(`Cues left out, as they start after the end at ${duration} s: ${all.length - cues.length}.`);
+  const written = all.filter(({ start }) => start < duration);
+  if (written.length < all.length)
+    options.onWarning(`Cues left out, as they start after the end at ${duration} s: ${all.length - written.length}.`);
   const hasFrames = media?.hasFrames && reading.frames;
-  if (!hasFrames && cues.length === 0) throw nothingToSearch(reading, media);
+  const listening = reading.words && !given.cues && written.length === 0 && media?.hasSound && reading.speech;
+  if (!hasFrames && !listening && written.length === 0) throw nothingToSearch(reading, media);
 
-  const offerWords = cues.length > 0 ? advising(OFFER_WORDS) : undefined;
+  const offerWords = written.length > 0 ? advising(OFFER_WORDS) : undefined;
   const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
   const time = timeBaseOf(duration, stepOf(reading, framesBy));
   if (part?.reads === 'frames') return { duration, step: time.step, tracks: [], cues: [], notes: [] };
-  const readWords = await planWords(reading, { cues, memo }, options.language ?? own?.language);
+  const need = !hasFrames ? 'alone' : part ? 'for a part' : 'beside frames';
+  const heard = listening ? await hear(media, input.transcript, listening, need, options) : undefined;
+  const cues = heard ? regroupCues(heard.cues) : written;
+  const language = options.language ?? (heard ?? own)?.language;
+  const readWords = await planWords(reading, { cues, memo }, language, heard ? 'spoken words' : 'subtitles');
   const frames =
     media && framesBy && !part ? await frameTrack(input, media, framesBy, time, options).catch(offerWords) : undefined;
   const tracks = frames ? [frames.track] : [];
   if (readWords) tracks.push(await readWords(time, options));
   await frames?.journal?.remove();
-  const notes = media && !readWords && !given.cues ? speechNotes(reading, media) : [];
+  const notes = heard?.notes ?? (media && !readWords && !given.cues ? speechNotes(reading, media) : []);
   return { duration, step: time.step, tracks, cues, notes, memo };
 }
 
-async function readOpened(source: Source, reading: Reading, options: Options, platform: Platform): Promise<ReadIndex> {
-  const given: Partial<Transcript> = {
-    ...(!isFile(source) && checked(source)),
-    ...(options.cues && { cues: checked({ cues: options.cues }).cues }),
-  };
-  const input = isFile(source) ? await platform.openInput(source, options.signal) : {};
-  try {
-    return await readInput(input, given, reading, options);
-  } finally {
-    await input.media?.close();
-  }
-}
-
-/** Turns a source into vectors over time. A fault of a file that has a name is reported under that name. */
-export async function readSource(
-  source: Source,
-  reading: Reading,
-  options: Options,
-  platform: Platform,
-): Promise<ReadIndex> {
-  const { signal } = options;
-  signal?.throwIfAborted();
-  const language = options.language === undefined ? undefined : parseLanguage(options.language);
-  const name: unknown = typeof source === 'string' ? source : Object(source).name;
-  const named = (message: string): string => (typeof name === 'string' ? `${name}: ${message}` : message);
-  const onWarning = (message: string): void => options.onWarning(named(message));
-  return readOpened(source, reading, { ...options, language, onWarning }, platform).catch((cause: Error) => {
-    signal?.throwIfAborted();
-    if (isSetupFault(cause)) throw cause;
-    throw new VtgError(isVtgError(cause) ? cause.code : 'BAD_INPUT', named(cause.message), { cause });
+/** Turns a source into vectors over time. */
+export function readSource(source: Source, reading: Reading, given: Options, platform: Platform): Promise<ReadIndex> {
+  return withInput(source, given, platform, (input, options) => {
+    const transcript: Partial<Transcript> = {
+      ...(!isFile(source) && checkTranscript(source)),
+      ...(options.cues && { cues: checkTranscript({ cues: options.cues }).cues }),
+    };
+    return readInput(input, transcript, reading, options);
   });
 }

@@ -33,6 +33,7 @@ import { toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
 import type { ReadIndex } from './reader.js';
+import { listeningOf } from './speech/listening.js';
 
 type ModelMoment = Omit<FoundMoment, 'matched' | 'text'>;
 
@@ -189,7 +190,7 @@ export async function trained(
       throw new VtgError('UNSUPPORTED', 'the model reads visual tokens, which are not compared with text.');
     }
     return {
-      reading: { [reads]: async () => encoder, step, isTrained: true },
+      reading: { [reads]: async () => encoder, speech: listeningOf(options, encoders), step, isTrained: true },
       open,
       encoderOf,
       ranksOnly: () => channel?.slope === undefined,

@@ -10,6 +10,7 @@ import { type Track, toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { type Answer, channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
 import { type ReadIndex, type Reading, wordTrack } from './reader.js';
+import { listeningOf } from './speech/listening.js';
 
 /** A track with the encoder that puts a query in its space. */
 interface Part {
@@ -31,6 +32,7 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
     frames: frames ? () => encoders.getForFrames(clip ?? DEFAULT_CLIP) : undefined,
     words: () => encoders.get(text ?? DEFAULT_TEXT, textSettings),
     foreignWords,
+    speech: listeningOf(options, encoders),
     step,
   };
   let ranksOnly = false;

@@ -1,6 +1,6 @@
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
-import { openPretrained } from '../../encoders/browser/open.js';
+import { openPretrained, openSpeechModel } from '../../encoders/browser/open.js';
 import type { RuntimeOptions } from '../../encoders/options.js';
 import { openMedia } from '../../video/browser/media.js';
 import { blobOpener } from '../blob.js';
@@ -19,6 +19,7 @@ export function browserPlatform(options: RuntimeOptions): Platform {
         `the model reads the visual tokens of ${model}, which a finder makes only in Node.`,
       );
     },
+    openTranscriber: (model) => openSpeechModel(model, options),
     async openInput(source, signal) {
       if (typeof source === 'string')
         throw new VtgError('INVALID_ARGUMENT', 'index: a browser has no paths. Give a File, a Blob or bytes.');

@@ -22,7 +22,7 @@ export function fileJournal(path: string): Journal {
     },
     append: (record) =>
       makeFolder(dirname(path))
-        // A record may hold a small picture of the video.
+        // A record may hold a small picture of the video, or its words.
         .then(() => appendFile(path, `\n${Buffer.from(record).toString('base64')}`, { mode: 0o600 }))
         .catch(() => {}),
     remove: () => rm(path, { force: true }).catch(() => {}),

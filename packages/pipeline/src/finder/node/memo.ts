@@ -11,6 +11,9 @@ import { fileJournal } from './journal.js';
 const FOLDER = 'indexes-2';
 const PARTIAL_FOLDER = 'partial-1';
 
+/** Raise it when the way that sound is decoded changes. */
+const TRANSCRIPT_FOLDER = 'transcripts-1';
+
 export async function digestOfFile(path: string, signal?: AbortSignal): Promise<string> {
   const hash = createHash('sha256');
   for await (const chunk of createReadStream(path, { highWaterMark: 2 ** 20, signal })) hash.update(chunk);
@@ -23,7 +26,7 @@ export function fileCache(
   cache: string,
   warn: (message: string) => void,
   signal?: AbortSignal,
-): Required<Pick<Input, 'memo' | 'journal'>> {
+): Required<Pick<Input, 'memo' | 'journal' | 'transcript'>> {
   const content = pMemoize(() => digestOfFile(path, signal));
   const nameOf = async (key: readonly unknown[]): Promise<string> =>
     createHash('sha256')
@@ -42,5 +45,6 @@ export function fileCache(
       },
     },
     journal: async (key) => fileJournal(join(cache, PARTIAL_FOLDER, await nameOf(key))),
+    transcript: async (key) => fileJournal(join(cache, TRANSCRIPT_FOLDER, await nameOf(key))),
   };
 }

@@ -3,7 +3,7 @@ import { trainedDtype } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { isModelName } from '@vtg/models';
 import { cacheFolder } from '@vtg/models/node';
-import { isModelFolder, openPretrained } from '../../encoders/node/open.js';
+import { isModelFolder, openPretrained, openSpeechModel } from '../../encoders/node/open.js';
 import type { RuntimeOptions } from '../../encoders/options.js';
 import { readCheckpoint } from '../../node/checkpoint-file.js';
 import { locateEncoders } from '../../node/places.js';
@@ -23,6 +23,7 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
     openEncoder: (model, settings, storedDtype) => openPretrained(model, { ...options, settings }, storedDtype),
     openTower: async (model, storedDtype) =>
       (await import('../../encoders/node/tower.js')).openTower(model, options, storedDtype),
+    openTranscriber: (model) => openSpeechModel(model, options),
     async openInput(source, signal) {
       if (typeof source !== 'string')
         return openBlob(source, async (file) =>
@@ -32,7 +33,7 @@ export function nodePlatform(options: RuntimeOptions, { remembers = true } = {})
       const memo = remembers ? kept.memo : undefined;
       if (isSubtitleName(source)) return { memo, words: (given) => readSubtitleFile(source, given) };
       const media = await openMedia(source, signal);
-      return { memo, journal: kept.journal, media, words: (given) => readWords(source, media, given) };
+      return { ...kept, memo, media, words: (given) => readWords(source, media, given) };
     },
     readCheckpoint,
     locateEncoders: (card, checkpoint) => locateEncoders(card, { checkpoint, cache }),
