@@ -14,9 +14,11 @@ import type { BackendFlags } from './backend.js';
 import { type EncoderFlags, withEncoderFlags } from './encoder-flags.js';
 import { modelFlags } from './find/model-flags.js';
 import { type Outcome, outcomeJson, outcomeOf, outcomeText } from './find/outcome.js';
+import { type OutputFlags, planOutputs } from './find/outputs.js';
+import { startNamedBackend } from './finder-backend.js';
 import { ProgressBar } from './progress-bar.js';
 
-export interface FindFlags extends Omit<FinderOptions, 'definition' | 'device' | 'model'>, SearchOptions, EncoderFlags {
+export interface FindFlags extends Omit<FinderOptions, 'definition' | 'device' | 'model'>, SearchOptions, EncoderFlags, OutputFlags {
   backend?: BackendFlags['backend'];
   top: number;
   /** A run, and for a model of the user's own also the file that defines it. */
@@ -32,6 +34,8 @@ interface Searches {
   readonly skipped: readonly string[];
 }
 
+const UNITS = { speech: 'seconds of sound', frames: 'frames', words: 'lines' };
+
 async function searchFile(
   finder: Finder,
   file: string,
@@ -41,7 +45,7 @@ async function searchFile(
   const bar = new ProgressBar(true);
   using video = await finder
     .index(file, {
-      onProgress: ({ reads, done, total }) => bar.show(reads === 'frames' ? 'frames' : 'lines', done, total),
+      onProgress: ({ reads, done, total }) => bar.show(UNITS[reads], done, total),
     })
     .finally(() => bar.stop());
   const search = await video.search(query, { top, queryLanguage, minScore: 0 });
@@ -95,7 +99,7 @@ async function writeReport(
 
 /** `vtg find`. */
 export async function findCommand(path: string, query: string, flags: FindFlags): Promise<void> {
-  const { html, backend = 'auto', threads } = flags;
+  const { html } = flags;
   checkSearch(query, flags);
   const folder = (await naming(path, () => statInput(path))).isDirectory() ? path : undefined;
   if (html !== undefined && !/\.html?$/i.test(html))
@@ -104,8 +108,8 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   if (flags.capture && (html === undefined || run === undefined))
     throw new VtgError('INVALID_ARGUMENT', '--capture draws parts of a trained model, so it needs --model and --html.');
   const definition = file === undefined ? undefined : await (await import('./definitions.js')).findDefinition(file);
-  // With auto, the finder starts the kernels only if it needs them.
-  if (backend !== 'auto') notice(`Using ${await (await import('./backend.js')).startBackend({ backend, threads })}.`);
+  const writeOutputs = await planOutputs({ path, isFolder: folder !== undefined, query }, flags);
+  await startNamedBackend(flags);
   if (run !== undefined) await (await import('./model-file/trained-code.js')).warnOfOtherCode(run, file);
   const finder = await createFinder({ ...withEncoderFlags(flags), model: run, definition });
   const searching: Promise<Searches> =
@@ -117,4 +121,5 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   const outcome = outcomeOf(searched, { ...flags, folder }, finder.minScore);
   console.log(flags.json ? printableJson(outcomeJson(outcome)) : outcomeText(outcome));
   if (html !== undefined) await writeReport(html, query, outcome, { top: flags.top, skipped });
+  await writeOutputs(outcome);
 }

@@ -1,5 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { DEFAULT_CLIP, DEFAULT_TEXT } from '../encoders/defaults.js';
+import { DEFAULT_CLIP, DEFAULT_SPEECH, DEFAULT_TEXT } from '../encoders/defaults.js';
 import { annotationOptions } from './annotation-files.js';
 
 // Only the flags are declared here. Each action imports its code, so that `vtg score` and `--help` never load tfjs.
@@ -100,11 +100,9 @@ const clipOption = (): Option =>
 
 const skipOption = (): Option =>
   new Option('--no-skip-similar', 'also encode the frames that hardly differ from the last one encoded');
-const languageOption = (): Option =>
-  new Option(
-    '--language <code>',
-    'the subtitles to read, where there are several, such as de (default: English first)',
-  );
+
+const speechOption = (): Option =>
+  new Option('--speech <name|folder>', `the Whisper model that transcribes speech (default: ${DEFAULT_SPEECH})`);
 
 /** In place of a sentence model's own settings. */
 function encoderOptions(command: Command): Command {
@@ -130,12 +128,12 @@ function json(text: string): unknown {
   }
 }
 
-/** Adds `vtg find`, `vtg extract`, `vtg train`, `vtg predict` and `vtg demo`. */
+/** Adds `vtg find`, `vtg transcribe`, `vtg extract`, `vtg train`, `vtg predict` and `vtg demo`. */
 export function addModelCommands(program: Command): void {
   const find = program
     .command('find')
     .description('find the moments that a sentence describes')
-    .argument('<path>', "a video, subtitles (SRT, WebVTT, ASS or Whisper's JSON), or a folder of them")
+    .argument('<path>', "a video, a sound file, subtitles (SRT, WebVTT, ASS or Whisper's JSON), or a folder of them")
     .argument('<query>', 'the sentence')
     .option('--top <n>', 'the most moments', count, 5)
     .option(
@@ -143,8 +141,11 @@ export function addModelCommands(program: Command): void {
       'from 0, which always answers, to 1 (default: 0.5, and more in a long search)',
       number,
     )
-    .option('--json', 'print { duration, moments: [{ start, end, score }] }, in seconds')
+    .option('--json', 'print { duration, moments: [{ start, end, score, matched, text }] }, in seconds')
     .option('--html <file>', 'also write a page that shows the moments, and plays them')
+    .option('--clips <folder>', 'also cut each moment out, into this folder')
+    .option('--vtt <file>', 'also write the moments as WebVTT chapters')
+    .option('--overwrite', 'let --clips and --vtt replace files')
     .option(
       '--model <run|file>',
       'a trained model: a run folder or a checkpoint; for one of your own, repeat it with the file that defines it (default: none is needed)',
@@ -161,10 +162,15 @@ export function addModelCommands(program: Command): void {
       '--text <name|path>',
       `the sentence model that reads words (default: ${DEFAULT_TEXT}, or a multilingual one), or where --model's text encoder is now`,
     )
-    .option('--no-frames', 'search only the subtitles')
+    .addOption(speechOption())
+    .option('--no-speech', 'do not transcribe a file that has no subtitles')
+    .option('--no-frames', 'search only the words')
     .addOption(skipOption())
     .option('--step <seconds>', 'from one frame to the next (default: 2; 1 for CLIP)', positive)
-    .addOption(languageOption())
+    .option(
+      '--language <code>',
+      "the subtitles or the sound track to read, and the speech's language, such as de (default: English subtitles first; speech is detected)",
+    )
     .option('--query-language <code>', "the query's language, such as en (default: it is detected)")
     .option('--calibration <json>', 'what finder.calibrate() gave, for encoders whose scores only rank', json)
     .addOption(backendOption())
@@ -174,6 +180,23 @@ export function addModelCommands(program: Command): void {
   encoderOptions(find).action(async (path, query, flags) =>
     (await import('./find.js')).findCommand(path, query, flags),
   );
+
+  program
+    .command('transcribe')
+    .description('write what is said as subtitles')
+    .argument('<path>', 'a video or a sound file')
+    .option('--out <file>', 'a file that ends in .srt, .vtt or .json (default: print it)')
+    .addOption(
+      new Option('--format <name>', 'of what is printed (default: srt)').choices(['srt', 'vtt', 'json']).conflicts('out'),
+    )
+    .option('--overwrite', 'replace the file, if it is there')
+    .addOption(speechOption())
+    .option('--language <code>', "the speech's language and the sound track to read, such as de (default: it is detected)")
+    .addOption(backendOption())
+    .addOption(threadsOption())
+    .addOption(dtypeOption())
+    .addOption(cacheOption())
+    .action(async (path, flags) => (await import('./transcribe.js')).transcribeCommand(path, flags));
 
   const extract = program
     .command('extract')
@@ -191,7 +214,7 @@ export function addModelCommands(program: Command): void {
     .option('--step <seconds>', 'the length of a clip (default: that of --out, or 2; 1 for CLIP)', positive)
     .addOption(skipOption())
     .addOption(threadsOption())
-    .addOption(languageOption())
+    .option('--language <code>', 'the subtitles to read, where there are several, such as de (default: English first)')
     .addOption(dtypeOption())
     .addOption(cacheOption());
   encoderOptions(extract).action(async (inputs, flags) => (await import('./extract.js')).extractCommand(inputs, flags));

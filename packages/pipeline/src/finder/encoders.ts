@@ -70,8 +70,16 @@ export function expectChoice(option: string, choice: unknown): void {
   );
 }
 
-/** An encoder for queries. Each window of a long video asks for the same one, so the latest are kept. */
+const queryEncoders = new WeakMap<TextEncoder, TextEncoder>();
+
+/** An encoder for queries. Each video of a search, and each window of a long one, asks for the same, so the latest are kept. */
 export function forQueries(encoder: TextEncoder): TextEncoder {
+  const known = queryEncoders.get(encoder) ?? rememberingQueries(encoder);
+  queryEncoders.set(encoder, known);
+  return known;
+}
+
+function rememberingQueries(encoder: TextEncoder): TextEncoder {
   async function encode(texts: readonly string[]): Promise<EncodedText[]> {
     const encoded = await running(encoder, () => encoder.encode(texts));
     expectSentences(encoder, encoded, texts.length);
