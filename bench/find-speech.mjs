@@ -69,7 +69,9 @@ async function reels() {
     const sound = ['-ss', `${offset}`, '-t', `${duration}`, '-i', TALK];
     offset += duration;
     silent.push(...(await ask(finder, await finder.index(reelPath(video)), own)));
-    spoken.push(...(await ask(finder, await finder.index(muxed(`${video}.mp4`, ['-i', reelPath(video), ...sound])), own)));
+    spoken.push(
+      ...(await ask(finder, await finder.index(muxed(`${video}.mp4`, ['-i', reelPath(video), ...sound])), own)),
+    );
   }
   printScores('Silent reels', reelQueries, silent);
   printScores('Reels with the talk', reelQueries, spoken);

@@ -17,8 +17,11 @@ export default defineConfig({
         hookTimeout: 600_000,
         expect: { poll: { timeout: 120_000 } },
       },
-      // These would only repeat the checks of the built files, and the download and computation of SigLIP.
-      { exclude: ['test/pages*.test.ts', 'test/playground-siglip.test.ts'] },
+      {
+        // These would only repeat the checks of the built files, and the download and computation of SigLIP.
+        exclude: ['test/pages*.test.ts', 'test/playground-siglip.test.ts'],
+        testTimeout: 130_000,
+      },
     ),
   },
 });

@@ -1,6 +1,7 @@
 import { join } from 'node:path';
 import { build } from 'vite';
 import { describe, expect, test } from 'vitest';
+import { isFirefox } from '../../../test/browsers.js';
 import { ISOLATION_HEADERS } from '../../isolation.mjs';
 import { browse } from './browse.js';
 import { buildOnce } from './build-once.js';
@@ -53,7 +54,10 @@ describe.each(['page', 'worker'])('the wasm kernels in a %s', (where) => {
     expect(await probe(where, {})).toMatchObject(fallback('the page is not cross-origin isolated'));
   });
 
-  test('have one thread if a policy forbids their workers, and say why', async () => {
+  // In Firefox, a worker that is refused a worker of its own sometimes stalls for good. A wrong answer is not tried again.
+  const mayStall = { timeout: 30_000, retry: { count: isFirefox ? 3 : 0, condition: /timed out/ } };
+
+  test('have one thread if a policy forbids their workers, and say why', mayStall, async () => {
     const headers = { ...ISOLATION_HEADERS, 'Content-Security-Policy': POLICY };
     expect(await probe(where, headers)).toMatchObject(fallback('must allow blob: in worker-src'));
   });

@@ -18,7 +18,11 @@ import { type OutputFlags, planOutputs } from './find/outputs.js';
 import { startNamedBackend } from './finder-backend.js';
 import { ProgressBar } from './progress-bar.js';
 
-export interface FindFlags extends Omit<FinderOptions, 'definition' | 'device' | 'model'>, SearchOptions, EncoderFlags, OutputFlags {
+export interface FindFlags
+  extends Omit<FinderOptions, 'definition' | 'device' | 'model'>,
+    SearchOptions,
+    EncoderFlags,
+    OutputFlags {
   backend?: BackendFlags['backend'];
   top: number;
   /** A run, and for a model of the user's own also the file that defines it. */

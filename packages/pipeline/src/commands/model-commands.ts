@@ -101,7 +101,7 @@ const clipOption = (): Option =>
 const skipOption = (): Option =>
   new Option('--no-skip-similar', 'also encode the frames that hardly differ from the last one encoded');
 
-const speechOption = (): Option =>
+export const speechOption = (): Option =>
   new Option('--speech <name|folder>', `the Whisper model that transcribes speech (default: ${DEFAULT_SPEECH})`);
 
 /** In place of a sentence model's own settings. */
@@ -187,11 +187,16 @@ export function addModelCommands(program: Command): void {
     .argument('<path>', 'a video or a sound file')
     .option('--out <file>', 'a file that ends in .srt, .vtt or .json (default: print it)')
     .addOption(
-      new Option('--format <name>', 'of what is printed (default: srt)').choices(['srt', 'vtt', 'json']).conflicts('out'),
+      new Option('--format <name>', 'of what is printed (default: srt)')
+        .choices(['srt', 'vtt', 'json'])
+        .conflicts('out'),
     )
     .option('--overwrite', 'replace the file, if it is there')
     .addOption(speechOption())
-    .option('--language <code>', "the speech's language and the sound track to read, such as de (default: it is detected)")
+    .option(
+      '--language <code>',
+      "the speech's language and the sound track to read, such as de (default: it is detected)",
+    )
     .addOption(backendOption())
     .addOption(threadsOption())
     .addOption(dtypeOption())

@@ -5,16 +5,7 @@ import { isTower, type Tower } from '../encoders/tower.js';
 import { languageName } from '../subtitles/language.js';
 import { regroupCues } from '../subtitles/regroup.js';
 import type { Media } from '../video/contracts.js';
-import type {
-  FinderOptions,
-  Input,
-  Journal,
-  Memo,
-  Platform,
-  Source,
-  Transcript,
-  VideoPart,
-} from './contracts.js';
+import type { FinderOptions, Input, Journal, Memo, Platform, Source, Transcript, VideoPart } from './contracts.js';
 import { advising } from './encoders.js';
 import { CHANGE_VERSION } from './frame-change.js';
 import { frameVectors } from './frame-vectors.js';
@@ -154,7 +145,8 @@ async function planWords(
 
 function nothingToSearch({ frames, words }: Reading, media?: Media): VtgError {
   const lacks = [frames && 'no video stream', words && 'no subtitles with words'].filter(Boolean).join(' and ');
-  const speech = words && media?.hasSound ? ' To search its speech, put a transcript beside it. `vtg transcribe` writes one.' : '';
+  const speech =
+    words && media?.hasSound ? ' To search its speech, put a transcript beside it. `vtg transcribe` writes one.' : '';
   return new VtgError('BAD_INPUT', `there is nothing to search: it has ${lacks}.${speech}`);
 }
 

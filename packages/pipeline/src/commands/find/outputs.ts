@@ -11,7 +11,7 @@ export interface OutputFlags {
   clips?: string;
   vtt?: string;
   overwrite?: boolean;
-  language?: string;
+  readonly language?: string;
 }
 
 function refuse(message: string): never {

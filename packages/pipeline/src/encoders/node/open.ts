@@ -36,8 +36,10 @@ function unhidden(model: string): string {
   return isDefault && existsSync(dirname(model)) && !existsSync(model) ? `${model}@main` : model;
 }
 
-const filesOf = (model: string, { cache, hub, onDownload, onWarning = warnOnConsole }: RuntimeOptions): Promise<ModelFiles> =>
-  openModelFiles(unhidden(model), { onDownload, onWarning, cache, hub });
+const filesOf = (
+  model: string,
+  { cache, hub, onDownload, onWarning = warnOnConsole }: RuntimeOptions,
+): Promise<ModelFiles> => openModelFiles(unhidden(model), { onDownload, onWarning, cache, hub });
 
 /** Opens an encoder by its name on the Hugging Face hub, or by its folder. */
 export async function openPretrained(

@@ -19,7 +19,8 @@ export interface Listening {
 
 export function listeningOf({ speech }: FinderOptions, encoders: Encoders): Listening | undefined {
   if (speech === false) return undefined;
-  const open: OpenTranscriber = async () => (typeof speech === 'object' ? speech : encoders.getTranscriber(speech ?? DEFAULT_SPEECH));
+  const open: OpenTranscriber = async () =>
+    typeof speech === 'object' ? speech : encoders.getTranscriber(speech ?? DEFAULT_SPEECH);
   return { open, isChosen: speech !== undefined };
 }
 

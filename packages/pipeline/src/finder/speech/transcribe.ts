@@ -69,8 +69,10 @@ export async function transcribe(
   const { duration, soundTracks } = media;
   const track = chooseSound(soundTracks, options.language);
   if (!track) return { duration, cues: [], notes: [] };
-  const notes = soundTracks.length > 1 ? [`Of ${soundTracks.length} sound tracks, only ${soundName(track)} was read.`] : [];
-  if (await isSilent(media, await journalOf?.(['silence', track.number]), options)) return { duration, cues: [], notes };
+  const notes =
+    soundTracks.length > 1 ? [`Of ${soundTracks.length} sound tracks, only ${soundName(track)} was read.`] : [];
+  if (await isSilent(media, await journalOf?.(['silence', track.number]), options))
+    return { duration, cues: [], notes };
 
   const transcriber = await open();
   const journal = await journalOf?.(['speech', transcriber.id, transcriber.dtype, track.number, options.language]);
