@@ -34,7 +34,7 @@ test('--json gives the duration and the moments, for any name', async () => {
   const { code, stdout, stderr } = await find('--json', '--', NAME, 'green');
   expect([code, JSON.parse(stdout), stderr]).toEqual([
     0,
-    { duration: 10, moments: [{ start: 6, end: 10, score: expect.any(Number) }] },
+    { duration: 10, moments: [{ start: 6, end: 10, score: expect.any(Number), matched: ['frames'] }] },
     '',
   ]);
   expect(JSON.parse((await find('--json', `./${NAME}`, 'blue')).stdout)).toMatchObject({
@@ -61,7 +61,7 @@ test('with no calibration there is no threshold, and the answer says that its sc
 
 test('"Nowhere" says that speech was not searched, and the page shows the closest moment and no path', async () => {
   makeVideo(at('many-words.mp4'), [['red', 4]], tone(4));
-  const { stdout } = await find(at('many-words.mp4'), 'blue', '--html', 'nowhere.html');
+  const { stdout } = await find(at('many-words.mp4'), 'blue', '--no-speech', '--html', 'nowhere.html');
   expect(stdout).toMatch(/^Nowhere.*\nClosest: .*\nSpeech was not searched/);
   const page = readFileSync(at('nowhere.html'), 'utf8');
   expect([/closest/i.test(page), page.includes('Speech was not'), page.includes(folder)]).toEqual([true, true, false]);

@@ -26,6 +26,7 @@ async function open(options = {}) {
   const finder = await createFinder({
     clip: TINY_CLIP,
     text: TOY,
+    speech: false,
     calibration: CALIBRATION,
     threads: 1,
     cache,

@@ -20,7 +20,7 @@ import { timeBaseOf, type Watch, wordVectors } from './tracks.js';
 /** In seconds, unless an encoder of frames has its own. Subtitles' times are no finer. */
 export const DEFAULT_STEP = 2;
 
-const NO_TRANSCRIPT = 'Speech was not searched, as there are no subtitles and transcribing is turned off.';
+const NO_TRANSCRIPT = 'Speech was not searched, as there are no subtitles and it was not transcribed.';
 const UNREAD_TRACK = 'Speech was not searched, as no words could be read from the subtitles inside the video.';
 const OFFER_WORDS = 'The video has subtitles, and --no-frames (the option frames: false) searches those alone.';
 const FRAMES_ONLY = 'Speech was not searched, as the model reads only frames.';

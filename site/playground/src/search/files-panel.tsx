@@ -1,8 +1,8 @@
 import { useState } from 'preact/hooks';
+import { SIGLIP_SIZE, WHISPER_SIZE } from './downloads.js';
 import { Picker } from './picker.js';
 import { type Asked, QueryForm } from './query-form.js';
 import { Session } from './session.js';
-import { SIGLIP_SIZE } from './siglip.js';
 import { useSearcher } from './use-searcher.js';
 import type { Files } from './worker/examine.js';
 
@@ -21,8 +21,8 @@ export function FilesPanel() {
         <h2>Choose a video, subtitles, or both</h2>
         <p>
           <strong>Your files and queries never leave this browser.</strong> Only the models are downloaded, once, from
-          the Hugging Face hub. Words need 91 MB, or 480 MB if they are not in English. Pictures need {SIGLIP_SIZE}, and
-          you are asked first.
+          the Hugging Face hub. Words need 91 MB, or 480 MB if they are not in English. Pictures need {SIGLIP_SIZE} and
+          speech {WHISPER_SIZE}, and for those you are asked first.
         </p>
         <div class="pickers">
           <Picker label="Video" accept="video/*,audio/*,.mkv,.ts" file={video} onPick={(video) => choose({ video })} />

@@ -4,8 +4,10 @@ import type { Progress } from './worker/main.js';
 /** A wait of this many milliseconds with no progress is remarked on. */
 const PATIENCE = 10_000;
 
+const READ = { speech: 'seconds of sound', frames: 'pictures', words: 'words' };
+
 function caption({ done, total, ...rest }: Progress): string {
-  if ('reads' in rest) return `Reading the ${rest.reads === 'frames' ? 'pictures' : 'words'}: ${done} of ${total}`;
+  if ('reads' in rest) return `Reading the ${READ[rest.reads]}: ${done} of ${total}`;
   return `Downloading ${rest.model.split('@')[0]}: ${Math.round(done / 1e6)} of ${Math.round(total / 1e6)} MB`;
 }
 

@@ -1,4 +1,4 @@
-import type { Moment, Span } from '@vtg/metrics';
+import type { Moment } from '@vtg/metrics';
 import { seekPlayer } from '@vtg/pipeline/player';
 import { useEffect, useRef, useState } from 'preact/hooks';
 import { clock, clockSpan } from '../times.js';
@@ -17,14 +17,11 @@ function Verdict({ query, moments, closest }: Answer) {
   );
 }
 
-const wordsIn = ({ cues }: Answer, span: Span): string =>
-  cues.flatMap(({ start, end, text }) => (start < span.end && span.start < end ? [text] : [])).join(' ');
-
 interface MomentItemProps {
   readonly moment: Moment;
   /** Left out for the closest moment, which is no match. */
   readonly rank?: number;
-  readonly words: string;
+  readonly words?: string;
   onPlay?(): void;
 }
 
@@ -103,7 +100,7 @@ export function Results({ video, answer, isPending }: ResultsProps) {
                   key={`${answer.query} ${moment.start}`}
                   moment={moment}
                   rank={answer.closest ? undefined : at + 1}
-                  words={wordsIn(answer, moment)}
+                  words={moment.text}
                   onPlay={canPlay ? () => play(moment.start) : undefined}
                 />
               ))}

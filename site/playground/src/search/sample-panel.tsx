@@ -2,11 +2,11 @@ import { useState } from 'preact/hooks';
 import videoUrl from '../../../../packages/pipeline/sample/sample.mp4?url';
 import SUGGESTIONS from '../../sample/suggestions.json';
 import { current, useAsync } from '../use-async.js';
+import { hasSiglip, SIGLIP_SIZE } from './downloads.js';
 import { Warnings } from './messages.js';
 import { ProgressBar } from './progress-bar.js';
 import { type Asked, QueryFailure, QueryForm } from './query-form.js';
 import { Results } from './results.js';
-import { hasSiglip, SIGLIP_SIZE } from './siglip.js';
 import { useSearcher } from './use-searcher.js';
 
 const VIDEO = { name: 'the sample video', url: videoUrl };

@@ -1,4 +1,4 @@
-import type { FrameEncoder } from '@vtg/core';
+import type { FrameEncoder, Transcriber } from '@vtg/core';
 import { type Cue, createFinder, parseSubtitles } from '@vtg/pipeline';
 
 /** A video, subtitles, or both. */
@@ -12,8 +12,12 @@ export interface Files {
 /** What can be searched in a choice of files. */
 export interface Contents {
   readonly hasFrames: boolean;
+  /** Whether there is sound to transcribe, and no subtitles. */
+  readonly hasSound?: boolean;
   /** Left out if no subtitles were read. */
   readonly cues?: readonly Cue[];
+  /** That of the speech, once it is transcribed. */
+  readonly language?: string;
   /** That of the video, if it is needed for the cues and can be read. */
   readonly duration?: number;
   /** All that cannot be searched, and why. */
@@ -47,7 +51,7 @@ async function readCues(file: File, warn: Warn): Promise<Cue[] | undefined> {
 
 /** The cues that start before the video ends, and its duration. If it cannot be opened, all of them. */
 async function fitCues(video: File, cues: Cue[] | undefined, warn: Warn): Promise<Pick<Contents, 'cues' | 'duration'>> {
-  const finder = await createFinder({ frames: false, text: STAND_IN, onWarning: warn });
+  const finder = await createFinder({ frames: false, speech: false, text: STAND_IN, onWarning: warn });
   try {
     const words = await finder.index(video, { cues });
     return { cues: words.cues, duration: words.duration };
@@ -67,11 +71,28 @@ async function canDecode(video: File, warn: Warn): Promise<boolean> {
   return enough.signal.aborted;
 }
 
+/** A finder calls its transcriber only for sound that it can decode, and that is not silent. */
+async function isAudible(video: File): Promise<boolean> {
+  let isCalled = false;
+  const speech: Transcriber = {
+    id: 'stand-in',
+    sampleRate: 16_000,
+    async *transcribe() {
+      isCalled = true;
+      yield { segments: [], until: 0 };
+    },
+  };
+  await (await createFinder({ speech, onWarning: () => undefined })).transcribe(video).catch(() => undefined);
+  return isCalled;
+}
+
 /** Finds out what can be searched, before any model is downloaded. */
 export async function examine({ video, subtitles }: Files): Promise<Contents> {
   const warnings: string[] = [];
   const warn: Warn = (message) => void warnings.push(message);
   const cues = subtitles && (await readCues(subtitles, warn));
   if (!video) return { hasFrames: false, cues, warnings };
-  return { hasFrames: await canDecode(video, warn), ...(await fitCues(video, cues, warn)), warnings };
+  const hasFrames = await canDecode(video, warn);
+  const words = await fitCues(video, cues, warn);
+  return { hasFrames, hasSound: !words.cues?.length && (await isAudible(video)), ...words, warnings };
 }

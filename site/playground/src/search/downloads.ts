@@ -1,4 +1,5 @@
 export const SIGLIP_SIZE = '813 MB';
+export const WHISPER_SIZE = '293 MB';
 
 /** Whether an earlier visit has downloaded SigLIP, so that there is no need to ask. */
 export async function hasSiglip(): Promise<boolean> {
