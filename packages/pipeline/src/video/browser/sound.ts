@@ -5,7 +5,7 @@ import type { SoundOptions, SoundTrack } from '../contracts.js';
 import { resample, type SourcePacket } from '../sound/resample.js';
 import { checkSoundOptions, play } from '../sound/timeline.js';
 import { chooseSound, isCommentaryTitle } from '../sound/tracks.js';
-import { cutOff, noSound, SHORTFALL } from '../steps.js';
+import { MOST_LOST, noSound } from '../steps.js';
 import { checkDecoder } from './decoder.js';
 
 type Mediabunny = typeof import('mediabunny');
@@ -20,6 +20,9 @@ interface Listening extends SoundOptions {
   readonly duration: number;
 }
 
+/** In seconds: how much is passed over each time that the decoder fails. */
+const SKIP = 0.25;
+
 /** A file's sound tracks, in its order. */
 export async function listSounds(input: Input): Promise<Sound[]> {
   const describe = async (track: InputAudioTrack, at: number): Promise<Sound> => {
@@ -30,34 +33,68 @@ export async function listSounds(input: Input): Promise<Sound[]> {
   return Promise.all((await input.getAudioTracks()).map(describe));
 }
 
-/** Mixes more than two channels into one. A browser does not tell their layout, so each counts the same. */
-function toPacket(sample: AudioSample, start: number): SourcePacket {
+/** A browser tells no layout. With more than two channels, the first are usually left, right, and the centre with the speech. */
+const weightOf = (channel: number): number => [Math.SQRT1_2, Math.SQRT1_2, 1][channel] ?? 0.5;
+
+function toPacket(sample: AudioSample, time: number): SourcePacket {
   const { numberOfChannels: count, numberOfFrames, sampleRate: rate } = sample;
   const all = new Float32Array(count * numberOfFrames);
   sample.copyTo(all, { planeIndex: 0, format: 'f32' });
-  const time = sample.timestamp - start;
   if (count === 1 || count === 2) return { time, rate, samples: all, channels: count };
+  const weights = Array.from({ length: count }, (_, channel) => weightOf(channel));
+  const total = weights.reduce((sum, weight) => sum + weight);
   const samples = new Float32Array(numberOfFrames);
-  for (let at = 0; at < all.length; at++) samples[Math.floor(at / count)] += all[at] / count;
+  for (let at = 0; at < all.length; at++) samples[Math.floor(at / count)] += (all[at] * weights[at % count]) / total;
   return { time, rate, samples, channels: 1 };
 }
 
-async function* decode(bunny: Mediabunny, track: InputAudioTrack, listening: Listening): AsyncGenerator<SourcePacket> {
-  const { start, duration, signal } = listening;
-  let end = 0;
+/** Decodes a track from a time, or else from its start. The times are on the file's clock. */
+async function* decodeFrom(bunny: Mediabunny, track: InputAudioTrack, time?: number): AsyncGenerator<SourcePacket> {
+  const [sink, options] = [new bunny.EncodedPacketSink(track), { metadataOnly: true }];
+  const first = time === undefined ? null : await sink.getPacket(time, options);
+  const stored = sink.packets(first ?? undefined, undefined, options);
   try {
-    for await (const sample of new bunny.AudioSampleSink(track).samples()) {
-      const packet = toPacket(sample, start);
-      end = packet.time + sample.duration;
-      sample.close();
-      signal?.throwIfAborted();
+    for await (const sample of new bunny.AudioSampleSink(track).samples(time)) {
+      let packet: SourcePacket;
+      try {
+        // Chromium counts samples, and so closes every gap. Each stored packet gives one output, and has the true time.
+        const { value } = await stored.next();
+        packet = toPacket(sample, Math.max(sample.timestamp, value?.timestamp ?? sample.timestamp));
+      } finally {
+        sample.close();
+      }
       yield packet;
     }
-  } catch (cause) {
-    if ((cause as Error).name !== 'EncodingError') throw cause;
-    throw new VtgError('BAD_INPUT', `the sound is damaged or cut off near ${end.toFixed(1)} s.`, { cause });
+  } finally {
+    await stored.return();
   }
-  if (end < (await track.computeDuration()) - start - SHORTFALL) throw cutOff(end, duration);
+}
+
+/** A whole track, on the player's clock. WebCodecs stops at damage, so it is started again a little later. */
+async function* decode(bunny: Mediabunny, track: InputAudioTrack, listening: Listening): AsyncGenerator<SourcePacket> {
+  const { start, duration, signal, onWarning = console.warn } = listening;
+  // On the file's clock.
+  let reached = await track.getFirstTimestamp();
+  let firstFault: string | undefined;
+  for (let lost = 0; ; lost += SKIP) {
+    try {
+      for await (const packet of decodeFrom(bunny, track, lost > 0 ? reached : undefined)) {
+        signal?.throwIfAborted();
+        reached = Math.max(reached, packet.time + packet.samples.length / packet.channels / packet.rate);
+        yield { ...packet, time: packet.time - start };
+      }
+      break;
+    } catch (cause) {
+      if ((cause as Error).name !== 'EncodingError') throw cause;
+      signal?.throwIfAborted();
+      firstFault ??= Math.max(0, reached - start).toFixed(1);
+      if (lost > MOST_LOST * duration)
+        throw new VtgError('BAD_INPUT', `the sound is damaged or cut off near ${firstFault} s.`, { cause });
+      reached += SKIP;
+      if (reached >= (await track.computeDuration())) break;
+    }
+  }
+  if (firstFault) onWarning(`Part of the sound is damaged, first near ${firstFault} s, and is heard as silence.`);
 }
 
 /** The pieces of `Media.sound`, through WebCodecs. */
