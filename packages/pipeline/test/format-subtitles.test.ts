@@ -82,7 +82,7 @@ describe('formatChapters', () => {
       { start: 40, end: 45, text: 'a door' },
     ]);
     expect(read(formatChapters(moments)).at(-1).text).toBe('Moment 4');
-    expect(formatChapters([])).toBe('WEBVTT\n\n');
+    expect(formatChapters([])).toBe('WEBVTT - chapters\n\n');
   });
 
   test('at each time there is one chapter, of the best moment there, or none', () => {

@@ -3,6 +3,7 @@ import { readdir } from 'node:fs/promises';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { formatChapters } from '../src/results/chapters.js';
 import { listMedia, statInput } from '../src/video/node/files.js';
 import { sidecarsOf } from '../src/video/node/sidecars.js';
 import { readSubtitleFile } from '../src/video/node/words.js';
@@ -66,6 +67,19 @@ test('both files of the folder that have the dough are read', async () => {
   const files = await listMedia(join(import.meta.dirname, 'fixtures/media/folder'));
   const last = await Promise.all(files.map(async (file) => (await readSubtitleFile(file)).cues.at(-1).text));
   expect(last).toEqual(['Knead the dough for bread.', 'Knead the dough for bread.', 'The bicycle is red.']);
+});
+
+test("chapters are no video's subtitles, and are not listed", async () => {
+  const chapters = formatChapters([{ start: 0, end: 1, score: 1 }], { query: 'a door' });
+  const folder = filled(['a.mp4'], {
+    'a.vtt': chapters,
+    'a.chapters.vtt': `\uFEFF${chapters.replaceAll('\n', '\r\n')}`,
+    'a.de.vtt': 'WEBVTT\nKind: chapters\n\n',
+    'a.en.vtt': 'WEBVTT - chapters of a life\nKind: captions\n\n',
+  });
+  expect(await listMedia(folder)).toEqual([join(folder, 'a.mp4')]);
+  expect(await sidecarsOf(join(folder, 'a.mp4'))).toMatchObject([{ name: 'a.en.vtt' }]);
+  expect((await readSubtitleFile(join(folder, 'a.vtt'))).cues).toEqual([{ start: 0, end: 1, text: 'a door' }]);
 });
 
 test("sound is listed and owns its subtitles, unless it is a video's own", async () => {

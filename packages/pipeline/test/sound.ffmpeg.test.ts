@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { folderWith } from '../../../test/scratch.js';
+import { openMedia as openInBrowser } from '../src/video/browser/media.js';
 import { openMedia } from '../src/video/node/media.js';
 import { chooseSound, soundName } from '../src/video/sound/tracks.js';
 import { amplitudeOf, beep, edgesOf, listen, makeChangingRate, near, picture, RATE, signal } from './make-sound.js';
@@ -70,6 +71,7 @@ describe('times', () => {
   test('an MP3 with no index has its true length, and not the guess from its first bit rate', async () => {
     const source = signal(['gt(t,2)*(random(0)-0.5)'], 6);
     const media = await openMedia(ffmpeg(at('bare.mp3'), [...source, '-q:a', '2', '-write_xing', '0']));
+    expect((await openInBrowser(readFileSync(at('bare.mp3')))).duration).toBeCloseTo(6, 0);
     const { samples, error } = await listen(media);
     expect([media.duration, samples.length / RATE, error]).toEqual([...near([6, 6], 0.1), undefined]);
   });

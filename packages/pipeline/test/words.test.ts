@@ -62,6 +62,11 @@ describe('which subtitles', () => {
     expect(await chosen(['talk.de.srt'], 'de')).toEqual(['talk.de.srt']);
   });
 
+  test('forced subtitles say that they are', async () => {
+    const isForced = async (name) => (await wordsOf(folderWith(named([name])))).forced;
+    expect([await isForced('talk.forced.srt'), await isForced('talk.srt')]).toEqual([true, undefined]);
+  });
+
   test('a language that is not there is refused, with those that are', async () => {
     const folder = folderWith(named(['talk.en.srt', 'talk.en.vtt']));
     await expect(wordsOf(folder, { tracks: [track('a', 'pt-BR')], language: 'ger' })).rejects.toMatchObject({

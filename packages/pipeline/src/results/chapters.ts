@@ -29,5 +29,6 @@ export function formatChapters(
   const chapters = changes.flatMap(({ edge, owner }, at) =>
     owner ? { start: edge / 1000, end: changes[at + 1].edge / 1000, text: owner.title } : [],
   );
-  return formatSubtitles(chapters, 'vtt');
+  // The mark keeps a file beside a video from being taken for its subtitles.
+  return formatSubtitles(chapters, 'vtt').replace('WEBVTT', 'WEBVTT - chapters');
 }

@@ -80,7 +80,7 @@ export async function chooseWords(sources: readonly SubtitleSource[], options: W
       const added = inGaps(words.cues, cues);
       if (added.length > 0) onWarning(`Cues taken from ${source.name} to fill the gaps: ${added.length}.`);
       words = { ...words, cues: [...words.cues, ...added].sort((a, b) => a.start - b.start) };
-    } else words = { cues, language: source.language, path: source.path };
+    } else words = { cues, language: source.language, path: source.path, forced: source.forced || undefined };
     if (!isFlawed) break;
   }
   return words ?? { cues: [] };

@@ -67,6 +67,8 @@ export interface Words {
   readonly cues: Cue[];
   /** The language that the subtitles declare, as a BCP 47 tag. */
   readonly language?: string;
+  /** True if they are forced subtitles, which hold only a few lines. */
+  readonly forced?: boolean;
   /** The file that they come from, unless they are inside the video. */
   readonly path?: string;
 }

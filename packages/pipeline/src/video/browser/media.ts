@@ -25,7 +25,9 @@ async function readTimes(input: Input, source: Blob | Uint8Array): Promise<{ sta
   // What comes before 0 is not shown.
   const start = Math.max(0, await input.getFirstTimestamp());
   const end = await input.computeDuration();
-  const stated = (await input.getDurationFromMetadata()) ?? end;
+  // That of an MP3 may be a guess from its first bit rate.
+  const isGuessed = (await input.getFormat()).mimeType === 'audio/mpeg';
+  const stated = isGuessed ? end : ((await input.getDurationFromMetadata()) ?? end);
   // Matroska's duration counts its subtitles, which may go on long after the picture.
   if (end < stated - SHORTFALL && !(await isWholeMatroska(source))) throw cutOff(end, stated);
   if (!(end > start))
@@ -66,7 +68,7 @@ export async function openMedia(source: Blob | Uint8Array, signal?: AbortSignal)
     if (!(await input.canRead())) {
       throw new VtgError(
         'UNSUPPORTED',
-        'this is not a video that can be read in a browser: MP4, MOV, WebM, MKV or MPEG-TS.',
+        'this is not a video that can be read in a browser: MP4, MOV, WebM, MKV or MPEG-TS. Sound may also be MP3, WAV, FLAC or Ogg.',
       );
     }
     const track = await bestVideoTrack(input);
