@@ -62,6 +62,13 @@ describe('times', () => {
     expect(amplitudeOf(samples, 440, 3.2, 3.4)).toBeGreaterThan(0.3);
   });
 
+  test('a jump of the clock in a broadcast takes no time', async () => {
+    const part = (offset) =>
+      readFileSync(ffmpeg(at('part.ts'), [...picture(2), ...signal([BEEP], 2), '-output_ts_offset', offset]));
+    writeFileSync(at('jumps.ts'), Buffer.concat(['100', '500', '0'].map(part)));
+    expect(edgesOf((await hear(at('jumps.ts'))).samples)).toEqual(near([1, 1.5, 3, 3.5, 5, 5.5], 0.25));
+  });
+
   test('a file under a second gives all of its samples, and none from after its end', async () => {
     const media = await openMedia(ffmpeg(at('short.wav'), signal([beep(440, 0, 1)], 0.05)));
     expect((await listen(media)).samples.length).toBe(800);

@@ -18,9 +18,13 @@ export const sampleFilters = (first: number, step: number, hold: number): string
  */
 export const keepFilters = ({ rotated }: Picture): string[] => (rotated ? [] : ['-reinit_filter:v', '0']);
 
-/** An output that discards its streams. ffmpeg starts a broadcast's clock at the first of the streams in use. */
-export function keepClock({ broadcast, video, sounds }: Probed): string[] {
+/**
+ * An output that discards its streams. ffmpeg starts a broadcast's clock at the first of the streams in use.
+ *
+ * @param toTheEnd - Whether they stay in use. If not, a newer ffmpeg takes a late track's start for a jump of the clock.
+ */
+export function keepClock({ broadcast, video, sounds }: Probed, toTheEnd = false): string[] {
   if (!broadcast || sounds.length === 0) return [];
   const maps = [video ?? [], sounds].flat().flatMap(({ index }) => ['-map', `0:${index}`]);
-  return [...maps, '-c', 'copy', '-t', '1', '-f', 'null', '-'];
+  return [...maps, '-c', 'copy', ...(toTheEnd ? [] : ['-t', '1']), '-f', 'null', '-'];
 }

@@ -51,7 +51,7 @@ async function* decode(file: Probed, track: Sound, options: SoundOptions): Async
     ...(file.broadcast ? [] : ['-max_error_rate', String(MOST_LOST)]),
     ...inputArgs(file),
     ...['-map', `0:${track.index}`, '-af', mixFilters(track, sampleRate).join(','), ...OUTPUT],
-    ...keepClock(file),
+    ...keepClock(file, true),
   ];
   const log = new Log();
   let end: number | undefined;
