@@ -3,9 +3,9 @@ import { Rng, tidy } from '@vtg/core';
 import { nextTask } from '../encoders/on-demand.js';
 import { KeyValueCache } from '../key-value-cache.js';
 import { addHead, alignTokens } from './alignment.js';
-import { type Draft, isRepetitive, type WindowDecoder } from './guards.js';
+import { type Draft, isRepetitive, type Signs, type WindowDecoder } from './guards.js';
 import { STEP } from './loudness.js';
-import { chooseToken, logSumExp } from './sampling.js';
+import { chooseToken, probabilityOf } from './sampling.js';
 import type { TimedText } from './segments.js';
 import { promptOf, type Vocabulary } from './vocabulary.js';
 import type { SoundKeysAndValues, Whisper } from './whisper.js';
@@ -14,6 +14,8 @@ import type { SoundKeysAndValues, Whisper } from './whisper.js';
 export interface SpeechModel {
   readonly network: Whisper;
   readonly vocabulary: Vocabulary;
+  /** The tokens that open a description of a sound, such as "[Music]". */
+  readonly describing: readonly number[];
   textOf(tokens: readonly number[]): string;
 }
 
@@ -60,23 +62,23 @@ export class EncodedWindow implements WindowDecoder {
     return new EncodedWindow(model, sound, Math.ceil(samples.length / STEP), signal);
   }
 
-  async detect(): ReturnType<WindowDecoder['detect']> {
-    const { start, noSpeech, languages } = this.model.vocabulary;
+  async detect(): Promise<Signs> {
+    const { vocabulary, describing } = this.model;
+    const { start, end, noSpeech, languages } = vocabulary;
     const logits = await this.nextLogits([start]);
-    const noSpeechProbability = Math.exp(logits[noSpeech] - logSumExp(logits));
-    if (languages.size === 0) return { noSpeechProbability, language: 'en', languageProbability: 1 };
     const ofLanguages = Float32Array.from(languages.values(), (token) => logits[token]);
-    const { token: best, logProbability } = chooseToken(ofLanguages, 0, new Rng(0));
+    const ofText = (await this.nextLogits(promptOf(vocabulary, 'en'))).subarray(0, end + 1);
     return {
-      noSpeechProbability,
-      language: [...languages.keys()][best],
-      languageProbability: Math.exp(logProbability),
+      noSpeechProbability: probabilityOf([noSpeech], logits),
+      wordlessProbability: probabilityOf([...describing, end], ofText),
+      languages: new Map([...languages.keys()].map((code, at) => [code, probabilityOf([at], ofLanguages)])),
     };
   }
 
   async decode(language: string, temperature: number): Promise<Draft> {
-    const { network, vocabulary, textOf } = this.model;
-    const { end, suppressed, suppressedFirst } = vocabulary;
+    const { network, vocabulary, describing, textOf } = this.model;
+    const { end, suppressedFirst } = vocabulary;
+    const suppressed = [...vocabulary.suppressed, ...describing];
     const prompt = promptOf(vocabulary, language);
     // The seed is the same in every window, so that a resumed transcript equals an unbroken one.
     const rng = new Rng(temperature);

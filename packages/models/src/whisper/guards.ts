@@ -1,4 +1,6 @@
 // Whisper invents text where nobody speaks, and loops. These are the guards of Radford et al. (2022), section 4.5.
+// They let music and noise through, whose no-speech probability is often low, so two more signs count: that the model
+// would rather describe the sound than quote it, and that it hears no language in particular.
 import { hasWords, type TimedText } from './segments.js';
 
 /** One try at a window's text. */
@@ -11,9 +13,18 @@ export interface Draft {
   readonly isFinished: boolean;
 }
 
+/** What the network makes of a window before it writes any text. */
+export interface Signs {
+  readonly noSpeechProbability: number;
+  /** How likely it is to write nothing, or a description such as "[Music]". It is asked in English, where it does so. */
+  readonly wordlessProbability: number;
+  /** The probability of each language. A model for English alone gives none. */
+  readonly languages: ReadonlyMap<string, number>;
+}
+
 /** What the network can say of one window. */
 export interface WindowDecoder {
-  detect(): Promise<{ noSpeechProbability: number; language: string; languageProbability: number }>;
+  detect(): Promise<Signs>;
   decode(language: string, temperature: number): Promise<Draft>;
   /** The draft's text in pieces, each with its time. */
   align(draft: Draft): Promise<TimedText[]>;
@@ -42,12 +53,21 @@ const MOST_COMPRESSION = 2.4;
 const LEAST_LOG_PROBABILITY = -1;
 
 /** Above this no-speech probability, a text that the model is unsure of is not speech. */
-const DOUBTFUL_SPEECH = 0.6;
+const NO_SPEECH = 0.6;
+
+/** A wordless probability below this shows that someone speaks. */
+const WORDLESS = 0.1;
+
+/** So does a language with this probability. */
+const SURE_LANGUAGE = 0.8;
+
+/** Without either sign, the text's language must have this probability, and the text must be fluent. */
+const POSSIBLE_LANGUAGE = 0.1;
+
+/** A phrase is fluent at this mean log probability, and a passage at the usual one. Both are counted in tokens. */
+const [FLUENT_LOG_PROBABILITY, PHRASE, PASSAGE] = [-0.7, 8, 40];
 
 const FALLBACK_TEMPERATURES = [0.2, 0.4, 0.6, 0.8, 1];
-
-/** A language is settled by a window with this probability and this many tokens. One word fits many languages. */
-const [SURE_LANGUAGE, LEAST_TOKENS] = [0.7, 8];
 
 /** Whether a text repeats itself as a loop does. Each character counts as one byte, so that all scripts are judged alike. */
 export async function isRepetitive(text: string): Promise<boolean> {
@@ -56,21 +76,35 @@ export async function isRepetitive(text: string): Promise<boolean> {
   return bytes.length / deflated.size > MOST_COMPRESSION;
 }
 
+const isFluent = ({ tokens: { length }, meanLogProbability }: Draft): boolean =>
+  length >= PHRASE && meanLogProbability >= (length >= PASSAGE ? LEAST_LOG_PROBABILITY : FLUENT_LOG_PROBABILITY);
+
 /** Decodes a window under the guards. */
 export async function recognise(window: WindowDecoder, reading: Reading): Promise<Speech | 'no speech' | 'shorten'> {
-  const { noSpeechProbability, languageProbability, ...detected } = await window.detect();
-  const language = reading.language ?? detected.language;
+  const { noSpeechProbability, wordlessProbability, languages } = await window.detect();
+  const [likeliest, languageProbability] = [...languages].sort((a, b) => b[1] - a[1])[0] ?? ['en', 0];
+  const language = reading.language ?? likeliest;
+  const hearsLanguage = languageProbability >= SURE_LANGUAGE;
+  const hearsSpeech = hearsLanguage || (wordlessProbability < WORDLESS && noSpeechProbability <= NO_SPEECH);
+  // Told to write in a language that it does not hear, the model invents fluent text, such as a subtitler's credit.
+  if (!hearsSpeech && (languages.get(language) ?? 1) < POSSIBLE_LANGUAGE) return 'no speech';
+
   let best: Draft | undefined;
   for (const temperature of [0, ...FALLBACK_TEMPERATURES]) {
     const draft = await window.decode(language, temperature);
     const loops = await isRepetitive(draft.text);
-    const isSure = !loops && draft.meanLogProbability >= LEAST_LOG_PROBABILITY;
-    if (!hasWords(draft.text) || (!isSure && noSpeechProbability > DOUBTFUL_SPEECH)) return 'no speech';
+    const isSure = draft.meanLogProbability >= LEAST_LOG_PROBABILITY;
+    if (!hearsSpeech && (loops || !isFluent(draft))) return 'no speech';
+    if (!isSure && noSpeechProbability > NO_SPEECH) return 'no speech';
     if ((loops || !draft.isFinished) && reading.canShorten) return 'shorten';
-    if (!loops && draft.meanLogProbability > (best?.meanLogProbability ?? -Infinity)) best = draft;
+    if (loops) continue;
+    if (!best || draft.meanLogProbability > best.meanLogProbability) best = draft;
     if (isSure) break;
   }
-  if (!best) return 'no speech';
-  const settlesLanguage = languageProbability >= SURE_LANGUAGE && best.tokens.length >= LEAST_TOKENS;
+  // An unsure text is better than none only if it is in a language.
+  if (!best || !hasWords(best.text) || (!hearsLanguage && best.meanLogProbability < LEAST_LOG_PROBABILITY))
+    return 'no speech';
+  // One word fits many languages.
+  const settlesLanguage = hearsLanguage && best.tokens.length >= PHRASE;
   return { pieces: await window.align(best), language, settlesLanguage };
 }

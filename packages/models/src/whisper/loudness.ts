@@ -12,8 +12,8 @@ const SILENCE = -75;
 /** A window whose loudest step is below this level is raised to it. */
 const LEAST_PEAK = -25;
 
-/** A pause is this many decibels below the loudest step, or else within `ABOVE_FLOOR` of the background. */
-const [BELOW_PEAK, ABOVE_FLOOR] = [35, 6];
+/** A pause is `BELOW_PEAK` under the loudest step. Or else it is within `MARGIN` of the background, and not of the peak. */
+const [BELOW_PEAK, MARGIN] = [35, 6];
 
 /** The widths over which quiet is judged. The narrow one finds a gap between words, and the wide one a sentence's end. */
 const QUIET_RADII = [0.04, 0.14, 0.34].map(stepsIn);
@@ -44,7 +44,8 @@ export class Loudness {
     );
     const sorted = this.levels.slice().sort();
     this.peak = sorted[this.steps - 1];
-    this.threshold = Math.max(this.peak - BELOW_PEAK, sorted[Math.floor(this.steps / 20)] + ABOVE_FLOOR);
+    const aboveFloor = sorted[Math.floor(this.steps / 20)] + MARGIN;
+    this.threshold = Math.min(Math.max(this.peak - BELOW_PEAK, aboveFloor), this.peak - MARGIN);
   }
 
   /** The number of silent steps at the start. */

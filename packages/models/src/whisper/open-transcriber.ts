@@ -9,7 +9,7 @@ import type { ModelFiles } from '../hub/model-files.js';
 import { readJson, readOptionalJson } from '../hub/read.js';
 import { buildTokenizer, TOKENIZER_FILES } from '../text/tokenizer.js';
 import { weightHashes } from '../weights/files.js';
-import { checkDtype, expectedDtype } from '../weights/options.js';
+import { checkDtype, expectedDtype, type LoadOptions } from '../weights/options.js';
 import { parseWhisperConfig } from './config.js';
 import { EncodedWindow, type SpeechModel } from './encoded-window.js';
 import { type Reading, recognise } from './guards.js';
@@ -59,7 +59,7 @@ interface WindowRequest {
 type Recognised = Awaited<ReturnType<Recogniser>>;
 
 /** Reads the small files, and refuses a model that is not Whisper. */
-export async function describeWhisper(files: ModelFiles) {
+async function describeWhisper(files: ModelFiles) {
   if (!(await files.has('config.json'))) throw new Error('a model needs a config.json, and there is none.');
   const json = await readJson(files, 'config.json');
   const config = parseWhisperConfig(json);
@@ -71,15 +71,15 @@ export async function describeWhisper(files: ModelFiles) {
   return { config, vocabulary: parseVocabulary(config, await readJson(files, TOKENIZER_FILES[0]), generation) };
 }
 
-export async function loadSpeechModel(
-  files: ModelFiles,
-  vocabulary: Vocabulary,
-  options: Parameters<typeof Whisper.load>[1],
-): Promise<SpeechModel> {
+async function loadSpeechModel(files: ModelFiles, vocabulary: Vocabulary, options: LoadOptions): Promise<SpeechModel> {
   const tokenizer = await buildTokenizer(files, await readJson(files, TOKENIZER_FILES[0]));
   const textOf = (tokens: readonly number[]): string =>
     tokens.length > 0 ? tokenizer.decode([...tokens], { clean_up_tokenization_spaces: false }) : '';
-  return { network: await Whisper.load(files, options), vocabulary, textOf };
+  const describing = ['[', '(', '*', '♪', '♪♪', '♫']
+    .flatMap((mark) => [mark, ` ${mark}`])
+    .map((text) => tokenizer.encode(text, { add_special_tokens: false }).ids[0])
+    .filter((token) => textOf([token]).trim() !== '');
+  return { network: await Whisper.load(files, options), vocabulary, describing: [...new Set(describing)], textOf };
 }
 
 function recognising(model: SpeechModel): Network<WindowRequest, Recognised> {

@@ -12,6 +12,8 @@ const LONGEST = stepsIn(12);
 /** Words that are further apart than this are in different segments. */
 const LONGEST_GAP = stepsIn(1.5);
 
+const SHORT_WORD = stepsIn(0.2);
+
 /** An edge moves by at most this to where the sound starts or stops, beside a pause of at least `LEAST_PAUSE`. */
 const [SNAP, LEAST_PAUSE] = [0.4, 0.1].map(stepsIn);
 
@@ -47,9 +49,22 @@ function wordsOf(pieces: readonly TimedText[]): TimedText[] {
   return words.filter(({ text }) => hasWords(text));
 }
 
-function endsSegment({ text, end }: TimedText, next: TimedText): boolean {
-  if (next.start - end > LONGEST_GAP) return true;
-  return SENTENCE_END.test(text) && !ABBREVIATION.test(text) && !/^\s*\p{Ll}/u.test(next.text);
+const endsSentence = ({ text }: TimedText, next: TimedText): boolean =>
+  SENTENCE_END.test(text) && !ABBREVIATION.test(text) && !/^\s*\p{Ll}/u.test(next.text);
+
+/** Groups words into sentences, and splits those at long gaps. */
+function sentencesOf(words: readonly TimedText[]): TimedText[][] {
+  const sentences: TimedText[][] = [];
+  for (const word of words) {
+    const sentence = sentences.at(-1);
+    const last = sentence?.at(-1);
+    if (!sentence || !last || endsSentence(last, word)) sentences.push([word]);
+    else if (word.start - last.end <= LONGEST_GAP) sentence.push(word);
+    else if (sentence.length > 1 || /\p{P}$/u.test(last.text)) sentences.push([word]);
+    // After music, the first word's attention often lies on the music. The word belongs with the next.
+    else sentence.splice(0, 1, { text: last.text, start: word.start - SHORT_WORD, end: word.start }, word);
+  }
+  return sentences;
 }
 
 /** Splits a long sentence at a clause's end, or else at its longest gap, and rather near its middle. */
@@ -65,27 +80,29 @@ function splitLong(words: readonly TimedText[]): (readonly TimedText[])[] {
   return [words.slice(0, cut), words.slice(cut)].flatMap(splitLong);
 }
 
-/** The nearest of `edges`, if it is near enough. */
-function snapped(step: number, edges: readonly number[]): number {
+/** The nearest of `edges`, if it is near enough. From within a pause, it may be twice as far. */
+function snapped(step: number, edges: readonly number[], pauses: readonly Steps[]): number {
   const distances = edges.map((edge) => Math.abs(edge - step));
   const least = Math.min(...distances);
-  return least <= SNAP ? edges[distances.indexOf(least)] : step;
+  const isInPause = pauses.some(({ start, end }) => start <= step && step <= end);
+  return least <= (isInPause ? 2 : 1) * SNAP ? edges[distances.indexOf(least)] : step;
 }
 
 /** Groups a window's timed pieces of text into sentences, which start and end where their sound does. */
 export function segmentsOf(pieces: readonly TimedText[], loudness: Loudness): TimedText[] {
-  const sentences: TimedText[][] = [];
-  const words = wordsOf(pieces);
-  for (const [at, word] of words.entries()) {
-    if (at === 0 || endsSegment(words[at - 1], word)) sentences.push([]);
-    sentences[sentences.length - 1].push(word);
-  }
   const pauses = loudness.pauses(LEAST_PAUSE);
   const [onsets, offsets] = [pauses.slice(0, -1).map(({ end }) => end), pauses.slice(1).map(({ start }) => start)];
   const segments: TimedText[] = [];
-  for (const sentence of sentences.flatMap(splitLong).map(joined)) {
+  const sentences = sentencesOf(wordsOf(pieces)).flatMap(splitLong).map(joined);
+  const middles = sentences.map(({ start, end }) => (start + end) / 2);
+  for (const [at, sentence] of sentences.entries()) {
     const last = segments.at(-1);
-    const edges = { start: snapped(sentence.start, onsets), end: snapped(sentence.end, offsets) };
+    // An edge beyond a neighbour's middle is the neighbour's.
+    const isOwn = (edge: number): boolean => edge > (middles[at - 1] ?? -1) && edge < (middles[at + 1] ?? Infinity);
+    const edges = {
+      start: snapped(sentence.start, onsets.filter(isOwn), pauses),
+      end: snapped(sentence.end, offsets.filter(isOwn), pauses),
+    };
     const { start, end } = edges.end > edges.start ? edges : sentence;
     const segment = { text: sentence.text, start: Math.max(start, last?.end ?? 0), end };
     if (segment.end > segment.start) segments.push(segment);

@@ -30,6 +30,14 @@ const generationSchema = z.object({
   alignment_heads: z.array(z.tuple([index, index])).nullish(),
 });
 
+/** The BCP 47 codes in place of Whisper's older ones. It knows Norwegian Bokmål as Norwegian. */
+const STANDARD_CODES = new Map([
+  ['jw', 'jv'],
+  ['tl', 'fil'],
+  ['nb', 'no'],
+]);
+const standardCode = (code: string): string => STANDARD_CODES.get(code) ?? code;
+
 /** The models for English alone have one token fewer than this. */
 const LEAST_MULTILINGUAL_TOKENS = 51_865;
 
@@ -63,7 +71,7 @@ export function parseVocabulary(config: WhisperConfig, tokenizer: unknown, gener
     transcribe: tokenOf('transcribe'),
     noTimestamps: tokenOf('notimestamps'),
     noSpeech: tokenOf('nospeech', 'nocaptions'),
-    languages: new Map(languages.map(({ id, content }) => [content.slice(2, -2), id])),
+    languages: new Map(languages.map(({ id, content }) => [standardCode(content.slice(2, -2)), id])),
     suppressed: settings.suppress_tokens ?? [],
     suppressedFirst: settings.begin_suppress_tokens ?? [],
     alignmentHeads: alignmentHeadsOf(config, settings.alignment_heads ?? []),
@@ -76,18 +84,11 @@ export function promptOf({ start, languages, transcribe, noTimestamps }: Vocabul
   return token === undefined ? [start, noTimestamps] : [start, token, transcribe, noTimestamps];
 }
 
-/** The standard codes for which Whisper has others. */
-const OWN_CODES = new Map([
-  ['jv', 'jw'],
-  ['nb', 'no'],
-  ['fil', 'tl'],
-]);
-
-/** Whisper's code for a language tag such as `pt` or `pt-BR`. It refuses a language that the model does not know. */
+/** The code for a language tag such as `pt` or `pt-BR`. It refuses a language that the model does not know. */
 export function languageCode({ languages }: Vocabulary, tag: string): string {
   const codes = languages.size > 0 ? [...languages.keys()] : ['en'];
   const [given] = String(tag).toLowerCase().split(/[-_]/);
-  const code = OWN_CODES.get(given) ?? given;
+  const code = standardCode(given);
   if (codes.includes(code)) return code;
   const remedy =
     languages.size > 0

@@ -1,5 +1,15 @@
 import * as tf from '@tensorflow/tfjs';
-import { attention, Embedding, embedding, expectShapes, LayerNorm, linear, Module, tidy } from '@vtg/core';
+import {
+  type AttentionInputs,
+  attention,
+  Embedding,
+  embedding,
+  expectShapes,
+  LayerNorm,
+  linear,
+  Module,
+  tidy,
+} from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { encoderBlock, throughLayers } from '../encoder-block.js';
 import type { ModelFiles } from '../hub/model-files.js';
@@ -39,7 +49,7 @@ type Projections = Readonly<Record<'q_proj' | 'k_proj' | 'v_proj' | 'out_proj', 
 
 /** What all layers of one pass share. */
 interface Pass extends Pick<WhisperInputs, 'sound' | 'cache'> {
-  readonly masks: Pick<Parameters<typeof attention>[0], 'keyMask' | 'attentionMask'>;
+  readonly masks: Pick<AttentionInputs, 'keyMask' | 'attentionMask'>;
 }
 
 const norm = (dim: number): LayerNorm => new LayerNorm({ dim, epsilon: 1e-5 });

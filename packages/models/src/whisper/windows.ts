@@ -63,10 +63,8 @@ async function readWindow(
 }
 
 function expectSamples(piece: unknown): void {
-  if (!ArrayBuffer.isView(piece) || !(piece.constructor.name === 'Float32Array'))
+  if (!ArrayBuffer.isView(piece) || piece.constructor.name !== 'Float32Array')
     throw new VtgError('INVALID_ARGUMENT', 'the sound must be pieces that are each a Float32Array, such as [samples].');
-  if (!(piece as Float32Array).every(Number.isFinite))
-    throw new VtgError('BAD_INPUT', 'the sound has a sample that is not a finite number.');
 }
 
 /** Transcribes sound of any length, and holds one window of `windowSteps` at a time. */
@@ -109,6 +107,8 @@ export async function* transcribeInWindows(
       // A full buffer waits for more sound, so that the last window is known for what it is.
       if (filled === buffer.length) yield await nextPart(false);
       const taken = piece.subarray(at, at + buffer.length - filled);
+      if (!taken.every(Number.isFinite))
+        throw new VtgError('BAD_INPUT', 'the sound has a sample that is not a finite number.');
       buffer.set(taken, filled);
       filled += taken.length;
       at += taken.length;
