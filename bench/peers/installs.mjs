@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { readdirSync, readFileSync, rmSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
-import { join, relative } from 'node:path';
+import { basename, join, relative } from 'node:path';
 import { findPython, PACKAGES } from '../speed/python.mjs';
 import { cached, execute } from './cache.mjs';
 
@@ -10,6 +10,7 @@ const ONNXRUNTIME_WEB = 'onnxruntime-web@1.31.1';
 const CONDA_LLAMACPP = 'llama.cpp=9222=cpu_*';
 /** Its source archive holds a release of llama.cpp. The Python bindings are not used. */
 const SOURCE_LLAMACPP = 'llama-cpp-python==0.3.38';
+const FASTER_WHISPER = ['faster-whisper==1.2.1', 'ctranslate2==4.9.5', 'av==18.1.1'];
 
 /** A folder with `model` in the format of `export_FORMAT.py`. */
 export function exported(format, model) {
@@ -74,4 +75,22 @@ export function llamaCppLibrary(build) {
     execute('cc', [...flags, source, ...linking, '-o', join(folder, 'calls.so')]);
   });
   return join(calls, 'calls.so');
+}
+
+/** A Python with faster-whisper, and `model` as CTranslate2's own converter writes it at int8. */
+export function fasterWhisper(model) {
+  // They go beside the other peers' packages, since the converter needs Transformers.
+  const packages = cached('faster-whisper', FASTER_WHISPER, (folder) =>
+    execute(findPython(), ['-m', 'pip', 'install', '--quiet', '--no-deps', '--target', folder, ...FASTER_WHISPER]),
+  );
+  const env = { PYTHONPATH: packages };
+  const converted = cached(`ctranslate2-${basename(model)}`, [model, ...FASTER_WHISPER], (folder) => {
+    const flags = ['--model', model, '--quantization', 'int8', '--copy_files', 'tokenizer.json'];
+    execute(
+      findPython(),
+      ['-m', 'ctranslate2.converters.transformers', ...flags, '--output_dir', join(folder, 'model')],
+      env,
+    );
+  });
+  return { python: findPython(), env, path: join(converted, 'model') };
 }

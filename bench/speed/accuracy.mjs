@@ -1,4 +1,5 @@
 // How near a side's outputs are to those of Transformers in float32. Each measure has a floor, which our default type must hold.
+import { wordErrors } from '../speech/scores.mjs';
 import { quartiles } from './quartiles.mjs';
 
 const dot = (a, b) => a.reduce((total, value, at) => total + value * b[at], 0);
@@ -24,6 +25,16 @@ export function nextTokens({ choices, loss }, reference) {
     summary: `same next token ${(100 * same).toFixed(1)}%, perplexity ${perplexity.toFixed(2)}`,
     floor: "float32's next token 90% of the time, and its perplexity within 3%",
     holds: same >= 0.9 && isNear(perplexity, Math.exp(reference.loss), 0.03),
+  };
+}
+
+/** Of a transcript. */
+export function sameWords(text, reference) {
+  const { errors, words } = wordErrors([{ text }], [{ text: reference }]);
+  return {
+    summary: `${errors} of ${words} words differ`,
+    floor: "float32's words but for 5%",
+    holds: errors <= 0.05 * words,
   };
 }
 

@@ -13,6 +13,7 @@ import { attention, matmul } from './kernels.mjs';
 import { decode, loraStep } from './language.mjs';
 import { vlmFrame, vlmStep } from './vlm.mjs';
 import { vslnetQuery, vslnetStep } from './vslnet.mjs';
+import { whisper } from './whisper.mjs';
 
 const { work, options, kernels, threads, dtype, file } = job;
 const active = await useFastBackend({ kernels, threads });
@@ -38,6 +39,7 @@ const { shared, check, run, outputs, note, operations } = await {
   vlmStep,
   vslnetQuery,
   vslnetStep,
+  whisper,
 }[work](dtype ? { ...options, dtype } : options);
 const toHost = (value) =>
   value instanceof tf.Tensor ? { shape: value.shape, values: Float32Array.from(value.dataSync()) } : value;

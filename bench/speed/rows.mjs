@@ -1,4 +1,4 @@
-import { cosines, lossAndGradient, nextTokens } from './accuracy.mjs';
+import { cosines, lossAndGradient, nextTokens, sameWords } from './accuracy.mjs';
 
 const HERO = {
   dim: 64,
@@ -25,6 +25,7 @@ const SMOLLM = 'HuggingFaceTB/SmolLM2-135M-Instruct';
 const SMOLVLM = 'HuggingFaceTB/SmolVLM2-256M-Video-Instruct';
 const SIGLIP = 'google/siglip-base-patch16-224';
 const MINILM = 'sentence-transformers/all-MiniLM-L6-v2';
+const WHISPER = 'openai/whisper-base';
 
 const pretrained = (work, options, accuracy) => ({ work, options, accuracy, threads: 2, repeats: 1 });
 const LORA = pretrained('loraStep', { model: SMOLLM, rank: 16, alpha: 32, answer: 8 }, lossAndGradient);
@@ -39,6 +40,7 @@ const FRAMES = pretrained('siglipFrames', { model: SIGLIP, pictures: 16, batch: 
 const ONE_FRAME = pretrained('siglipFrames', { model: SIGLIP, pictures: 4, batch: 1 }, cosines);
 const QUERY = pretrained('siglipQuery', { model: SIGLIP }, cosines);
 const CUES = pretrained('bertBatch', { model: MINILM, texts: 24 }, cosines);
+const SPEECH = pretrained('whisper', { model: WHISPER }, sameWords);
 
 /** A round that takes seconds varies less, and measuring the accuracy has already warmed each side. */
 const LONG = { rounds: 9, warmUps: 1 };
@@ -72,6 +74,7 @@ export const ROWS = [
   { name: 'siglip-frame-wasm', ...ONE_FRAME, ...LONG, kernels: 'wasm', peer: 'onnxRuntimeWeb', target: 0.9 },
   { name: 'siglip-query', ...QUERY, repeats: 5, target: 1 },
   { name: 'bert-batch', ...CUES, repeats: 8, target: 0.5 },
+  { name: 'whisper', ...SPEECH, ...LONG, target: 0.5 },
   { name: 'attention-long', work: 'attention', threads: 2, repeats: 1, target: 1, mostHeapMb: 100 },
   { name: 'matmul', work: 'matmul', threads: 1, repeats: 40, target: 1.1 },
   { name: 'webgpu-dispatches', counted: 'dispatches', target: 0.2 },

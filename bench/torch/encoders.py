@@ -1,4 +1,4 @@
-"""SigLIP's towers and BERT in Hugging Face Transformers, in float32.
+"""SigLIP's towers, BERT and Whisper in Hugging Face Transformers, in float32.
 
 As a script, it is the least that a search of a stored index takes in Python: load SigLIP's text tower, and encode a query.
 """
@@ -46,6 +46,23 @@ def bert_batch(shared, model, **_):
         return (bert(tokens, mask).last_hidden_state * mask[..., None]).sum(1) / mask.sum(1, keepdim=True)
 
     return encoding([shared["tokens"].long()], encode)
+
+
+def whisper(shared, model):
+    """From samples to greedy text. It is told the language, and gives no times."""
+    network = load(transformers.WhisperForConditionalGeneration, model)
+    processor = transformers.WhisperProcessor.from_pretrained(model)
+    samples = shared["samples"].clone().numpy()
+
+    def features():
+        return processor(samples, sampling_rate=16000, return_tensors="pt").input_features
+
+    @torch.inference_mode()
+    def transcribe():
+        return processor.decode(network.generate(features(), language="en")[0], skip_special_tokens=True)
+
+    check = encoding([shared["tokens"].long()[None]], lambda tokens: network(features(), decoder_input_ids=tokens).logits)["check"]
+    return dict(check=check, run=transcribe, outputs=transcribe)
 
 
 if __name__ == "__main__":

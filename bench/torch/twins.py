@@ -179,6 +179,7 @@ works = dict(
     siglipFrames=lambda: encoder("siglip_frames"),
     siglipQuery=lambda: encoder("siglip_query"),
     bertBatch=lambda: encoder("bert_batch"),
+    whisper=lambda: encoder("whisper"),
     attention=attention,
     matmul=matmul,
 )
