@@ -45,7 +45,7 @@ export default defineConfig({
     projects: [
       onBackend('webgpu', { name: 'webgpu-dawn' }),
       inChromium('webgpu', [readsFiles, ...(process.env.VTG_CHROMIUM_ALL ? [] : [slowToCompile])]),
-      inChromium('fast'),
+      inChromium('fast', ['**/*.slow.*']),
     ],
   },
 });

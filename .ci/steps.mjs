@@ -22,8 +22,8 @@ import {
 const SANITIZED =
   'VTG_TEST_ADDON="$PWD/.cache/sanitized.node" LD_PRELOAD="$(gcc -print-file-name=libasan.so)" ASAN_OPTIONS=detect_leaks=0:handle_segv=0';
 
-/** Their peers take minutes to compile, install, export or run. Other rows or suites check the same networks against PyTorch. */
-const COSTLY_ROWS = [
+/** Other rows or suites check the same networks against PyTorch, and most of these take minutes to compile, install or run. */
+const SKIPPED_ROWS = [
   'block-2',
   'block-wasm-2',
   'block-compile',
@@ -143,7 +143,7 @@ export const STEPS = [
     oneCore: true,
     needs: [packages, python, ffmpeg, vulkan, build],
     // Idle threads must not spin on a shared core.
-    commands: [`OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip ${COSTLY_ROWS.join(' --skip ')}`],
+    commands: [`OMP_WAIT_POLICY=passive node bench/speed.mjs --rounds 1 --skip ${SKIPPED_ROWS.join(' --skip ')}`],
   },
   {
     name: 'examples',

@@ -1,7 +1,7 @@
 /** The guides in the order of the sidebar, by their names in docs/. */
 export const SECTIONS = {
   Start: ['getting-started', 'install', 'glossary', 'troubleshooting'],
-  'Search videos': ['find', 'media', 'encoders', 'downloads'],
+  'Search videos': ['find', 'speech', 'media', 'encoders', 'downloads'],
   'Train and score': ['data', 'annotations', 'training', 'metrics', 'open-vocabulary'],
   'Build models': ['composing', 'inspecting', 'f2g', 'language', 'hero', 'models'],
   'Look up': ['commands', 'layers', 'supported-models', 'formats', 'platforms'],
@@ -23,7 +23,7 @@ export const GROUPS = {
     'Opening models': ['encoders/'],
     'Extracting features': ['extract/'],
     'Run folders': ['node/'],
-    'Showing results': ['report/', 'player'],
+    'Showing results': ['report/', 'results/', 'player'],
     'Trained models': ['models', 'moment-detr'],
   },
   core: {

@@ -18,8 +18,8 @@ export default defineConfig({
         expect: { poll: { timeout: 120_000 } },
       },
       {
-        // These would only repeat the checks of the built files, and the download and computation of SigLIP.
-        exclude: ['test/pages*.test.ts', 'test/playground-siglip.test.ts'],
+        // These would only repeat the checks of the built files, and long computations.
+        exclude: ['test/pages*.test.ts', 'test/playground-{siglip,train}.test.ts'],
         testTimeout: 130_000,
       },
     ),
