@@ -2,7 +2,7 @@ import { execFile } from 'node:child_process';
 import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
-import { makeVideo } from '../../packages/pipeline/test/make-video.js';
+import { ffmpeg, makeVideo } from '../../packages/pipeline/test/make-video.js';
 import { ROOT } from '../entries.mjs';
 
 const SUBTITLES = `1
@@ -47,6 +47,8 @@ export async function furnish(folder: string): Promise<void> {
     at('talk.mp4'),
     ['red', 'green', 'blue'].map((colour) => [colour, 10]),
   );
+
+  ffmpeg(at('podcast.mp3'), ['-i', join(ROOT, 'packages/models/test/fixtures/speech.wav'), '-t', '12']);
 
   await vtg('demo --out demo');
   for (const name of ['glove.txt', 'train.jsonl', 'val.jsonl', 'test.jsonl']) symlinkSync(`demo/${name}`, at(name));

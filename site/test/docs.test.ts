@@ -11,7 +11,7 @@
  * - `demo/`, from `vtg demo --out demo`. Its videos are `test-0`, `test-1`, and so on.
  * - That data again, as `DIR` (with a video `kitchen` too), `glove.txt`, `train.jsonl`, `val.jsonl` and `test.jsonl`.
  * - `RUN` (HERO) and `F2G_RUN`, briefly trained on it, and HERO's `preds.jsonl` for `test.jsonl`.
- * - `talk.mp4`, 30 s of plain colours, and `talk.srt`.
+ * - `talk.mp4`, 30 s of plain colours, and `talk.srt`. `podcast.mp3` has 12 s of speech.
  * - Tiny stand-ins for SmolLM2 and SmolVLM2. Other models are downloaded to the Hugging Face cache.
  */
 import { writeFileSync } from 'node:fs';

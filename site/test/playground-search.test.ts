@@ -2,10 +2,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { ffmpeg, makeVideo, tone } from '../../packages/pipeline/test/make-video.js';
+import { saying, WHISPER } from '../../packages/pipeline/test/speak.js';
 import { colourInPlayer, expectSoundPage } from '../../test/look.js';
 import { folderWith } from '../../test/scratch.js';
 import { MARKUP, openPlayground } from './browser/open-playground.js';
-import { TEXT } from './browser/real-models.js';
+import { SPEECH, TEXT } from './browser/real-models.js';
 
 const playground = await openPlayground();
 const { page, url, hub, requests, errors, foreign, shows, text, press, moments, choose, send, ask } = playground;
@@ -289,5 +290,24 @@ describe('your own files', () => {
     await page.getByRole('button', { name: 'Show all' }).first().click();
     await expect.poll(hidden).toBe(0);
     expect(errors).toEqual([]);
+  });
+
+  test('speech is transcribed only when that is asked for, also after a failure', async () => {
+    await page.reload();
+    await page.getByRole('tab', { name: 'Your own file' }).click();
+    const lines = [
+      [1, 'Zebras run by.'],
+      [6.1, 'The door opens.'],
+    ];
+    await chooseVideo('podcast.wav', readFileSync(ffmpeg(at('podcast.wav'), saying(lines, 9))));
+    await shows('Search the speech');
+    expect(hub.requests.filter(({ path }) => path.includes('whisper'))).toEqual([]);
+    await press(/^Search the speech/);
+    await shows('Retry');
+    hub.publish(SPEECH, WHISPER);
+    await press('Retry');
+    await shows('Ready to search the words.');
+    await ask('someone opens a door');
+    expect((await moments())[0]).toMatch(/0:06–0:08.*The door opens/s);
   });
 });

@@ -80,6 +80,12 @@ test('subtitles and given cues take the place of speech, but not in transcribe',
   expect(await finder.transcribe(at('subtitled.mp4'))).toMatchObject({ duration: 12, language: 'en', notes: [] });
 });
 
+test('forced subtitles are searched beside the speech', async () => {
+  copyFileSync(talk, at('film.mp4'));
+  writeFileSync(at('film.en.forced.srt'), '1\n00:00:09,000 --> 00:00:10,000\nopens\n');
+  expect(textsOf(await (await open()).index(at('film.mp4')))).toBe('bddbbob');
+});
+
 describe('the cache', () => {
   test('goes by content, model and language, and only its owner can read it', async () => {
     const cache = folderWith();

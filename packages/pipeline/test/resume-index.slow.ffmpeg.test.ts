@@ -37,7 +37,13 @@ function seeks() {
 async function run(source, { stop = Infinity, fields, ...options } = {}) {
   const clip = countingEncoder({ size: 32, step: 0.5, ...fields });
   const [controller, progress, warnings] = [new AbortController(), [], []];
-  const finder = await createFinder({ clip, cache: folderWith(), onWarning: (one) => warnings.push(one), ...options });
+  const finder = await createFinder({
+    clip,
+    speech: false,
+    cache: folderWith(),
+    onWarning: (one) => warnings.push(one),
+    ...options,
+  });
   const onProgress = ({ done }) => progress.push(done) && done >= stop && controller.abort('enough');
   seeks();
   const indexing = finder.index(source, { signal: controller.signal, onProgress });

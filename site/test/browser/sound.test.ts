@@ -13,6 +13,8 @@ import {
   signal,
 } from '../../../packages/pipeline/test/make-sound.js';
 import { ffmpeg } from '../../../packages/pipeline/test/make-video.js';
+import { saying } from '../../../packages/pipeline/test/speak.js';
+import { CALIBRATION } from '../../../packages/pipeline/test/tiny-clip.js';
 import { startApp } from './start-app.js';
 
 const { at, worker } = await startApp();
@@ -75,4 +77,23 @@ test('a codec that the browser lacks is named', async () => {
   ffmpeg(at('disc.mkv'), [...picture(1), ...signal([BEEP], 1), '-c:a', 'wavpack']);
   const message = expect.stringMatching(/cannot decode its sound .*WAVPACK/);
   expect((await hear('disc.mkv')).error).toEqual({ code: 'UNSUPPORTED', message });
+});
+
+test('Whisper transcribes a File for a search, and goes on after it was cancelled', async () => {
+  const lines = [
+    [1.1, 'A red book is on the table.'],
+    [10.1, 'The door opens.'],
+  ];
+  ffmpeg(at('podcast.m4a'), saying(lines, 13));
+  const { stopped, first, cues, moments } = await worker.evaluate(async (calibration) => {
+    const [finder, file] = [await tinyFinder({ calibration, speech: served('speech') }), await fileOf('podcast.m4a')];
+    const [stop, seen] = [new AbortController(), []];
+    const onProgress = ({ done }) => done > 0 && stop.abort();
+    const stopped = await finder.index(file, { signal: stop.signal, onProgress }).catch(({ name }) => name);
+    const video = await finder.index(file, { onProgress: ({ done }) => seen.push(done) });
+    return { stopped, first: seen[0], cues: video.cues, moments: await video.find('door', { top: 1 }) };
+  }, CALIBRATION);
+  expect([stopped, first > 0]).toEqual(['AbortError', true]);
+  expect(cues).toMatchObject(lines.map(([start, text]) => ({ start: expect.closeTo(start, 0), text })));
+  expect(moments).toMatchObject([{ start: 10, text: 'The door opens.', matched: ['words'] }]);
 });

@@ -4,6 +4,7 @@ import { decodeSafetensors } from '@vtg/core';
 import { createFinder } from '@vtg/pipeline';
 import { build } from 'vite';
 import { afterAll } from 'vitest';
+import { WHISPER } from '../../../packages/pipeline/test/speak.js';
 import { CALIBRATION, TINY_CLIP } from '../../../packages/pipeline/test/tiny-clip.js';
 import { TOY } from '../../../packages/pipeline/test/toy-text-model.js';
 import { folderWith } from '../../../test/scratch.js';
@@ -26,6 +27,7 @@ export async function startApp() {
   const at = (name) => join(outDir, name);
   cpSync(TINY_CLIP, at('clip'), { recursive: true });
   cpSync(TOY, at('text'), { recursive: true });
+  cpSync(WHISPER, at('speech'), { recursive: true });
 
   const { url, newPage, foreign } = await browse(outDir);
   const { page, requests } = await newPage();
@@ -41,6 +43,7 @@ export async function startApp() {
   const onServer = await createFinder({
     clip: TINY_CLIP,
     text: TOY,
+    speech: false,
     calibration: CALIBRATION,
     cache: folderWith(),
     threads: 1,

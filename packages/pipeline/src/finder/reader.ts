@@ -193,18 +193,25 @@ async function readInput(
   if (written.length < all.length)
     options.onWarning(`Cues left out, as they start after the end at ${duration} s: ${all.length - written.length}.`);
   const hasFrames = media?.hasFrames && reading.frames;
-  const listening = reading.words && !given.cues && written.length === 0 && media?.hasSound && reading.speech;
+  // Forced subtitles have only the few lines that are in a foreign language.
+  const lacksWords = !given.cues && (written.length === 0 || own?.forced);
+  const listening = reading.words && lacksWords && media?.hasSound && reading.speech;
   if (!hasFrames && !listening && written.length === 0) throw nothingToSearch(reading, media);
 
   const offerWords = written.length > 0 ? advising(OFFER_WORDS) : undefined;
   const framesBy = hasFrames ? await reading.frames?.().catch(offerWords) : undefined;
   const time = timeBaseOf(duration, stepOf(reading, framesBy));
   if (part?.reads === 'frames') return { duration, step: time.step, tracks: [], cues: [], notes: [] };
-  const need = !hasFrames ? 'alone' : part ? 'for a part' : 'beside frames';
+  const need = !hasFrames && written.length === 0 ? 'alone' : part ? 'for a part' : 'beside others';
   const heard = listening ? await hear(media, input.transcript, listening, need, options) : undefined;
-  const cues = heard ? regroupCues(heard.cues) : written;
-  const language = options.language ?? (heard ?? own)?.language;
-  const readWords = await planWords(reading, { cues, memo }, language, heard ? 'spoken words' : 'subtitles');
+  const cues = [...written, ...regroupCues(heard?.cues ?? [])].sort((a, b) => a.start - b.start);
+  const language = options.language ?? heard?.language ?? own?.language;
+  const readWords = await planWords(
+    reading,
+    { cues, memo },
+    language,
+    heard?.cues.length ? 'spoken words' : 'subtitles',
+  );
   const frames =
     media && framesBy && !part ? await frameTrack(input, media, framesBy, time, options).catch(offerWords) : undefined;
   const tracks = frames ? [frames.track] : [];

@@ -47,13 +47,13 @@ function markingFaults(media: Media): Media {
 /**
  * A file's speech, for its index.
  *
- * @param need - Beside frames, a failure is a warning and a note. A part is tried again later, so it needs its model.
+ * @param need - Beside frames or subtitles, a failure is a warning and a note. A part is tried again later, so it needs its model.
  */
 export async function hear(
   media: Media,
   journalOf: Input['transcript'],
   { open, isChosen }: Listening,
-  need: 'alone' | 'beside frames' | 'for a part',
+  need: 'alone' | 'beside others' | 'for a part',
   options: SourceOptions,
 ): Promise<Speech> {
   if (need === 'alone') {
@@ -64,7 +64,7 @@ export async function hear(
   }
   return transcribe(markingFaults(media), journalOf, open, options).catch((cause: Error) => {
     options.signal?.throwIfAborted();
-    const note = noteFor(cause, need === 'beside frames' && !isChosen);
+    const note = noteFor(cause, need === 'beside others' && !isChosen);
     if (note === undefined) return advising(OFFER_FRAMES)(cause);
     options.onWarning(`its speech is not searched: ${cause.message}`);
     return { duration: media.duration, cues: [], notes: [note] };
