@@ -70,16 +70,21 @@ export function expectChoice(option: string, choice: unknown): void {
   );
 }
 
-const queryEncoders = new WeakMap<TextEncoder, TextEncoder>();
+export interface QueryEncoder extends TextEncoder {
+  /** As much of a query as the encoder takes. */
+  fitted(query: string): Promise<string>;
+}
+
+const queryEncoders = new WeakMap<TextEncoder, QueryEncoder>();
 
 /** An encoder for queries. Each video of a search, and each window of a long one, asks for the same, so the latest are kept. */
-export function forQueries(encoder: TextEncoder): TextEncoder {
+export function forQueries(encoder: TextEncoder): QueryEncoder {
   const known = queryEncoders.get(encoder) ?? rememberingQueries(encoder);
   queryEncoders.set(encoder, known);
   return known;
 }
 
-function rememberingQueries(encoder: TextEncoder): TextEncoder {
+function rememberingQueries(encoder: TextEncoder): QueryEncoder {
   async function encode(texts: readonly string[]): Promise<EncodedText[]> {
     const encoded = await running(encoder, () => encoder.encode(texts));
     expectSentences(encoder, encoded, texts.length);
@@ -90,9 +95,15 @@ function rememberingQueries(encoder: TextEncoder): TextEncoder {
     fetchMethod: async (query) => (await encode([query]))[0],
     ignoreFetchAbort: true,
   });
+  const truncated = new LRUCache<string, string>({
+    max: 64,
+    fetchMethod: async (query) => (await encoder.truncate?.(query, 'query')) ?? query,
+    ignoreFetchAbort: true,
+  });
   return {
     id: encoder.id,
     dim: encoder.dim,
+    fitted: (query) => truncated.forceFetch(query),
     encode: async (texts) => (texts.length === 1 ? [await latest.forceFetch(texts[0])] : encode(texts)),
   };
 }

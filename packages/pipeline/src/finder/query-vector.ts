@@ -18,7 +18,7 @@ export async function queryVector(
   const encoder = await method.encoderOf(space);
   const language = await unreadQuery(whole, encoder, stated);
   if (language !== undefined) throw foreignQuery(language, [space.reads], method.reading.isTrained);
-  const query = (await encoder.truncate?.(whole, 'query')) ?? whole;
+  const query = await forQueries(encoder).fitted(whole);
   const [encoded] = await forQueries(encoder).encode([query]);
   return { vector: directionOf(encoded, encoder), query };
 }

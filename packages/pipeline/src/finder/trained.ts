@@ -174,7 +174,7 @@ export async function trained(
         async ask(whole, top, stated) {
           const language = await unreadQuery(whole, textEncoder, stated);
           if (language !== undefined) throw foreignQuery(language, [reads], true);
-          const fitting = (await textEncoder.truncate?.(whole, 'query')) ?? whole;
+          const fitting = await forQueries(textEncoder).fitted(whole);
           const query = await cut(fitting, text, card.preprocessing.maxTokens);
           const { moments: found, saliency, pool } = await inTurn(() => index.find(query, { limit: top }));
           const moments = found.map((moment) => ({ ...moment, matched: [reads] }));

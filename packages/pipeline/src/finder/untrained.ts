@@ -5,7 +5,7 @@ import { DEFAULT_CLIP, DEFAULT_TEXT, MULTILINGUAL_TEXT } from '../encoders/defau
 import { reopening } from '../encoders/stored.js';
 import { languageName } from '../subtitles/language.js';
 import type { FinderOptions, VectorSpace } from './contracts.js';
-import { advising, type Encoders } from './encoders.js';
+import { advising, type Encoders, forQueries } from './encoders.js';
 import { type Track, toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { type Answer, channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
@@ -98,7 +98,7 @@ export function untrained(options: FinderOptions, encoders: Encoders): Method {
           `The ${reads} were not searched, as their encoder reads only English and the query seems to be in ${languageName(language)}.`,
       );
       let query = whole;
-      for (const { encoder } of parts) query = (await encoder.truncate?.(query, 'query')) ?? query;
+      for (const { encoder } of parts) query = await forQueries(encoder).fitted(query);
       const found = await (await indexOf(parts)).find(query, { limit: top });
       const moments = found.moments.map(({ matched = [0], ...moment }) => ({
         ...moment,

@@ -23,6 +23,12 @@ function refuse(message: string): never {
   throw new VtgError('INVALID_ARGUMENT', `open: ${message}`);
 }
 
+/** A loop is ten times as fast as `every`, and a library opens many indexes for each query. */
+function allFinite(values: Float32Array): boolean {
+  for (let at = 0; at < values.length; at++) if (!Number.isFinite(values[at])) return false;
+  return true;
+}
+
 export const checkSpace = (space: VectorSpace): VectorSpace =>
   validate('encodeQuery', spaceSchema, space, 'INVALID_ARGUMENT');
 
@@ -45,7 +51,7 @@ export function fromVectors(given: VideoVectors): StoredIndex {
   for (const { reads, values, steps, dim } of tracks) {
     if (steps !== expected) refuse(`${duration} s are ${expected} steps of ${step} s, but the ${reads} have ${steps}.`);
     if (values.length !== steps * dim) refuse(`the ${reads} need ${steps} × ${dim} values, but have ${values.length}.`);
-    if (!values.every(Number.isFinite)) refuse(`a value of the ${reads} is not a finite number.`);
+    if (!allFinite(values)) refuse(`a value of the ${reads} is not a finite number.`);
   }
   const cues = index.cues.sort((a, b) => a.start - b.start);
   return { ...index, cues, tracks: tracks.map((track) => ({ ...track, values: track.values.slice() })) };
