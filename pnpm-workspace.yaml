@@ -19,6 +19,8 @@ onlyBuiltDependencies:
   - esbuild
 ignoredBuiltDependencies:
   - core-js
+  # Its binary comes in a package for each platform.
+  - koffi
   # Its install script only downloads CUDA libraries.
   - onnxruntime-node
   - protobufjs
