@@ -142,6 +142,7 @@ export { type LstmWeights, lstm } from './ops/lstm.js';
 export { type MarginRankingLossOptions, marginRankingLoss } from './ops/margin-ranking-loss.js';
 export { Mask } from './ops/mask.js';
 export type { WeightType } from './ops/packing.js';
+export type { RankRows } from './ops/placement.js';
 export { maxPool, meanPool, poolBlocks } from './ops/pooling.js';
 export { Rng } from './ops/rng.js';
 export { type RopeScaling, rope, ropeTable } from './ops/rope.js';
@@ -152,6 +153,8 @@ export { spanMax } from './ops/span-max.js';
 export { stopGradient } from './ops/stop-gradient.js';
 export { StoredWeight } from './ops/stored-weight.js';
 export { tidy } from './ops/tidy.js';
+export type { RankGroup } from './ranks/group.js';
+export { drawRows, stackedContext, wholeBatch, wholeMean } from './ranks/whole-batch.js';
 export type {
   NeededInputs,
   RunEpoch,

@@ -49,6 +49,8 @@ export { recomputed } from './ops/recompute.js';
 export { ON_A_GPU } from './ops/stored-weight.js';
 export { type HeldBytes, type WeightMemory, weightMemory } from './ops/weight-memory.js';
 export { writeRows } from './ops/write-rows.js';
+export { Ranks } from './ranks/ranks.js';
+export { maskOfBatch, meanLength, weighedByCount, wholeCount } from './ranks/whole-batch.js';
 export { EVENTS_FILE } from './run/event-log.js';
 export { type RunHistory, readHistory, type StageHistory } from './run/history.js';
 export { parseSettings } from './run/settings.js';

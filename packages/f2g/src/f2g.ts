@@ -2,6 +2,7 @@ import * as tf from '@tensorflow/tfjs';
 import {
   type Batch,
   type Context,
+  drawRows,
   type EncodedText,
   type Features,
   type Figures,
@@ -59,6 +60,12 @@ const REASONERS: Record<'compact' | 'language', ReasonerFactory> = {
 function toUnit({ start, end, score }: Proposal, { duration }: TimeBase): Moment {
   const from = Math.min(start, 1 - 1e-6);
   return { start: from * duration, end: Math.min(Math.max(end, from + 1e-6), 1) * duration, score };
+}
+
+function shuffleEach(pools: readonly Proposal[][], ctx: Context): Proposal[][] {
+  const sizes = pools.map(({ length }) => length);
+  const orders = drawRows(sizes, (size) => ctx.rng.shuffled([...Array(size).keys()]), ctx);
+  return orders.map((order, row) => order.map((id) => pools[row][id]));
 }
 
 /**
@@ -131,9 +138,8 @@ export class F2G extends Module implements GroundingModel<CitedMoment, F2GExtras
 
   /** Each row's top K, which the loss needs on the host. Rows of one video get one pool, whatever their dropout. */
   async prepare(batch: Batch, ctx?: Context): Promise<Proposal[][]> {
-    const pools = (await propose(this, batch.video, ctx))
-      .map((proposals) => selectProposals(proposals, this.selection))
-      .map((pool) => (this.shuffleIds && ctx?.training ? ctx.rng.shuffled(pool) : pool));
+    const best = (await propose(this, batch.video, ctx)).map((proposals) => selectProposals(proposals, this.selection));
+    const pools = this.shuffleIds && ctx?.training ? shuffleEach(best, ctx) : best;
     await this.reasoner.prepare?.(batch, ctx);
     return batch.firstRows?.map((row) => pools[row]) ?? pools;
   }

@@ -18,6 +18,7 @@ import {
   type SpanLogits,
   SpanModel,
   type SpanPredictor,
+  stackedContext,
   type Tokens,
   tidy,
   VslNetFuser,
@@ -218,13 +219,14 @@ export class Hero extends SpanModel {
     const pairs = this.engine.forward({ video, levels }, ctx); // Eq. 6-8: [R, T, D] and [R, L, D]
     const packing = new PackedPasses(levels.length, video.mask.shape[0]);
 
+    const packed = stackedContext(ctx);
     const proposalRows = withProposals ? packing.cleanRows : 0;
-    const encoded = { ...pairs, video: this.fuser.encodeVideo(pairs.video, ctx), proposalRows };
-    const { features, ...scores } = this.fuser.forward(encoded, ctx); // Eq. 10-11: Fᵢ and Fᵢᵐ
+    const encoded = { ...pairs, video: this.fuser.encodeVideo(pairs.video, packed), proposalRows };
+    const { features, ...scores } = this.fuser.forward(encoded, packed); // Eq. 10-11: Fᵢ and Fᵢᵐ
     expectShapes('Hero', { video: [pairs.video, 'R T D'], "the fuser's features": [features, 'R T D'] });
     const relevance = packing.split(this.relevance.forward(features.values)); // Eq. 13-14: RSᵢ and RSᵢᵐ
     const fuserLogits = packing.cleanTensors(scores);
-    const boundaries = this.predictor.forward(packing.clean(features), ctx); // Eq. 12: Pᵢˢ and Pᵢᵉ
+    const boundaries = this.predictor.forward(packing.clean(features), packed); // Eq. 12: Pᵢˢ and Pᵢᵉ
     const outputs = { logits: { ...fuserLogits, ...boundaries }, relevance };
     return this.aggregation?.forward(outputs) ?? outputs; // Eq. 15
   }

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { binaryCrossEntropy, klDivergence, type Mask, type Targets, tidy } from '@vtg/core';
-import { expectTargets, spanFlags } from '@vtg/core/internal';
+import { expectTargets, meanLength, spanFlags } from '@vtg/core/internal';
 
 /** How well each step fits the query, as `[B, T]` logits: `RS` and `RSᵐ` of the paper. */
 export interface Relevance {
@@ -28,7 +28,7 @@ export function relevanceLoss(
   over: Reduction = 'mean',
 ): tf.Scalar {
   expectTargets('relevanceLoss', targets, mask);
-  const steps = over === 'sum' ? mask.lengths.reduce((sum, length) => sum + length) / targets.length : 1;
+  const steps = over === 'sum' ? meanLength(mask) : 1;
   return tidy(() => {
     const inside = spanFlags(targets, mask.shape[1]);
     const losses = (masked ? [clean, masked] : [clean]).map((logits) => binaryCrossEntropy(logits, inside, mask));

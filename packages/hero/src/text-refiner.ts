@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Context, expectShapes, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
+import { type Context, drawRows, expectShapes, type Mask, Module, type Rng, type Sequence, tidy } from '@vtg/core';
 import { expectShares } from '@vtg/core/internal';
 
 /** Options of {@link ContrastiveMaskedTextRefiner}. */
@@ -8,13 +8,19 @@ export interface ContrastiveMaskedTextRefinerOptions {
   readonly maskRate?: number;
 }
 
-/** 0 for each token to hide, and 1 for the others. Each row keeps at least one real token. */
-function drawKept(mask: Mask, rate: number, rng: Rng): number[] {
-  return mask.toArray().flatMap((real) => {
-    const tokens = real.flatMap((isReal, token) => (isReal ? [token] : []));
-    const hidden = tokens.filter(() => rng.uniform() < rate);
-    if (hidden.length === tokens.length) hidden.splice(rng.integer(0, tokens.length - 1), 1);
-    return real.map((_, token) => Number(!hidden.includes(token)));
+/** Which of a query's tokens to hide. At least one stays. */
+function drawHidden(length: number, rate: number, rng: Rng): number[] {
+  const hidden = [...Array(length).keys()].filter(() => rng.uniform() < rate);
+  if (hidden.length === length) hidden.splice(rng.integer(0, length - 1), 1);
+  return hidden;
+}
+
+/** 0 for each token to hide, and 1 for the others. */
+function drawKept(mask: Mask, rate: number, ctx: Context): number[] {
+  const hidden = drawRows(mask.lengths, (length) => drawHidden(length, rate, ctx.rng), ctx);
+  return mask.toArray().flatMap((flags, row) => {
+    const real = flags.flatMap((isReal, token) => (isReal ? [token] : []));
+    return flags.map((_, token) => Number(!hidden[row].includes(real.indexOf(token))));
   });
 }
 
@@ -48,7 +54,7 @@ export class ContrastiveMaskedTextRefiner extends Module {
     const [B, L] = levels[0].mask.shape;
     for (const level of levels) expectShapes('ContrastiveMaskedTextRefiner', { level: [level, 'B L D'] }, { B, L });
     return tidy(() => {
-      const kept = ctx?.training && tf.tensor3d(drawKept(levels[0].mask, this.maskRate, ctx.rng), [B, L, 1]);
+      const kept = ctx?.training && tf.tensor3d(drawKept(levels[0].mask, this.maskRate, ctx), [B, L, 1]);
       return levels.map(({ values, mask }) => ({ values: kept ? tf.mul(values, kept) : tf.clone(values), mask }));
     });
   }

@@ -9,5 +9,6 @@ export { openTextModel } from './encoders/node/text-model.js';
 export type { OpenTextModelOptions } from './encoders/options.js';
 export type { ExtractEstimate, Extracted, ExtractOptions, ExtractProgress } from './extract/contracts.js';
 export { extractFeatures } from './extract/extract.js';
+export { type MpiRanks, openMpi } from './node/mpi.js';
 export { type RunFolderOptions, runFolder } from './node/run-folder.js';
 export { type CutClipsOptions, cutClips } from './results/node/clips.js';

@@ -1,10 +1,13 @@
 import { type Span, VtgError } from '@vtg/metrics';
 import type { Batch, FeatureStore, Features, VideoBatch } from '../contracts.js';
+import type { RankRows } from '../ops/placement.js';
 import type { Rng } from '../ops/rng.js';
 import { padSequences } from '../ops/sequence.js';
+import { disposeAll, tidy } from '../ops/tidy.js';
 import { type StepSpan, toSteps } from '../spans/time-base.js';
 import type { PlannedBatch, TrainingData } from '../train/contracts.js';
 import { type Example, byVideo as groupByVideo, type Sources, type VideoExample } from './examples.js';
+import { padAlike, padTokensAlike } from './pad-alike.js';
 import { type Preprocessing, preprocess } from './preprocess.js';
 import { ratingsOfSteps } from './ratings.js';
 import { type DataSettings, dataSettings } from './settings.js';
@@ -94,6 +97,29 @@ async function assemblePairs(
   };
 }
 
+/** Loads all the draws, or only a rank's rows of them. */
+async function loadRows<E extends VideoExample, B extends VideoBatch & Partial<Pick<Batch, 'query'>>>(
+  draws: readonly Draw<E>[],
+  rows: RankRows | undefined,
+  assemble: (draws: readonly Draw<E>[]) => Promise<B>,
+): Promise<B> {
+  if (!rows) return assemble(draws);
+  const own = await assemble(draws.slice(rows.first, rows.first + rows.count));
+  try {
+    return {
+      ...own,
+      ...tidy(() => ({ video: padAlike(own.video), ...(own.query && { query: padTokensAlike(own.query) }) })),
+    };
+  } finally {
+    disposeAll(own);
+  }
+}
+
+/** The rows that have the very same video are adjacent, and stay on one rank. */
+function rowGroupsOf(draws: readonly Draw[]): number[] {
+  return [...new Set(draws.map(({ run }) => run))].map((run) => draws.filter((draw) => draw.run === run).length);
+}
+
 /** Options of {@link videoData}. */
 export interface VideoDataOptions<E extends VideoExample = VideoExample>
   extends Pick<Sources, 'features'>,
@@ -162,7 +188,8 @@ export function groundingData(options: GroundingDataOptions): TrainingData<Batch
   if (unanswered) throw new VtgError('BAD_INPUT', `${unanswered.origin}: training needs at least one span.`);
   return bucketed(options, (draws) => ({
     describe: () => `queries ${draws.map(({ example }) => JSON.stringify(example.id)).join(', ')}`,
-    load: () => assemblePairs(draws, options),
+    rowGroups: rowGroupsOf(draws),
+    load: (rows) => loadRows(draws, rows, (own) => assemblePairs(own, options)),
   }));
 }
 
@@ -170,6 +197,10 @@ export function groundingData(options: GroundingDataOptions): TrainingData<Batch
 export function videoData(options: VideoDataOptions): TrainingData<VideoBatch> {
   return bucketed(options, (draws) => ({
     describe: () => `videos ${draws.map(({ example }) => JSON.stringify(example.video)).join(', ')}`,
-    load: async () => assembleVideos(draws, await readAll(draws, options.features), options.preprocessing),
+    rowGroups: rowGroupsOf(draws),
+    load: (rows) =>
+      loadRows(draws, rows, async (own) =>
+        assembleVideos(own, await readAll(own, options.features), options.preprocessing),
+      ),
   }));
 }

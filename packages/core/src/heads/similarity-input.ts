@@ -6,6 +6,7 @@ import type { Context } from '../ops/context.js';
 import { expectShapes, expectShares } from '../ops/expect.js';
 import type { Sequence } from '../ops/sequence.js';
 import { tidy } from '../ops/tidy.js';
+import { drawRows } from '../ranks/whole-batch.js';
 import type { Pair } from './parts.js';
 
 /** How a model that is given the similarity is kept from memorising the vectors behind it. */
@@ -65,8 +66,10 @@ export class SimilarityInput extends Module {
       { video: [video, 'B T D'], query: [query, 'B L D'], similarity: [similarity, `B T ${SIMILARITY_DIM}`] },
       { D: this.convolution.weight.shape[0] },
     );
-    const scales = Array.from({ length: B }, () =>
-      ctx?.training && ctx.rng.uniform() < this.dropout ? 0 : this.scale,
+    const scales = drawRows(
+      video.mask.lengths,
+      () => (ctx?.training && ctx.rng.uniform() < this.dropout ? 0 : this.scale),
+      ctx,
     );
     return tidy(() => {
       const scale = tf.tensor3d(scales, [B, 1, 1]);

@@ -1,4 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
+import { weighedByCount } from '../ranks/whole-batch.js';
 import { sigmoid } from './activations.js';
 import { expectIndices, expectShapes, expectShares, expectWeights } from './expect.js';
 import { runFused } from './fused.js';
@@ -39,7 +40,8 @@ function meanOverReal(values: tf.Tensor, mask?: Mask): tf.Scalar {
   const [batch, steps] = mask.shape;
   const perStep = tf.reshape(values, [batch, steps, -1]);
   const count = mask.lengths.reduce((sum, length) => sum + length, 0) * (perStep.shape[2] ?? 1);
-  return tf.div(tf.sum(tf.mul(perStep, tf.reshape(mask.toTensor(), [batch, steps, 1]))), Math.max(count, 1));
+  const sum = tf.sum(tf.mul(perStep, tf.reshape(mask.toTensor(), [batch, steps, 1])));
+  return weighedByCount(tf.div(sum, Math.max(count, 1)), count);
 }
 
 /**

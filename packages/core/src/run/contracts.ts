@@ -3,6 +3,7 @@ import type { Extras, FeatureStore, ModelDefinition, Preset, Stage } from '../co
 import type { TextEncoder } from '../encoder-contracts.js';
 import type { ModelCard } from '../model/checkpoint.js';
 import type { Model } from '../model/model.js';
+import type { RankGroup } from '../ranks/group.js';
 import type { EpochRecord } from '../train/contracts.js';
 import type { TrainerSettings } from '../train/settings.js';
 import type { Progress } from '../train/train.js';
@@ -50,8 +51,12 @@ export interface RunFiles extends Disposable {
 export interface RunStore {
   /** For messages. */
   readonly location: string;
-  /** Claims the place. If its files hold a run, that run goes on. */
-  open(): Promise<RunFiles>;
+  /**
+   * Claims the place. If its files hold a run, that run goes on.
+   *
+   * @param ranks - Those that train the run, if there are several. Only rank 0 opens the place.
+   */
+  open(ranks?: RankGroup): Promise<RunFiles>;
 }
 
 /** An epoch's line in a run's log. Only a model with stages has a `stage`. */
@@ -79,6 +84,11 @@ export interface TrainModelOptions<M extends Moment = Moment, X extends Extras =
   readonly names?: { readonly train?: string; readonly val?: string; readonly init?: string };
   /** Stops the run, and has its reason thrown. With `out`, the run is saved first, so that it can be resumed. */
   readonly signal?: AbortSignal;
+  /**
+   * The processes that share each batch. All call `trainModel` with the same inputs and settings, and get the same model.
+   * Only rank 0 uses `out`, `init` and the listeners. An error or an abort on one rank stops them all.
+   */
+  readonly ranks?: RankGroup;
   /** Is told of each update. */
   onProgress?(progress: Progress & { readonly stage?: number }): void;
   /** Is told of each epoch, once it is saved, with the settings of its stage. */

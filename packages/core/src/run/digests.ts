@@ -6,7 +6,7 @@ import { Rng } from '../ops/rng.js';
 import type { Splits } from './splits.js';
 
 /** What must stay as it is while a run goes on, as a message names it. */
-const SUBJECTS = {
+export const SUBJECTS = {
   annotations: 'other queries, spans or durations',
   ratings: 'other saliency ratings',
   features: 'other features',

@@ -6,7 +6,7 @@ import { stageCard } from './run-card.js';
 import type { Snapshot } from './saved-run.js';
 import type { StageRun } from './stages.js';
 
-interface Context extends Pick<TrainModelOptions, 'signal' | 'onProgress' | 'onEpoch'> {
+interface Context extends Pick<TrainModelOptions, 'signal' | 'ranks' | 'onProgress' | 'onEpoch'> {
   readonly card: ModelCard;
   readonly report: Reporter;
   save?(snapshot: Snapshot): Promise<void>;
@@ -21,7 +21,7 @@ export function logOf(runs: readonly StageRun[], states: readonly TrainerState[]
 export async function runStages(
   runs: readonly StageRun[],
   saved: readonly TrainerState[],
-  { card, report, save, signal, onProgress, onEpoch }: Context,
+  { card, report, save, signal, ranks, onProgress, onEpoch }: Context,
 ): Promise<TrainerState[]> {
   const ended: TrainerState[] = [];
   for (const [at, run] of runs.entries()) {
@@ -50,6 +50,7 @@ export async function runStages(
       onWarning: report.warn,
       save: store,
       signal,
+      ranks,
     });
     const { leadIn, epochs, patience, select } = run.settings;
     if (state.log.length < leadIn + epochs)

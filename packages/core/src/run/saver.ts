@@ -3,7 +3,7 @@ import { sha256 } from '../data/sha256.js';
 import type { ModelCard } from '../model/checkpoint.js';
 import { shareableCard } from '../model/shareable.js';
 import type { Reporter } from './contracts.js';
-import { digestInputs, expectSameInputs } from './digests.js';
+import { type Digests, expectSameInputs } from './digests.js';
 import type { Plan } from './plan.js';
 import { stageCard } from './run-card.js';
 import { logOf } from './run-stages.js';
@@ -18,18 +18,19 @@ interface Context {
   readonly runs: readonly StageRun[];
   readonly splits: Splits;
   readonly sources: Sources;
-  readonly code?: string;
+  /** Of the inputs as they are now. */
+  readonly inputDigests: Digests;
   readonly report: Reporter;
 }
 
 /** Checks that a run which goes on is as it was left, and gives the function that saves it. The first save begins it. */
 export async function saverOf(
   saved: SavedRun,
-  { plan, card, runs, splits, sources, code, report }: Context,
+  { plan, card, runs, splits, sources, inputDigests, report }: Context,
 ): Promise<(snapshot: Snapshot) => Promise<void>> {
   const { record, settings, states, init } = plan;
   const digests = {
-    ...(await digestInputs(splits, sources, code)),
+    ...inputDigests,
     init: record ? record.digests.init : init && (await sha256([init.bytes])),
   };
   if (record) {

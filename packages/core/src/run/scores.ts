@@ -1,7 +1,9 @@
 import { evaluate, meanIou, recall, VtgError } from '@vtg/metrics';
 import type { Batch, FeatureStore, Found } from '../contracts.js';
-import type { Example } from '../data/examples.js';
+import { byVideo, type Example } from '../data/examples.js';
 import { findAll, type Model } from '../model/model.js';
+import { isPlainData } from '../ranks/messages.js';
+import type { Ranks } from '../ranks/ranks.js';
 import { clipSaliency } from '../spans/clip-saliency.js';
 
 const THRESHOLDS = [0.3, 0.5, 0.7];
@@ -43,14 +45,32 @@ export interface Validation {
   readonly batches: AsyncIterable<Batch>;
   /** The setting of that name. */
   readonly select: string;
+  readonly ranks?: Ranks;
+}
+
+/** Each rank answers the queries of some videos. Answers that cannot be sent, all ranks find for themselves. */
+async function answerOnRanks(
+  ranks: Ranks,
+  examples: readonly Example[],
+  answer: (examples: readonly Example[]) => Promise<Found[]>,
+): Promise<Found[]> {
+  const videos = byVideo(examples);
+  const shareOf = (rank: number): Example[] => videos.filter((_, at) => at % ranks.size === rank).flat();
+  const own = await answer(shareOf(ranks.rank));
+  const all = ranks.gather('answers', isPlainData(own) ? own : undefined);
+  if (all.includes(undefined)) return answer(examples);
+  const answers = new Map(all.flatMap((found, rank) => shareOf(rank).map((example, at) => [example, found?.[at]])));
+  return examples.map((example) => answers.get(example) as Found);
 }
 
 /** The usual scores and the one that `select` names, in percent, and the network's figures of its own health. */
 export async function scoreModel(
   model: Model,
-  { examples, features, batches, select }: Validation,
+  { examples, features, batches, select, ranks }: Validation,
 ): Promise<Record<string, number>> {
-  const answers = await findAll(model, examples, features, isUsualChoice(select) ? {} : { limit: RANKED_MOMENTS });
+  const answer = (some: readonly Example[]): Promise<Found[]> =>
+    findAll(model, some, features, isUsualChoice(select) ? {} : { limit: RANKED_MOMENTS });
+  const answers = await (ranks ? answerOnRanks(ranks, examples, answer) : answer(examples));
   const cases = answers.map(({ moments }, at) => ({ truth: examples[at].spans, moments }));
   const shares = [...THRESHOLDS.map((threshold) => recall(cases, { threshold })), meanIou(cases)];
   const usual = Object.fromEntries(USUAL_SCORES.map((name, at) => [name, 100 * shares[at]]));

@@ -6,6 +6,7 @@ import type { Model } from '../model/model.js';
 import type { Module } from '../nn/module.js';
 import { Rng } from '../ops/rng.js';
 import { disposeAll } from '../ops/tidy.js';
+import type { Ranks } from '../ranks/ranks.js';
 import type { TrainingData, Weights } from '../train/contracts.js';
 import type { TrainerSettings } from '../train/settings.js';
 import type { TrainOptions } from '../train/train.js';
@@ -33,6 +34,7 @@ interface Context {
   readonly sources: Sources;
   readonly splits: Splits;
   readonly settings: Settings;
+  readonly ranks?: Ranks;
 }
 
 /** A stage on videos has no score to choose an epoch by. */
@@ -82,7 +84,7 @@ function stageOnVideos(stage: Stage, number: number, context: Context): StageRun
   };
 }
 
-function stageOnQueries(number: number | undefined, { model, sources, splits, settings }: Context): StageRun {
+function stageOnQueries(number: number | undefined, { model, sources, splits, settings, ranks }: Context): StageRun {
   const { batchSize, crop, byVideo } = settings.data;
   const { preprocessing } = model.card;
   const trainer = stageSettings(settings, number);
@@ -100,6 +102,7 @@ function stageOnQueries(number: number | undefined, { model, sources, splits, se
         features: sources.features,
         batches: loaded(heldOut),
         select: trainer.select,
+        ranks,
       }),
     networkWeights: (weights) => weights,
   };

@@ -8,14 +8,17 @@ import { largestGrid, tokenInputs } from '../model/card.js';
 import { encodeCheckpoint } from '../model/checkpoint.js';
 import { buildModel, type Model } from '../model/model.js';
 import { needsLanguageModel } from '../model/needs.js';
+import { Ranks } from '../ranks/ranks.js';
 import { breather } from '../search/breathe.js';
 import { ABORT_CHECK_MS, isAbort } from '../train/abort.js';
 import type { TrainerState } from '../train/contracts.js';
 import { naming } from '../validate.js';
 import type { Reporter, TrainedRun, TrainingInputs, TrainModelOptions } from './contracts.js';
+import { digestInputs } from './digests.js';
 import { loadInitial } from './initial.js';
 import { expectModelFits } from './model-size.js';
 import { earlyStage, type Plan, planRun } from './plan.js';
+import { expectSameData, expectSamePlan, followerOptions, planOnRanks } from './ranks.js';
 import { expectSameEncoders, runCard, stageCard } from './run-card.js';
 import { logOf, runStages } from './run-stages.js';
 import { SavedRun } from './saved-run.js';
@@ -117,9 +120,10 @@ export async function trainModel<M extends Moment, X extends Extras = Extras>(
   options: TrainModelOptions<M, X>,
 ): Promise<TrainedRun<M, X>> {
   const { signal } = options;
-  signal?.throwIfAborted();
+  const ranks = Ranks.of(options.ranks);
   try {
-    return await runModel(options);
+    if (!ranks) return await runModel(options);
+    return await ranks.together(() => runModel(ranks.isFirst ? options : followerOptions(options), ranks), signal);
   } catch (error) {
     throw isAbort(error, signal) ? signal.reason : error;
   }
@@ -127,18 +131,23 @@ export async function trainModel<M extends Moment, X extends Extras = Extras>(
 
 async function runModel<M extends Moment, X extends Extras>(
   options: TrainModelOptions<M, X>,
+  ranks?: Ranks,
 ): Promise<TrainedRun<M, X>> {
   const { definition, out, names, signal, onProgress, onEpoch } = options;
+  signal?.throwIfAborted();
   const report: Reporter = { notice: options.onNotice ?? (() => {}), warn: options.onWarning ?? console.warn };
-  using files = await out?.open();
+  using files = await out?.open(ranks && options.ranks);
   const saved = out && files && new SavedRun(out.location, files);
-  const plan = await planRun(options, saved, report);
+  const plan = await (ranks ? planOnRanks(ranks, options, saved, report) : planRun(options, saved, report));
+  if (ranks) expectSamePlan(ranks, options, plan);
   const { settings, record, init, needs } = plan;
   const inputs = await openInputs(options, plan);
   await checkSize(options, plan, inputs);
 
   const sources = { features: inputs.features, text: inputs.text };
   const splits = await readSplits(inputs, { needs, settings, names, report, holdOut: record?.holdOut ?? 'group' });
+  const inputDigests = saved || ranks ? await digestInputs(splits, sources, options.code) : {};
+  if (ranks) expectSameData(ranks, inputDigests, sources);
   const context = { definition, sources, splits };
   if (record && saved) await expectSameEncoders(saved.location, record.card, plan, context);
   else if (init) await expectSameEncoders(init.name, init.card, plan, context);
@@ -148,18 +157,27 @@ async function runModel<M extends Moment, X extends Extras>(
   const model = await blamingSettings(() => buildModel({ definition, card: described, text: sources.text, seed }));
   const { card } = model;
   try {
-    using stages = await blamingSettings(() => prepareStages(plan, { ...context, model }));
+    using stages = await blamingSettings(() => prepareStages(plan, { ...context, model, ranks }));
     const { runs } = stages;
     if (init) await naming(init.name, () => loadInitial(model.network, init, runs), 'MISMATCH');
     // Which scores there are depends on the model and the data, and a wrong name must not wait for an epoch to end.
     if (!record) for (const { settings, validate } of runs) if (!isUsualChoice(settings.select)) await validate?.();
-    const save = saved && (await saverOf(saved, { plan, card, runs, splits, sources, report, code: options.code }));
+    const save = saved && (await saverOf(saved, { plan, card, runs, splits, sources, report, inputDigests }));
     // Every query is cached once it has been checked, so training needs no text model in memory.
     await sources.text.unload?.();
     warnOfShortening(card.preprocessing, splits, report);
     report.notice(announce(model, splits));
-    const states = await runStages(runs, plan.states, { card, report, save, signal, onProgress, onEpoch });
+    const states = await runStages(runs, plan.states, {
+      card,
+      report,
+      save,
+      signal,
+      ranks: options.ranks,
+      onProgress,
+      onEpoch,
+    });
     await files?.finish?.();
+    ranks?.wait('end of the run');
 
     const last = runs[runs.length - 1];
     const { log, best } = states[states.length - 1] as Required<TrainerState>;

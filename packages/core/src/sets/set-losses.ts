@@ -1,6 +1,7 @@
 import * as tf from '@tensorflow/tfjs';
 import { expectShapes } from '../ops/expect.js';
 import { tidy } from '../ops/tidy.js';
+import { weighedByCount } from '../ranks/whole-batch.js';
 
 // Every span here is a centre and a width.
 
@@ -36,7 +37,8 @@ export function pairwiseGiou(spans: tf.Tensor3D, truth: tf.Tensor3D): tf.Tensor3
 
 function meanOverMatches(caller: string, pairs: tf.Tensor3D, matches: tf.Tensor3D): tf.Scalar {
   expectShapes(caller, { pairs: [pairs, 'B N M'], matches: [matches, 'B N M'] });
-  return tf.div(tf.sum(tf.mul(pairs, matches)), tf.maximum(tf.sum(matches), 1));
+  const count = tf.sum<tf.Scalar>(matches);
+  return weighedByCount(tf.div(tf.sum(tf.mul(pairs, matches)), tf.maximum(count, 1)), count);
 }
 
 /**

@@ -1,4 +1,5 @@
 import type { HostArray } from '../nn/module.js';
+import type { RankRows } from '../ops/placement.js';
 import type { Rng } from '../ops/rng.js';
 
 /** Parameters on the host, by dotted path. */
@@ -8,8 +9,14 @@ export type Weights = Readonly<Record<string, HostArray>>;
 export interface PlannedBatch<B> {
   /** Names its contents, for the message about a non-finite loss. */
   describe(): string;
-  /** The trainer disposes every tensor in the result. */
-  load(): Promise<B>;
+  /** To share it among ranks: the sizes of its runs of rows that must stay together. They are usually all 1. */
+  readonly rowGroups?: readonly number[];
+  /**
+   * The trainer disposes every tensor in the result.
+   *
+   * @param rows - On several ranks, the only rows to load. They must be padded as far as the whole batch would be.
+   */
+  load(rows?: RankRows): Promise<B>;
 }
 
 /** A source of batches for {@link train}. */

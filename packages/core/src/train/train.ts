@@ -1,9 +1,12 @@
 import { VtgError } from '@vtg/metrics';
 import type { Trainable } from '../contracts.js';
+import { decodeSafetensors, encodeSafetensors } from '../io/safetensors.js';
 import { isModule, isUnder } from '../nn/module.js';
 import type { Context } from '../ops/context.js';
 import { hasFused } from '../ops/fused.js';
 import { Rng } from '../ops/rng.js';
+import type { RankGroup } from '../ranks/group.js';
+import { Ranks } from '../ranks/ranks.js';
 import { breather } from '../search/breathe.js';
 import { ABORT_CHECK_MS, isAbort } from './abort.js';
 import { AdamW } from './adamw.js';
@@ -12,7 +15,8 @@ import { CurveRecorder } from './curves.js';
 import { UpdateCheck } from './first-update.js';
 import { bestEpoch, expectSelectable, expectWatchedScore, hasEnded } from './selection.js';
 import { rateAt, type TrainerSettings, trainerSettings } from './settings.js';
-import { NonFiniteError, type Outcome, queueUpdate, runUpdate } from './update.js';
+import { SharedUpdates } from './shared-updates.js';
+import { type Gradients, NonFiniteError, type Outcome, queueUpdate, runUpdate } from './update.js';
 
 /** How far a run has come, after an update. */
 export interface Progress extends UpdateRecord {
@@ -40,6 +44,11 @@ export interface TrainOptions<B> {
   readonly resume?: TrainerState;
   /** Stops the run after the update that is under way. The state is saved, and then the signal's reason is thrown. */
   readonly signal?: AbortSignal;
+  /**
+   * The processes that share each batch. All call `train` with the same data, settings and `resume`, and start from the
+   * weights of rank 0. Each calls its own `validate`, `save` and listeners, and the scores of rank 0 count.
+   */
+  readonly ranks?: RankGroup;
   /** Is told of each update. On WebGPU, the next one may have begun. */
   onProgress?(progress: Progress): void;
   /** Is told if the first update leaks tensors, or gives some weights no gradient. Default: `console.warn`. */
@@ -76,11 +85,22 @@ function repeated<B>(data: TrainingData<B>, minBatches: number): TrainingData<B>
 const dividedBy = (sums: Readonly<Record<string, number>>, count: number): Record<string, number> =>
   Object.fromEntries(Object.entries(sums).map(([name, sum]) => [name, sum / count]));
 
+/** A layer without a seed starts from other weights in each process. */
+async function takeWeightsOfFirst<B>(ranks: Ranks, model: Trainable<B>): Promise<void> {
+  const bytes = ranks.broadcastBytes('weights', ranks.isFirst ? encodeSafetensors(await model.weights()) : undefined);
+  if (!ranks.isFirst) model.load(decodeSafetensors(bytes).arrays);
+}
+
 /**
  * Trains any model that gives a loss, with AdamW, and leaves it with the weights of its best epoch.
  * A non-finite loss or gradient throws before it reaches the weights or a saved state.
  */
 export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> {
+  const ranks = Ranks.of(options.ranks);
+  return ranks ? ranks.together(() => runEpochs(options, ranks), options.signal) : runEpochs(options);
+}
+
+async function runEpochs<B>(options: TrainOptions<B>, ranks?: Ranks): Promise<TrainerState> {
   const { model, resume, signal, onWarning = console.warn } = options;
   const settings = trainerSettings(options.settings);
   expectWatchedScore(settings, options.validate !== undefined);
@@ -106,7 +126,8 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
   let pacedFrom = { step, seconds: 0 };
   const seconds = (): number => (resume?.seconds ?? 0) + elapsed();
   // A GPU gets the next update while the numbers of the last one are on their way back.
-  const isQueued = hasFused('VtgAdamWAll');
+  const isQueued = hasFused('VtgAdamWAll') && !ranks;
+  const shared = ranks && new SharedUpdates(ranks, onWarning);
   let reported = Promise.resolve();
   /** `onProgress` may throw the signal's reason. The update has then been logged all the same. */
   const unlessAbort = (error: unknown): void => {
@@ -142,9 +163,10 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
     const [rate, count] = [rateOf(step), batches.length];
     const clipping = (norm: number): number =>
       settings.clip > 0 ? Math.min(1, settings.clip / (norm / count + 1e-6)) : 1;
+    const apply = (sums: Gradients, norm: number): void => optimizer.step(sums, rate, clipping(norm) / count);
     const { outcome } = isQueued
       ? await queueUpdate(work, (sums) => optimizer.stepAll(sums, rate, 1 / count, settings.clip))
-      : { outcome: await runUpdate(work, (sums, norm) => optimizer.step(sums, rate, clipping(norm) / count)) };
+      : { outcome: await (shared ? shared.run(work, apply) : runUpdate(work, apply)) };
     if (check) warnOfFaults(check);
     return { outcome, rate, count };
   }
@@ -191,7 +213,9 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
   }
 
   async function endEpoch(epoch: number): Promise<void> {
-    const validation = epoch > settings.leadIn ? await options.validate?.() : undefined;
+    const scores = epoch > settings.leadIn ? await options.validate?.() : undefined;
+    // Processors round differently, and all ranks must choose the same epoch.
+    const validation = ranks ? ranks.broadcast('scores', scores) : scores;
     if (validation) expectSelectable(validation, settings);
     const losses = dividedBy(lossSums, data.batchesPerEpoch);
     const figures = curves.meanFigures(step - stepsPerEpoch, step);
@@ -207,6 +231,10 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
       model.load(resume.weights);
       optimizer.restore(resume);
     }
+    if (ranks) {
+      ranks.expectSame({ 'other settings': settings, 'other data': stepsPerEpoch, 'another state to resume': step });
+      await takeWeightsOfFirst(ranks, model);
+    }
     while (!hasEnded(log, settings)) {
       await runEpoch(log.length + 1);
       await endEpoch(log.length + 1);
@@ -215,9 +243,9 @@ export async function train<B>(options: TrainOptions<B>): Promise<TrainerState> 
     if (best) model.load(best.weights);
     return state;
   } catch (error) {
-    if (!isAbort(error, signal)) throw error;
+    if (!isAbort(error, signal) && !ranks?.wereStopped) throw error;
     await save();
-    throw signal.reason;
+    throw signal?.aborted ? signal.reason : error;
   } finally {
     await reported.catch(() => undefined);
     optimizer.dispose();

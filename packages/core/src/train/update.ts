@@ -4,8 +4,10 @@ import type { Losses, Trainable } from '../contracts.js';
 import { expectNoStrayVariables, variableNames } from '../nn/stray-variables.js';
 import type { Context } from '../ops/context.js';
 import { gradients } from '../ops/gradients.js';
+import type { RankRows } from '../ops/placement.js';
 import { disposeAll, tidy } from '../ops/tidy.js';
 import { sumOfSquares } from '../ops/updates.js';
+import { activateShare, activeShare } from '../ranks/share.js';
 import type { PlannedBatch } from './contracts.js';
 import type { UpdateCheck } from './first-update.js';
 import { LoggedFigures } from './logged-figures.js';
@@ -25,15 +27,20 @@ export interface Update<B> {
   readonly check?: UpdateCheck;
 }
 
-/** The gradient of one batch, and each of its losses. The caller disposes both. */
-async function differentiate<B>(
+/**
+ * The gradient of one batch, and each of its losses. The caller disposes both.
+ *
+ * @param rows - Those of this rank, if there are several. The gradient is then weighted by their share of the batch.
+ */
+export async function differentiate<B>(
   { model, parameters, batches, context: contextOf, check }: Update<B>,
   at: number,
   figures: LoggedFigures,
+  rows?: RankRows,
 ): Promise<{ gradients: Gradients; terms: Losses }> {
   const planned = batches[at];
-  const context = (): Context => ({ ...contextOf(at), log: figures.log });
-  const batch = await planned.load();
+  const context = (): Context => ({ ...contextOf(at), log: figures.log, ...(rows && { rows }) });
+  const batch = await planned.load(rows);
   const terms: Losses = {};
   let found: Gradients = {};
   const strayTensors = (): number =>
@@ -41,7 +48,10 @@ async function differentiate<B>(
   const strayBefore = strayTensors();
   try {
     const prepared = await model.prepare?.(batch, context());
+    let passes = 0;
     const total = (): tf.Scalar => {
+      // A second pass only looks for the op whose gradient failed, and the other ranks take no part in it.
+      using _ = activateShare(passes++ === 0 ? activeShare() : undefined);
       const before = variableNames();
       const given = model.loss(batch, prepared, context());
       expectNoStrayVariables(model, before);
@@ -52,7 +62,7 @@ async function differentiate<B>(
       for (const [name, term] of entries) terms[name] = tf.keep(tf.clone(term));
       const sum = entries.map(([, term]) => term).reduce((earlier, term) => tf.add(earlier, term));
       check?.traceLoss(sum);
-      return sum;
+      return rows ? tf.mul(sum, rows.count / rows.total) : sum;
     };
     const result = gradients(total, parameters);
     result.value.dispose();
@@ -69,13 +79,27 @@ async function differentiate<B>(
 
 const readScalar = async (scalar: tf.Tensor): Promise<number> => (await scalar.data())[0];
 
-async function readLosses<B>(terms: Losses, planned: PlannedBatch<B>): Promise<Record<string, number>> {
+export async function readLosses<B>(terms: Losses, planned: PlannedBatch<B>): Promise<Record<string, number>> {
   const values = await Promise.all(
     Object.entries(terms).map(async ([name, term]) => [name, await readScalar(term)] as const),
   );
   const bad = values.find(([, value]) => !Number.isFinite(value));
   if (bad) throw new NonFiniteError(`the ${bad[0]} loss is ${bad[1]} on ${planned.describe()}`);
   return Object.fromEntries(values);
+}
+
+/** Adds gradients to their sums, and takes them over. */
+export function addGradients(sums: Gradients, gradients: Gradients): void {
+  for (const [path, gradient] of Object.entries(gradients)) {
+    const earlier = sums[path];
+    sums[path] = earlier ? tf.add(earlier, gradient) : gradient;
+    if (earlier) disposeAll([earlier, gradient]);
+  }
+}
+
+export function expectGradients(sums: Gradients): Gradients {
+  if (Object.keys(sums).length > 0) return sums;
+  throw new VtgError('INVALID_ARGUMENT', 'The loss depends on no trainable parameter.');
 }
 
 /** Sums the gradients of the batches, and hands over the losses of each as soon as they are made. */
@@ -88,16 +112,10 @@ async function sumGradients<B>(
   try {
     for (const [at, planned] of update.batches.entries()) {
       const result = await differentiate(update, at, figures);
-      for (const [path, gradient] of Object.entries(result.gradients)) {
-        const earlier = sums[path];
-        sums[path] = earlier ? tf.add(earlier, gradient) : gradient;
-        if (earlier) disposeAll([earlier, gradient]);
-      }
+      addGradients(sums, result.gradients);
       await onTerms(result.terms, planned);
     }
-    if (Object.keys(sums).length === 0)
-      throw new VtgError('INVALID_ARGUMENT', 'The loss depends on no trainable parameter.');
-    return sums;
+    return expectGradients(sums);
   } catch (error) {
     disposeAll(sums);
     throw error;
@@ -128,6 +146,21 @@ function outcomeOf<B>(
   return { losses, norm, figures };
 }
 
+/** Checks the summed gradients on the host, and then lets `apply` use them. */
+export async function applyChecked<B>(
+  update: Update<B>,
+  sums: Gradients,
+  losses: readonly Record<string, number>[],
+  figures: Record<string, number>,
+  apply: (sums: Gradients, norm: number) => void,
+): Promise<Outcome> {
+  const total = tidy(() => sumOfSquares(Object.values(sums)));
+  const squares = await readScalar(total).finally(() => total.dispose());
+  const outcome = outcomeOf(update, losses, squares, figures);
+  apply(sums, outcome.norm);
+  return outcome;
+}
+
 /** Sums the gradients of one update, checks them on the host, and then lets `apply` use them. */
 export async function runUpdate<B>(
   update: Update<B>,
@@ -139,11 +172,7 @@ export async function runUpdate<B>(
     losses.push(await readLosses(terms, planned).finally(() => disposeAll(terms))),
   );
   try {
-    const total = tidy(() => sumOfSquares(Object.values(sums)));
-    const squares = await readScalar(total).finally(() => total.dispose());
-    const outcome = outcomeOf(update, losses, squares, await figures.means());
-    apply(sums, outcome.norm);
-    return outcome;
+    return await applyChecked(update, sums, losses, await figures.means(), apply);
   } finally {
     disposeAll(sums);
   }

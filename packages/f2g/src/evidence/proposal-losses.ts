@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
 import { binaryCrossEntropy, embedding, type Mask, stopGradient, tidy } from '@vtg/core';
-import { expectCounts } from '@vtg/core/internal';
+import { expectCounts, weighedByCount } from '@vtg/core/internal';
 import { matchSpans, type Span } from '@vtg/metrics';
 import { realPositions } from '../steps.js';
 import type { StepProposals } from './proposal-head.js';
@@ -40,7 +40,7 @@ export function matchProposals(proposals: readonly Proposal[], truths: readonly 
 export function regressionLoss({ start, end }: StepProposals, matches: readonly (readonly Match[])[]): tf.Scalar {
   const [B, T] = start.shape;
   const places = matches.flatMap((row, at) => row.map(({ proposal }) => at * T + proposal.step));
-  if (places.length === 0) return tf.scalar(0);
+  if (places.length === 0) return tidy(() => weighedByCount(tf.scalar(0), 0));
   return tidy(() => {
     const [from, to] = [start, end].map((times) => embedding(tf.reshape(times, [B * T, 1]), places));
     const [trueFrom, trueTo] = (['start', 'end'] as const).map((side) =>
@@ -49,7 +49,7 @@ export function regressionLoss({ start, end }: StepProposals, matches: readonly 
     // On a line, GIoU is the overlap over the hull, where a gap counts as negative overlap. Hull less overlap is the L1.
     const apart = tf.add(tf.abs(tf.sub(from, trueFrom)), tf.abs(tf.sub(to, trueTo)));
     const hull = tf.div(tf.addN([apart, tf.sub(to, from), tf.sub(trueTo, trueFrom)]), 2);
-    return tf.mean(tf.add(apart, tf.div(apart, tf.add(hull, 1e-6))));
+    return weighedByCount(tf.mean(tf.add(apart, tf.div(apart, tf.add(hull, 1e-6)))), places.length);
   });
 }
 

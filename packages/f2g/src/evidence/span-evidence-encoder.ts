@@ -13,7 +13,7 @@ import {
   type StepSpan,
   tidy,
 } from '@vtg/core';
-import { expectCounts, expectDropout, expectHeads } from '@vtg/core/internal';
+import { expectCounts, expectDropout, expectHeads, maskOfBatch } from '@vtg/core/internal';
 import { CrossAttentionLayer } from '../cross-attention-layer.js';
 import { defaultHeads } from '../heads.js';
 import { repeated } from '../steps.js';
@@ -118,7 +118,7 @@ export class SpanEvidenceEncoder extends Module {
       latents: [latents, 'B T D'],
     });
     const counts = Array.isArray(spans) && spans.every(Array.isArray) ? spans.map(({ length }) => length) : [];
-    const mask = Mask.fromLengths(counts);
+    const mask = maskOfBatch(counts, ctx);
     const [, K] = mask.shape;
     const crops = { values: latents.values, mask: cropMask(latents.mask, spans, K) };
     const values = tidy(() => {

@@ -8,12 +8,18 @@ import {
   highlightLoss,
   type LanguageModel,
   type Losses,
-  Mask,
   Module,
   Rng,
   tidy,
 } from '@vtg/core';
-import { expectChoice, expectCounts, expectWeights, withDefaults } from '@vtg/core/internal';
+import {
+  expectChoice,
+  expectCounts,
+  expectWeights,
+  maskOfBatch,
+  weighedByCount,
+  withDefaults,
+} from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { type Llama, Lora } from '@vtg/models';
 import type { EvidencePool } from '../evidence/pool.js';
@@ -32,6 +38,9 @@ import { RestingStates } from './resting-states.js';
 import { TokenSpace } from './token-space.js';
 
 const shownIn = (batch: ReasonerBatch): Shown => ({ ...batch, evidence: batch.evidence?.values });
+
+const meanOverTokens = (logits: tf.Tensor2D, tokens: readonly number[]): tf.Scalar =>
+  weighedByCount(crossEntropy(logits, tokens), tokens.length);
 
 /** The path of a projection in a decoder's layer. Checkpoints name its LoRA factors by the two groups: `0.q_proj`. */
 const PROJECTION = /^model\.layers\.(\d+)\.\w+\.(\w+_proj)$/;
@@ -134,9 +143,9 @@ export class LanguageReasoner extends Module implements Reasoner {
       const logits = this.#decoder.logits(embedding(hidden, places)); // [A, vocabulary]
       const states = embedding(hidden, asked); // [B, hidden_size]
       return {
-        language: crossEntropy(logits, wanted),
+        language: meanOverTokens(logits, wanted),
         ...this.citationLosses(withEmptyQuery ? tf.sub(states, embedding(hidden, unasked)) : states, batch, ctx),
-        time: tf.mul(crossEntropy(embedding(logits, times), digits), this.options.timeWeight),
+        time: tf.mul(meanOverTokens(embedding(logits, times), digits), this.options.timeWeight),
       };
     });
   }
@@ -171,7 +180,10 @@ export class LanguageReasoner extends Module implements Reasoner {
   private citationLosses(states: tf.Tensor2D, batch: ReasonerBatch, ctx?: Context): Losses {
     if (!this.citer) return {};
     const { citationSoftness, idWeight, highlightWeight } = this.options;
-    const mask = Mask.fromLengths(batch.units.map(({ length }) => length));
+    const mask = maskOfBatch(
+      batch.units.map(({ length }) => length),
+      ctx,
+    );
     const shares = tf.tensor2d(citationShares(batch, mask.shape[1], citationSoftness));
     const { identity, saliency } = this.citer.forward({ ...shownIn(batch), states, queries: queriesOf(batch) }, ctx);
     const id = tf.mul<tf.Scalar>(crossEntropy(identity, shares, mask), idWeight);

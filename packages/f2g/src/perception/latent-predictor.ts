@@ -16,7 +16,7 @@ import {
   stopGradient,
   tidy,
 } from '@vtg/core';
-import { expectCounts, expectHeads, startQuiet } from '@vtg/core/internal';
+import { expectCounts, expectHeads, meanLength, startQuiet } from '@vtg/core/internal';
 import { CrossAttentionLayer } from '../cross-attention-layer.js';
 import { defaultHeads } from '../heads.js';
 import { realSteps } from '../steps.js';
@@ -131,9 +131,8 @@ export class MultiViewLatentPredictor extends Module {
       const { mask } = global;
       const target = stopGradient(global.values);
       const errors = this.forward({ locals, mask }, ctx).map(({ values }) => meanSquaredError(values, target, mask));
-      const meanSteps = mask.lengths.reduce((sum, length) => sum + length) / mask.shape[0];
       return {
-        error: tf.mul(tf.addN(errors), meanSteps * target.shape[2]),
+        error: tf.mul(tf.addN(errors), meanLength(mask) * target.shape[2]),
         samples: tf.concat([{ values: target, mask }, ...locals].map(realSteps)),
       };
     });

@@ -147,7 +147,7 @@ export class PredictivePerception extends Module implements StageModel {
   private encodeViews(video: Sequence, rng: Rng, ctx?: Context): ViewLatents {
     const { temporal, predictor } = this;
     const locals = this.views.map((view) => {
-      const local = sampleView(video, view, rng);
+      const local = sampleView(video, view, rng, ctx);
       return { ...local, values: temporal.forward(local, ctx).values };
     });
     // Where no gradient reaches the global view, it stays off the tape.

@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { characteristicFunction, expectShapes, linear, Rng, tidy } from '@vtg/core';
-import { expectCounts } from '@vtg/core/internal';
+import { characteristicFunction, expectShapes, linear, Rng, tidy, wholeMean } from '@vtg/core';
+import { expectCounts, wholeCount } from '@vtg/core/internal';
 
 const KNOTS = 17;
 const SPACING = 3 / (KNOTS - 1);
@@ -31,7 +31,8 @@ function unitVectors(count: number, dim: number, rng: Rng): tf.Tensor2D {
  * SIGReg (Balestriero and LeCun, 2025; F2G, Eq. 8): how far samples are from `N(0, I)`. It is the mean, over random
  * directions, of the Epps-Pulley statistic `N ∫ |φ̂(t) - φ(t)|² φ(t) dt` on `[-3, 3]`, with `φ(t) = exp(-t² / 2)`.
  *
- * True normal samples give about 1.05 for any N, and N samples that are all zero give 0.402 N.
+ * True normal samples give about 1.05 for any N, and N samples that are all zero give 0.402 N. In training on
+ * several ranks, the samples of all ranks count.
  *
  * @param samples - `[N, D]`.
  */
@@ -42,9 +43,10 @@ export function sigreg(samples: tf.Tensor2D, { rng = new Rng(), directions = 256
   // The trapezoid rule, with the negative half folded onto the positive one.
   const weights = normal.map((value, knot) => value * SPACING * (knot === 0 || knot === KNOTS - 1 ? 1 : 2));
   return tidy(() => {
-    const found = characteristicFunction(linear(samples, unitVectors(directions, D, rng)), KNOTS, SPACING);
+    const projected = linear(samples, unitVectors(directions, D, rng));
+    const found = wholeMean(characteristicFunction(projected, KNOTS, SPACING), N);
     const wanted = tf.tensor3d([...normal, ...normal.map(() => 0)], [2, KNOTS, 1]);
     const errors = tf.mul(tf.square(tf.sub(found, wanted)), tf.tensor2d(weights, [KNOTS, 1])); // [2, KNOTS, directions]
-    return tf.mul(tf.sum(errors), N / directions);
+    return tf.mul(tf.sum(errors), wholeCount(N) / directions);
   });
 }

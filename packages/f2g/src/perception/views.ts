@@ -1,6 +1,6 @@
 import * as tf from '@tensorflow/tfjs';
-import { embedding, expectShapes, Mask, type Rng, type Sequence, tidy } from '@vtg/core';
-import { expectCounts, expectShares } from '@vtg/core/internal';
+import { type Context, drawRows, embedding, expectShapes, type Rng, type Sequence, tidy } from '@vtg/core';
+import { expectCounts, expectShares, maskOfBatch } from '@vtg/core/internal';
 import { realPositions } from '../steps.js';
 
 /** Picks the steps that a local view keeps of a video of `steps` steps: at least one, in rising order. */
@@ -79,11 +79,16 @@ export const NAMED_VIEWS = {
  */
 export type ViewName = keyof typeof NAMED_VIEWS;
 
-/** Draws a view of each row of a `[B, T, D]` batch: `[B, N, D]`. */
-export function sampleView(video: Sequence, view: View, rng: Rng): LocalView {
+/**
+ * Draws a view of each row of a `[B, T, D]` batch: `[B, N, D]`.
+ *
+ * @param ctx - That of training, which says whether several ranks share the batch.
+ */
+export function sampleView(video: Sequence, view: View, rng: Rng, ctx?: Context): LocalView {
   const { B, T, D } = expectShapes('sampleView', { video: [video, 'B T D'] });
-  const positions = realPositions(video.mask).map((real) => {
-    const kept = view(real.length, rng);
+  const drawn = drawRows(video.mask.lengths, (steps) => view(steps, rng), ctx);
+  const positions = realPositions(video.mask).map((real, row) => {
+    const kept = drawn[row];
     if (!kept?.length || kept.some((step, at) => real[step] === undefined || step <= kept[at - 1])) {
       throw new RangeError(
         `sampleView: a view must give rising steps from 0 to ${real.length - 1}, but gave [${kept}].`,
@@ -91,7 +96,10 @@ export function sampleView(video: Sequence, view: View, rng: Rng): LocalView {
     }
     return kept.map((step) => real[step]);
   });
-  const mask = Mask.fromLengths(positions.map(({ length }) => length));
+  const mask = maskOfBatch(
+    positions.map(({ length }) => length),
+    ctx,
+  );
   const places = positions.map((kept, row) => range(0, mask.shape[1]).map((at) => row * T + (kept[at] ?? 0)));
   return { values: tidy(() => embedding(tf.reshape(video.values, [B * T, D]), places)), mask, positions };
 }

@@ -1,11 +1,12 @@
 import { existsSync, readdirSync, rmdirSync, rmSync, statSync } from 'node:fs';
 import { readFile, rename, rm } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
-import type { RunFiles, RunStore } from '@vtg/core';
+import type { RankGroup, RunFiles, RunStore } from '@vtg/core';
 import { EVENTS_FILE } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { MODEL_FILE } from './checkpoint-file.js';
 import { growFile } from './grow-file.js';
+import { IF_SEPARATE, launchedProcesses } from './launcher.js';
 import { type FolderLock, lockFolder } from './lock.js';
 import { PLACES_FILE, rememberEncoders } from './places.js';
 import { makeFolder, syncFolder, writeWholeFile, writing } from './write-file.js';
@@ -122,10 +123,16 @@ function removeEmpty(folder: string, top: string): void {
 
 /**
  * A folder for `trainModel` to keep a run in. It is locked while the run lasts, and any other files in it are left alone.
- * A folder that already has a run is refused, unless `resume` or `overwrite` says what to do.
+ * A folder that already has a run is refused, unless `resume` or `overwrite` says what to do. Under `mpirun`,
+ * so is a run that was not given its `ranks`.
  */
 export function runFolder(path: string, options: RunFolderOptions = {}): RunStore {
-  async function open(): Promise<RunFiles> {
+  async function open(ranks?: RankGroup): Promise<RunFiles> {
+    if (!ranks && launchedProcesses() > 1)
+      throw new VtgError(
+        'INVALID_ARGUMENT',
+        `A launcher has started ${launchedProcesses()} processes, and each would train its own copy into ${path}. Give trainModel the option ranks: await openMpi(). ${IF_SEPARATE}`,
+      );
     if (options.resume && options.overwrite)
       throw new VtgError('INVALID_ARGUMENT', 'A run cannot both be resumed and be overwritten.');
     if (existsSync(path) && !statSync(path).isDirectory())

@@ -1,5 +1,5 @@
 import * as tf from '@tensorflow/tfjs';
-import { type Context, type Module, type Seeded, type Sequence, type TimeBase, toSteps } from '@vtg/core';
+import { type Context, type Module, type Seeded, type Sequence, type TimeBase, toSteps, wholeBatch } from '@vtg/core';
 import type { Moment } from '@vtg/metrics';
 
 /** Videos with their pools. */
@@ -40,8 +40,9 @@ export interface Citer extends Module {
   forward(inputs: CitationInputs, ctx?: Context): CitationLogits;
 }
 
-/** `K`: the most units that a row has. */
-export const mostUnits = ({ units }: Pick<Shown, 'units'>): number => Math.max(...units.map(({ length }) => length));
+/** `K`: the most units that a row of the batch has, on any rank. */
+export const mostUnits = ({ units }: Pick<Shown, 'units'>): number =>
+  Math.max(...wholeBatch(units.map(({ length }) => length)));
 
 /** `[B, K, T]`: 1 at the real steps of each unit. */
 export function unitFlags({ units, times, video: { mask } }: Shown): tf.Tensor3D {

@@ -14,7 +14,7 @@ import {
   TransformerEncoderLayer,
   tidy,
 } from '@vtg/core';
-import { expectCounts } from '@vtg/core/internal';
+import { expectCounts, maskOfBatch } from '@vtg/core/internal';
 import { DISTANCE_DIM, edgeDistances, logLengths, REGIONS, type Runs, regionWeights } from './geometry.js';
 
 export interface CitationHeadOptions extends Seeded {
@@ -75,7 +75,10 @@ export class CitationHead extends Module {
 
   forward(inputs: CitationInputs, ctx?: Context): CitationLogits {
     const { steps, runs, evidence } = inputs;
-    const mask = Mask.fromLengths(runs.map(({ length }) => length));
+    const mask = maskOfBatch(
+      runs.map(({ length }) => length),
+      ctx,
+    );
     const { B, T, K } = expectShapes('CompactReasoner', {
       steps: [steps, 'B T D'],
       units: [mask, 'B K'],

@@ -12,6 +12,9 @@ export class Interruption implements Disposable {
   private isListening = false;
   private received?: { readonly name: NodeJS.Signals; readonly at: number };
 
+  /** @param options.quiet - For a rank that neither saves nor prints. */
+  constructor(private readonly options: { readonly quiet?: boolean } = {}) {}
+
   /** Until this is called there is nothing to save, and a signal ends the process as usual. */
   listen(): void {
     if (!this.isListening) for (const name of SIGNALS) process.on(name, this.receive);
@@ -33,8 +36,10 @@ export class Interruption implements Disposable {
   private readonly receive = (name: NodeJS.Signals): void => {
     if (!this.received) {
       this.received = { name, at: performance.now() };
-      if (process.stderr.isTTY) process.stderr.write('\n');
-      notice('Saving the run before it stops. A second Ctrl-C stops it at once.');
+      if (!this.options.quiet) {
+        if (process.stderr.isTTY) process.stderr.write('\n');
+        notice('Saving the run before it stops. A second Ctrl-C stops it at once.');
+      }
       this.controller.abort();
     } else if (performance.now() - this.received.at > ECHO_MS) this.exitIfReceived();
   };

@@ -1,15 +1,18 @@
 import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { type RunFiles, type RunStore, type TrainedRun, trainModel } from '@vtg/core';
+import { type RankGroup, type RunFiles, type RunStore, type TrainedRun, trainModel } from '@vtg/core';
+import { Ranks } from '@vtg/core/internal';
 import { VtgError } from '@vtg/metrics';
 import { MODEL_FILE, readCheckpoint } from '../../node/checkpoint-file.js';
-import { hasUnfinishedReplacement, occupantOf, runFolder } from '../../node/run-folder.js';
+import { openMpi } from '../../node/mpi.js';
+import { hasSavedState, hasUnfinishedReplacement, occupantOf, runFolder } from '../../node/run-folder.js';
 import { readSeeds, seedFolder } from '../../node/seeds-folder.js';
 import { printable } from '../../report/printable.js';
 import { notice } from '../annotation-files.js';
 import { startBackend } from '../backend.js';
 import { findDefinition, readModelCode } from '../definitions.js';
 import { seedOf, settingsOf } from './flag-settings.js';
+import { callFollowers, startRankBackend } from './followers.js';
 import { FlagInputs } from './inputs.js';
 import { Interruption } from './interruption.js';
 import { listScores, ProgressReport } from './progress.js';
@@ -54,8 +57,8 @@ function describeOut({ out, resume, overwrite }: RunFlags): string | undefined {
 
 /** Does some more when the run is first saved, by when all its inputs have been read without fault. */
 function onFirstSave(store: RunStore, work: (files: RunFiles) => Promise<void>): RunStore {
-  async function open(): Promise<RunFiles> {
-    const files = await store.open();
+  async function open(ranks?: RankGroup): Promise<RunFiles> {
+    const files = await store.open(ranks);
     return { ...files, remember: (card) => work(files).then(() => files.remember?.(card) ?? []) };
   }
   return { ...store, open };
@@ -79,7 +82,12 @@ export async function trainRun(given: GivenFlags, { like, onBegin }: SeedOptions
   const definition = await findDefinition(flags.model);
   const settings = await settingsOf(flags, definition, goesOn);
   const init = goesOn ? undefined : await readInit(flags, seedOf(settings));
-  notice(`Using ${await startBackend(flags)}.`);
+  const mpi = await openMpi();
+  if (mpi) {
+    callFollowers(mpi, { flags, settings });
+    notice(`Using ${mpi.size} ranks. Rank 0 has ${await startRankBackend(flags, given, mpi)}.`);
+    if (mpi.advice) notice(mpi.advice);
+  } else notice(`Using ${await startBackend(flags)}.`);
   const fate = describeOut(flags);
   if (fate) notice(fate);
 
@@ -97,6 +105,7 @@ export async function trainRun(given: GivenFlags, { like, onBegin }: SeedOptions
     code: await readModelCode(flags.model),
     names: { train: flags.train, val: flags.val, init: init?.path },
     signal,
+    ranks: mpi,
     onProgress(update) {
       interruption.listen();
       progress.step(update);
@@ -105,9 +114,11 @@ export async function trainRun(given: GivenFlags, { like, onBegin }: SeedOptions
     onNotice: notice,
     onWarning: (message) => progress.warn(message),
   }).catch((error: unknown) => {
-    if (error !== signal.reason) throw error;
+    // It may be another rank that got the signal.
+    if (error !== signal.reason && !(mpi && Ranks.of(mpi)?.wereStopped)) throw error;
     progress[Symbol.dispose]();
-    notice(`The run is saved in ${flags.out}. To go on, run vtg train --resume with the same --out.`);
+    if (hasSavedState(flags.out))
+      notice(`The run is saved in ${flags.out}. To go on, run vtg train --resume with the same --out.`);
     interruption.exitIfReceived();
     throw error;
   });
