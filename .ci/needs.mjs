@@ -79,6 +79,7 @@ export const qemu = fromDebian(
 );
 export const clang = fromDebian('clang-16 --version && wasm-ld-16 --version', 'clang-16 lld-16');
 export const ffmpeg = fromDebian('ffmpeg -version', 'ffmpeg');
+export const openmpi = fromDebian('mpirun --version && ip -V', 'openmpi-bin iproute2');
 export const git = fromDebian('git --version', 'git');
 export const chromium = fromDebian(`"${process.env.VTG_CHROMIUM ?? '/usr/bin/chromium'}" --version`, 'chromium');
 export const firefox = fromDebian(`"${process.env.VTG_FIREFOX ?? '/usr/bin/firefox-esr'}" --version`, 'firefox-esr');
