@@ -3,7 +3,8 @@
 //   node bench/ranks.mjs speed      The time of an update.
 //   node bench/ranks.mjs weights    How far the weights differ after 20 updates.
 //
-// With --hosts, each rank has a network namespace of its own, and they talk over TCP. --only NAME picks rows.
+// With --hosts, each rank has a network namespace of its own, and they talk over TCP. --only NAME picks rows, and
+// --epsilon sets AdamW's for `weights`.
 import { mkdtempSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';

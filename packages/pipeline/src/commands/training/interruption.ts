@@ -1,6 +1,8 @@
+import { launchedProcesses } from '../../node/launcher.js';
 import { notice } from '../annotation-files.js';
 
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+/** mpirun kills its ranks a second after it has sent them SIGTERM. It passes SIGUSR2 on, and lets them take their time. */
+const SIGNALS: NodeJS.Signals[] = launchedProcesses() > 1 ? ['SIGINT', 'SIGTERM', 'SIGUSR2'] : ['SIGINT', 'SIGTERM'];
 
 /** A package manager passes on the Ctrl-C that the terminal has already sent, so a repeat this soon is no second one. */
 const ECHO_MS = 500;
