@@ -3,7 +3,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gunzipSync } from 'node:zlib';
 import { Rng } from '@vtg/core';
-import { concatenate, decode, RATE, silence } from './sounds.mjs';
+import { amplify, concatenate, decode, RATE, silence } from './sounds.mjs';
 
 const PACKAGES =
   'asterisk-core-sounds-{en,es,fr}-wav asterisk-core-sounds-en-g722 asterisk-moh-opsound-wav pocketsphinx-testdata';
@@ -42,14 +42,14 @@ export function music() {
     .map((name) => decode('-i', join(folder, name)));
 }
 
-/** Joins utterances in a random order, with pauses of 0.15 to 1.2 s, for about `seconds`. */
-export function recording(utterances, seconds, seed) {
+/** Joins utterances with pauses of 0.15 to 1.2 s, for about `seconds`. */
+export function inOrder(utterances, seconds, seed) {
   const rng = new Rng(seed);
   const [parts, truth] = [[], []];
   let start = 0;
-  for (const { file, text } of rng.shuffled(utterances)) {
+  for (const { file, text, decibels = 0 } of utterances) {
     if (start > seconds) break;
-    const all = decode('-i', file);
+    const all = amplify(decode('-i', file), decibels);
     const least = all.reduce((peak, sample) => Math.max(peak, Math.abs(sample)), 0) / 20;
     const isLoud = (sample) => Math.abs(sample) > least;
     const spoken = all.subarray(Math.max(all.findIndex(isLoud) - 800, 0), all.findLastIndex(isLoud) + 800);
@@ -60,3 +60,6 @@ export function recording(utterances, seconds, seed) {
   }
   return { samples: concatenate(parts), truth };
 }
+
+/** The same, in a random order. */
+export const recording = (utterances, seconds, seed) => inOrder(new Rng(seed).shuffled(utterances), seconds, seed);

@@ -1,14 +1,10 @@
 // How far a transcript is from the truth. Both are lists of `{ start, end, text }`.
 
-/** In lower case and without punctuation. A hyphen parts words, and an apostrophe does not. */
-export const wordsOf = (segments) =>
-  segments.flatMap(
-    ({ text }) =>
-      text
-        .toLowerCase()
-        .replace(/['’]/g, '')
-        .match(/[\p{L}\p{N}]+/gu) ?? [],
-  );
+/** In lower case, without punctuation or accents. A hyphen parts words, and an apostrophe does not. */
+function wordsOf(segments) {
+  const text = segments.map((segment) => segment.text.toLowerCase().normalize('NFD')).join(' ');
+  return text.replace(/['’\p{M}]/gu, '').match(/[\p{L}\p{N}]+/gu) ?? [];
+}
 
 /** The fewest substitutions, deletions and insertions that turn the true words into those found. */
 export function wordErrors(found, truth) {

@@ -199,6 +199,23 @@ describe('windows', () => {
     expect([parts[0].until, texts]).toEqual([within(12, 12.4), ['Eins.', 'Zwei.']]);
   });
 
+  test('leave an unfinished sentence to the next', async () => {
+    const first = speechOf([' Eins.', 0, 595], [' Und', 625, 1100]);
+    const { parts, texts } = await read(sound, first, speechOf([' Und zwei.', 10, 790]));
+    expect([parts[0].until, texts]).toEqual([within(12, 12.4), ['Eins.', 'Und zwei.']]);
+  });
+
+  test.each([
+    [' Eins.', ['Eins.', 'Zwei.']],
+    [' zwei', ['Zwei.']],
+  ])(
+    'have the sound that the model passed over read again, and keep "%s" unless they have it',
+    async (text, wanted) => {
+      const { calls, texts } = await read(sound, speechOf([' Zwei.', 620, 1100]), speechOf([text, 0, 600]));
+      expect([calls[1], texts]).toEqual([{ seconds: 12.4, language: 'de', canShorten: false }, wanted]);
+    },
+  );
+
   test('drop words that lie in silence', async () => {
     const speech = speechOf([' Ja.', 0, 100], [' Danke.', 700, 730]);
     expect((await read(loudIn(900, [[0, 100]]), speech)).texts).toEqual(['Ja.']);

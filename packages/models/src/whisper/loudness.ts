@@ -29,6 +29,8 @@ function levelOf(samples: Float32Array): number {
   return Math.max(10 * Math.log10(Math.max(power, 0)), SILENCE);
 }
 
+const backgroundOf = (levels: Float32Array): number => levels.slice().sort()[Math.floor(levels.length / 20)];
+
 /** How loud each step of a window is, and where its pauses are. */
 export class Loudness {
   readonly steps: number;
@@ -42,9 +44,8 @@ export class Loudness {
     this.levels = Float32Array.from({ length: this.steps }, (_, at) =>
       levelOf(samples.subarray(at * STEP, (at + 1) * STEP)),
     );
-    const sorted = this.levels.slice().sort();
-    this.peak = sorted[this.steps - 1];
-    const aboveFloor = sorted[Math.floor(this.steps / 20)] + MARGIN;
+    this.peak = Math.max(...this.levels);
+    const aboveFloor = backgroundOf(this.levels) + MARGIN;
     this.threshold = Math.min(Math.max(this.peak - BELOW_PEAK, aboveFloor), this.peak - MARGIN);
   }
 
@@ -64,9 +65,11 @@ export class Loudness {
     return this.levels.subarray(start, end).filter((level) => level > SILENCE).length;
   }
 
-  /** The number of these steps that stand out from the background. */
+  /** The number of these steps that are no pause, or that stand out from their own background, as a far voice does. */
   active({ start, end }: Steps): number {
-    return this.levels.subarray(start, end).filter((level) => level > this.threshold).length;
+    const levels = this.levels.subarray(start, end);
+    const threshold = Math.min(this.threshold, backgroundOf(levels) + MARGIN);
+    return levels.filter((level) => level > threshold).length;
   }
 
   /** The best of these steps to cut at: the middle of the longest and quietest pause. Of equals, it is the last. */

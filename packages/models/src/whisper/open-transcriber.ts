@@ -42,7 +42,7 @@ export interface OpenTranscriberOptions {
 }
 
 /** Part of the ID. Raise it with any change that alters a transcript, so that cached ones are made again. */
-const METHOD_VERSION = 1;
+const METHOD_VERSION = 2;
 
 const preprocessorSchema = z.object({
   sampling_rate: z.literal(SAMPLE_RATE).optional(),

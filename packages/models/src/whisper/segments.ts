@@ -49,8 +49,11 @@ function wordsOf(pieces: readonly TimedText[]): TimedText[] {
   return words.filter(({ text }) => hasWords(text));
 }
 
+/** Whether a text ends as a sentence does. */
+export const isWholeSentence = (text: string): boolean => SENTENCE_END.test(text) && !ABBREVIATION.test(text);
+
 const endsSentence = ({ text }: TimedText, next: TimedText): boolean =>
-  SENTENCE_END.test(text) && !ABBREVIATION.test(text) && !/^\s*\p{Ll}/u.test(next.text);
+  isWholeSentence(text) && !/^\s*\p{Ll}/u.test(next.text);
 
 /** Groups words into sentences, and splits those at long gaps. */
 function sentencesOf(words: readonly TimedText[]): TimedText[][] {

@@ -3,10 +3,11 @@
 import type { TranscribeOptions, TranscriptPart } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { nextTask } from '../encoders/on-demand.js';
+import type { Steps } from './alignment.js';
 import type { Reading, recognise, Speech } from './guards.js';
 import { SAMPLE_RATE } from './log-mel.js';
 import { Loudness, STEP, stepsIn } from './loudness.js';
-import { segmentsOf, type TimedText } from './segments.js';
+import { isWholeSentence, segmentsOf, type TimedText } from './segments.js';
 
 /** Runs the network on one window. */
 export type Recogniser = (samples: Float32Array, reading: Reading) => ReturnType<typeof recognise>;
@@ -17,8 +18,11 @@ const LEAD_IN = stepsIn(0.2);
 /** A window of this length is not shortened further. */
 const SHORTEST = stepsIn(8);
 
-/** With this much sound after its last word, the model may have stopped early. */
+/** With this much sound where it wrote no word, the model may have skipped speech or stopped early. */
 const UNREAD = stepsIn(1.5);
+
+/** A sentence's sound has died away this long after its end. */
+const CLEAR_GAP = stepsIn(0.14);
 
 /** What has been made of the first samples of a buffer. */
 interface Progress {
@@ -31,35 +35,81 @@ interface Progress {
 const cutWithin = (loudness: Loudness, steps: number): number =>
   loudness.quietest({ start: Math.ceil((2 * steps) / 3), end: steps });
 
+const lettersOf = (segments: readonly TimedText[]): string =>
+  segments.map(({ text }) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')).join('');
+
+/** Gives the network these steps of a buffer, and times the sentences in the buffer's steps. */
+async function readSteps(buffer: Float32Array, { start, end }: Steps, recogniser: Recogniser, reading: Reading) {
+  const samples = buffer.subarray(start * STEP, end * STEP);
+  const loudness = new Loudness(samples);
+  const { gain } = loudness;
+  const speech = await recogniser(
+    samples.map((sample) => sample * gain),
+    reading,
+  );
+  if (typeof speech === 'string') return speech;
+  const segments = segmentsOf(speech.pieces, loudness)
+    .filter((segment) => loudness.audible(segment) > 0)
+    .map((segment) => ({ ...segment, start: start + segment.start, end: start + segment.end }));
+  return { speech, segments };
+}
+
+/** Adds what is said in the sound before and between these sentences. Whisper may pass over a second, quieter voice. */
+async function withSkipped(
+  segments: readonly TimedText[],
+  loudness: Loudness,
+  read: (gap: Steps) => ReturnType<typeof readSteps>,
+): Promise<TimedText[]> {
+  const all: TimedText[] = [];
+  for (const [at, segment] of segments.entries()) {
+    const gap = { start: at > 0 ? segments[at - 1].end + CLEAR_GAP : 0, end: segment.start };
+    const found = loudness.active(gap) >= UNREAD && (await read(gap));
+    // Words that the window has already were only timed wrongly.
+    if (typeof found === 'object')
+      all.push(...found.segments.filter((one) => !lettersOf(segments).includes(lettersOf([one]))));
+    all.push(segment);
+  }
+  return all;
+}
+
+/** The gap before a window's last sentence, if the window ends within that sentence and has enough before it. */
+function gapBeforeUnfinished(segments: readonly TimedText[], steps: number): Steps | undefined {
+  const next = segments.findLastIndex(({ text }) => isWholeSentence(text)) + 1;
+  if (next === 0 || next === segments.length) return undefined;
+  const gap = { start: segments[next - 1].end, end: segments[next].start };
+  return gap.start >= steps / 2 && gap.end - gap.start >= CLEAR_GAP ? gap : undefined;
+}
+
 async function readWindow(
   buffer: Float32Array,
   isLast: boolean,
   recogniser: Recogniser,
   language?: string,
 ): Promise<Progress> {
-  const whole = new Loudness(buffer);
-  const silence = whole.leadingSilence;
-  if (silence === whole.steps) return { steps: silence };
+  const loudness = new Loudness(buffer);
+  const silence = loudness.leadingSilence;
+  if (silence === loudness.steps) return { steps: silence };
   if (silence > 2 * LEAD_IN) return { steps: silence - LEAD_IN };
 
-  for (let steps = isLast ? whole.steps : cutWithin(whole, whole.steps); ; ) {
-    const samples = buffer.subarray(0, steps * STEP);
-    const loudness = new Loudness(samples);
-    const { gain } = loudness;
-    const speech = await recogniser(
-      samples.map((sample) => sample * gain),
-      { language, canShorten: steps > SHORTEST },
-    );
-    if (speech === 'no speech') return { steps };
-    if (speech === 'shorten') {
-      steps = cutWithin(whole, Math.ceil(0.6 * steps));
-      continue;
-    }
-    const segments = segmentsOf(speech.pieces, loudness).filter((segment) => loudness.audible(segment) > 0);
-    const end = segments.at(-1)?.end ?? steps;
-    if (loudness.active({ start: end, end: steps }) < UNREAD) return { steps, segments, speech };
-    return { steps: loudness.quietest({ start: end, end: end + stepsIn(0.5) }), segments, speech };
+  const readUpTo = (end: number) =>
+    readSteps(buffer, { start: 0, end }, recogniser, { language, canShorten: end > SHORTEST });
+  let steps = isLast ? loudness.steps : cutWithin(loudness, loudness.steps);
+  let found = await readUpTo(steps);
+  while (found === 'shorten') {
+    steps = cutWithin(loudness, Math.ceil(0.6 * steps));
+    found = await readUpTo(steps);
   }
+  if (found === 'no speech') return { steps };
+
+  const { speech, segments } = found;
+  const end = segments.at(-1)?.end ?? steps;
+  const unfinished = isLast && steps === loudness.steps ? undefined : gapBeforeUnfinished(segments, steps);
+  if (unfinished) steps = loudness.quietest(unfinished);
+  else if (loudness.active({ start: end, end: steps }) >= UNREAD)
+    steps = loudness.quietest({ start: end, end: end + stepsIn(0.5) });
+  const kept = segments.filter(({ start }) => start < steps);
+  const readGap = (gap: Steps) => readSteps(buffer, gap, recogniser, { language: speech.language, canShorten: false });
+  return { steps, speech, segments: await withSkipped(kept, loudness, readGap) };
 }
 
 function expectSamples(piece: unknown): void {
