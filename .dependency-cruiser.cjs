@@ -7,10 +7,13 @@ const below = {
   f2g: ['models', 'core', 'metrics'],
   hero: ['core', 'metrics'],
   pipeline: ['f2g', 'hero', 'kernels', 'models', 'core', 'metrics'],
+  library: ['pipeline', 'core', 'metrics'],
 };
+/** The one import upwards: `vtg library` loads its package on demand. */
+const libraryCommands = '^packages/pipeline/src/commands/library/';
 const entries = '(index|internal|node|testing|webgpu)\\.ts$';
 const nodeOnly =
-  '^packages/(core/src/node|models/src/((hub|weights)/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|extract|index|node|(encoders|finder|onnx|results|video)/node))';
+  '^packages/(library/|core/src/node|models/src/((hub|weights)/)?node|kernels/src/(index|node)|pipeline/src/(cli|commands|extract|index|internal|node|(encoders|finder|onnx|results|video)/node))';
 
 const rule = (name, from, to) => ({ name, severity: 'error', from, to });
 
@@ -19,9 +22,14 @@ module.exports = {
     ...Object.entries(below).map(([name, allowed]) =>
       rule(
         `${name}-imports-down-through-public-entries`,
-        { path: `^packages/${name}/` },
+        { path: `^packages/${name}/`, pathNot: libraryCommands },
         { path: '^packages/', pathNot: [`^packages/${name}/`, ...allowed.map((a) => `^packages/${a}/src/${entries}`)] },
       ),
+    ),
+    rule(
+      'library-commands-import-public-entries',
+      { path: libraryCommands },
+      { path: '^packages/', pathNot: ['^packages/pipeline/', `^packages/[^/]+/src/${entries}`] },
     ),
     rule(
       'siblings-by-name',

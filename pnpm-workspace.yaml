@@ -11,6 +11,7 @@ overrides:
   "@vtg/f2g": workspace:*
   "@vtg/hero": workspace:*
   "@vtg/kernels": workspace:*
+  "@vtg/library": workspace:*
   "@vtg/metrics": workspace:*
   "@vtg/models": workspace:*
   "@vtg/pipeline": workspace:*

@@ -3,6 +3,7 @@ import { availableParallelism } from 'node:os';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 import { isNativeExpected } from './test/native-expected.js';
+import { hasPostgres } from './test/postgres.mjs';
 import { hasFfmpeg } from './test/requirements.js';
 
 const native = isNativeExpected();
@@ -28,6 +29,7 @@ const allSuites = ['packages/*/test/**/*.test.ts', 'test/*.test.ts'];
 const backendSuites = 'packages/*/test/**/*.backends.test.ts';
 const webgpuSuites = 'packages/*/test/**/*.webgpu.test.ts';
 const kernelSuites = 'packages/kernels/test/**/*.test.ts';
+const librarySuites = 'packages/library/test/**/*.test.ts';
 const [dataSuites, ffmpegSuites, slowSuites] = ['data', 'ffmpeg', 'slow'].map(named);
 
 const aliases = [
@@ -86,7 +88,7 @@ const otherBackends = ['cpu', 'wasm', 'fast-wasm'].map((backend) => inNode(backe
 /** The projects of each step of `.ci/run`, which `--mode` chooses. */
 const STEPS = {
   quick: [
-    unit(allSuites, [dataSuites, ffmpegSuites, kernelSuites, slowSuites]),
+    unit(allSuites, [dataSuites, ffmpegSuites, kernelSuites, librarySuites, slowSuites]),
     inNode('fast', { exclude: [slowSuites] }),
   ],
   kernels: [unit([kernelSuites], [dataSuites, ffmpegSuites])],
@@ -98,12 +100,14 @@ const STEPS = {
   ],
   backends: otherBackends,
   media: [unit([ffmpegSuites], [dataSuites])],
+  library: [unit([librarySuites])],
   data: [unit([dataSuites])],
 };
 
 /** With no mode, vitest finds every suite that this machine can run, so that any file can be named. */
 function everySuite() {
   const lacking = [...(process.env.VTG_DATA ? [] : [dataSuites]), ...(hasFfmpeg() ? [] : [ffmpegSuites])];
+  if (!(hasFfmpeg() && hasPostgres())) lacking.push(librarySuites);
   return [unit(allSuites, lacking), inNode('fast'), ...otherBackends];
 }
 

@@ -73,6 +73,7 @@ part_git() {
   on 24 npm install "git+file://$root"
   use vslnet 24
   on 24 node find.mjs node_modules/vtg/packages/pipeline/sample/sample.mp4
+  on 24 node library.cjs
 }
 
 # The models that the npm and pnpm projects trained must give the same moments in Chromium, and on Dawn.

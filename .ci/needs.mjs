@@ -2,6 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, mkdirSync } from 'node:fs';
 import { delimiter, join, resolve } from 'node:path';
+import { POSTGRES } from '../test/postgres.mjs';
 
 const succeeds = (command) => spawnSync(command, { shell: true, stdio: 'ignore' }).status === 0;
 
@@ -91,6 +92,9 @@ export const actionlint = once(async (shell) => {
 
 /** A major version of Node, in `.cache/node-VERSION`. */
 export const node = (version) => (shell) => fromCondaForge(shell, `node-${version}`, `nodejs=${version}`);
+
+/** PostgreSQL with pgvector, which Debian 12 lacks. */
+export const postgres = once((shell) => fromCondaForge(shell, POSTGRES, 'postgresql=18 pgvector'));
 
 const venv = fromDebian('python3 -c "import ensurepip"', 'python3-venv');
 

@@ -1,7 +1,7 @@
 /** The guides in the order of the sidebar, by their names in docs/. */
 export const SECTIONS = {
   Start: ['getting-started', 'install', 'glossary', 'troubleshooting'],
-  'Search videos': ['find', 'speech', 'media', 'encoders', 'downloads'],
+  'Search videos': ['find', 'speech', 'library', 'media', 'encoders', 'downloads'],
   'Train and score': ['data', 'annotations', 'training', 'distributed', 'metrics', 'open-vocabulary'],
   'Build models': ['composing', 'inspecting', 'f2g', 'language', 'hero', 'models'],
   'Look up': ['commands', 'layers', 'supported-models', 'formats', 'platforms'],
@@ -10,7 +10,7 @@ export const SECTIONS = {
 };
 
 /** The packages in the order of the reference. */
-export const PACKAGES = ['pipeline', 'core', 'f2g', 'hero', 'models', 'metrics', 'kernels'];
+export const PACKAGES = ['pipeline', 'library', 'core', 'f2g', 'hero', 'models', 'metrics', 'kernels'];
 
 /**
  * The groups of each package's exports, in their order, by how the path of their source starts. The longest match wins.
@@ -27,6 +27,7 @@ export const GROUPS = {
     'Showing results': ['report/', 'results/', 'player'],
     'Trained models': ['models', 'moment-detr'],
   },
+  library: { 'A library of videos': [''] },
   core: {
     'Standard layers': ['nn/'],
     'Grounding heads': ['heads/'],

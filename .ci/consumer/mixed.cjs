@@ -1,7 +1,7 @@
 // An app that loads every entry both as CommonJS and as ESM, and has no optional package. Run it with source maps on.
 const assert = require('node:assert/strict');
 
-const PACKAGES = ['metrics', 'core', 'kernels', 'models', 'f2g', 'hero', 'pipeline'];
+const PACKAGES = ['metrics', 'core', 'kernels', 'models', 'f2g', 'hero', 'pipeline', 'library'];
 
 const entries = PACKAGES.flatMap((name) =>
   Object.keys(require(`@vtg/${name}/package.json`).exports)
@@ -22,6 +22,10 @@ async function use(load) {
   assert.equal((await (await index('bert')).find('a person')).length, 1);
   // This one is an ONNX export.
   await assert.rejects(index('text-model'), /npm install .*@huggingface\/transformers/);
+
+  // A plain install has none of the database's packages.
+  const { openLibrary } = await load('@vtg/library');
+  await assert.rejects(openLibrary({ db: 'no-library' }), /npm install @electric-sql\/pglite/);
 }
 
 async function main() {

@@ -6,6 +6,7 @@ import { SpanEvidenceEncoder } from '@vtg/f2g';
 import { SemanticGuidedVisualFilter } from '@vtg/hero';
 import { useFastBackend } from '@vtg/kernels';
 import { useWebGpu } from '@vtg/kernels/webgpu';
+import { openLibrary } from '@vtg/library';
 import { iou } from '@vtg/metrics';
 import { openEncoder } from '@vtg/models';
 import { openModelFiles } from '@vtg/models/node';
@@ -33,6 +34,11 @@ export async function overlap(checkpoint: Uint8Array): Promise<number> {
 export async function firstStart(file: Blob): Promise<number> {
   using video = await (await createFinder()).index(file);
   return (await video.find('someone opens the door'))[0].start;
+}
+
+export async function firstVideo(db: string): Promise<string> {
+  await using library = await openLibrary({ db });
+  return (await library.find('photosynthesis', { where: { course: 'biology' } }))[0].video;
 }
 
 export async function width(model: string): Promise<number> {

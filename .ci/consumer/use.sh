@@ -15,7 +15,7 @@ expect() {
 
 expect 4,32 layer.mjs
 expect 4,32 layer.cjs
-expect '13 entries' --enable-source-maps --no-experimental-require-module mixed.cjs # As before Node 20.19.
+expect '14 entries' --enable-source-maps --no-experimental-require-module mixed.cjs # As before Node 20.19.
 
 rm -rf data && node make-data.mjs
 shared=(--features data/features --backend native --threads 1)

@@ -1,106 +1,178 @@
-// Words reach the page only as `textContent`, so they are never markup.
+// Words reach the page only as text nodes, so they are never markup.
 import { seekPlayer } from './player.js';
 
-const ids = ['file', 'name', 'form', 'query', 'status', 'retry', 'warnings', 'moments', 'unplayable', 'player'];
-const [file, name, form, query, status, retry, warnings, moments, unplayable, player] = ids.map((id) =>
+const ids = [
+  'file',
+  'form',
+  'query',
+  'status',
+  'retry',
+  'warnings',
+  'moments',
+  'unplayable',
+  'player',
+  'heading',
+  'videos',
+];
+const [file, form, query, status, retry, warnings, moments, unplayable, player, heading, videos] = ids.map((id) =>
   document.getElementById(id),
 );
 
-/** The upload, once the server has read it: its `id` and its `warnings`. */
-let video;
-let request = new AbortController();
-let isUploading = false;
+/** The name of each video in the library, by its ID. */
+let names = new Map();
+let searching = new AbortController();
+/** Uploads go one at a time. */
+let uploading = Promise.resolve();
 
-const item = (content) => {
-  const element = document.createElement('li');
-  element.append(content);
-  return element;
-};
+function element(tag, content, properties = {}) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...[content].flat());
+  return made;
+}
 
 /** @param again - Repeats what has failed, if that may help. */
 function say(message, { notes = [], failed = false, again } = {}) {
   status.textContent = message;
   status.className = failed ? 'failed' : '';
-  warnings.replaceChildren(...[...(video?.warnings ?? []), ...notes].map(item));
-  moments.replaceChildren();
+  warnings.replaceChildren(...notes.map((note) => element('li', note)));
   if (!again && document.activeElement === retry) query.focus();
   retry.hidden = !again;
   retry.onclick = again;
 }
 
-/** Asks the server, in place of any earlier request. Gives its answer, or else shows why there is none. */
-async function ask(url, options, again) {
-  request.abort();
-  request = new AbortController();
-  const { signal } = request;
+/** The server's answer. If it has an `error`, `mayPass` says whether to try again. */
+async function ask(url, options) {
   try {
-    const response = await fetch(url, { ...options, signal });
-    const body = await response.json();
-    if (response.ok) return body;
-    say(body.error, { notes: body.warnings, failed: true, again: response.status >= 500 ? again : undefined });
+    const response = await fetch(url, options);
+    return { ...(await response.json()), mayPass: response.status >= 500 };
   } catch {
-    if (!signal.aborted) say('The server does not answer. Check that it is still running.', { failed: true, again });
+    return { error: 'The server does not answer. Check that it is still running.', mayPass: true };
   }
 }
 
-function momentButton({ start, end, score }, label) {
-  const button = document.createElement('button');
-  button.textContent = `${label} ${start.toFixed(1)} to ${end.toFixed(1)} s, score ${score.toFixed(2)}`;
-  button.disabled = player.hidden;
+const sayFailure = ({ error, warnings: notes, mayPass }, again) =>
+  say(error, { notes, failed: true, again: mayPass ? again : undefined });
+
+async function remove(id) {
+  const name = names.get(id);
+  const answer = await ask(`/videos/${id}`, { method: 'DELETE' });
+  if (answer.error) return sayFailure(answer, () => remove(id));
+  for (const item of moments.querySelectorAll(`[data-video="${id}"]`)) item.remove();
+  if (player.src.endsWith(id)) {
+    player.pause();
+    player.hidden = unplayable.hidden = true;
+  }
+  await showLibrary();
+  say(`${name} is removed.`);
+  file.focus();
+}
+
+async function showLibrary() {
+  const answer = await ask('/videos');
+  if (answer.error) return sayFailure(answer, () => location.reload());
+  names = new Map(answer.videos.map(({ id, name }) => [id, name]));
+  heading.hidden = names.size === 0;
+  const toItem = ({ id, name, duration }) =>
+    element(
+      'li',
+      [
+        element('span', [element('bdi', name), `, ${Math.round(duration)} s`]),
+        element('button', 'Remove', { className: 'remove', ariaLabel: `Remove ${name}`, onclick: () => remove(id) }),
+      ],
+      { className: 'video' },
+    );
+  videos.replaceChildren(...answer.videos.map(toItem));
+}
+
+/** Takes the player to a moment, and marks its button. */
+function show({ video, start }, button) {
+  for (const other of moments.querySelectorAll('button')) other.ariaCurrent = other === button ? 'true' : null;
+  if (!player.src.endsWith(video)) {
+    unplayable.hidden = true;
+    player.src = `/videos/${video}`;
+  }
+  seekPlayer(player, start);
+}
+
+function momentItem(moment, label) {
+  const { video, start, end, score, text = '' } = moment;
+  const button = element(
+    'button',
+    [
+      `${label} `,
+      element('bdi', names.get(video) ?? 'A removed video'),
+      `, ${start.toFixed(1)} to ${end.toFixed(1)} s, score ${score.toFixed(2)}`,
+      element('span', text, { className: 'said', dir: 'auto' }),
+    ],
+    { className: 'moment' },
+  );
   button.onclick = () => {
-    seekPlayer(player, start);
+    show(moment, button);
     player.play().catch(() => {}); // A file that cannot be played fires `error`.
   };
-  return item(button);
+  const item = element('li', button);
+  item.dataset.video = video;
+  return item;
 }
 
-async function search() {
-  const sentence = query.value;
+/** In place of any search that is under way. */
+async function search(earlierNotes = []) {
+  searching.abort();
+  searching = new AbortController();
+  const [{ signal }, sentence] = [searching, query.value];
   say('Searching…');
-  const found = await ask(`/moments?${new URLSearchParams({ video: video.id, query: sentence })}`, {}, search);
-  if (!found) return;
+  moments.replaceChildren();
+  const [found] = await Promise.all([
+    ask(`/moments?${new URLSearchParams({ query: sentence })}`, { signal }),
+    showLibrary(),
+  ]);
+  if (signal.aborted) return;
+  if (found.error) return sayFailure(found, () => search());
+  if (names.size === 0) return say('Add a video first.');
   const [best] = found.moments;
-  say(`${best ? 'Found' : 'Nowhere'}: ${sentence}`, { notes: found.warnings });
-  moments.append(...found.moments.map((moment, at) => momentButton(moment, `#${at + 1}:`)));
-  if (found.closest) moments.append(momentButton(found.closest, 'Closest:'));
-  if (best) seekPlayer(player, best.start);
+  say(`${best ? 'Found' : 'Nowhere'}: ${sentence}`, { notes: [...earlierNotes, ...found.warnings] });
+  moments.append(...found.moments.map((moment, at) => momentItem(moment, `#${at + 1}:`)));
+  if (found.closest) moments.append(momentItem(found.closest, 'Closest:'));
+  if (best) show(best, moments.querySelector('button'));
 }
 
-async function upload(body) {
-  video = undefined;
-  say('Reading the video… The first one also waits for the server to download its model.');
-  const asking = ask('/videos', { method: 'PUT', body }, () => upload(body));
-  const own = request;
-  isUploading = true;
-  const answer = await asking;
-  if (own !== request) return;
-  [video, isUploading] = [answer, false];
-  if (!video) return;
-  say(`${body.name} is ready.`);
-  if (query.value.trim()) await search();
+async function upload(files) {
+  const [notes, failures] = [[], []];
+  for (const [at, body] of files.entries()) {
+    say(
+      `Reading ${body.name}, ${at + 1} of ${files.length}… The first video also waits for the server to download its models.`,
+    );
+    const answer = await ask(`/videos?${new URLSearchParams({ name: body.name })}`, { method: 'PUT', body });
+    notes.push(...(answer.warnings ?? []).map((warning) => `${body.name}: ${warning}`));
+    if (answer.error) failures.push({ ...answer, body, error: `${body.name}: ${answer.error}` });
+    else await showLibrary();
+  }
+  if (failures.length > 0) {
+    const [first, ...others] = failures.map(({ error }) => error);
+    const passing = failures.filter(({ mayPass }) => mayPass).map(({ body }) => body);
+    sayFailure({ error: first, warnings: [...others, ...notes], mayPass: passing.length > 0 }, () => enqueue(passing));
+  } else if (query.value.trim()) await search(notes);
+  else say(files.length === 1 ? `${files[0].name} is ready.` : `${files.length} videos are ready.`, { notes });
+}
+
+function enqueue(files) {
+  uploading = uploading.then(() => upload(files));
 }
 
 file.onchange = () => {
-  const [body] = file.files;
-  if (!body) return;
+  if (file.files.length > 0) enqueue([...file.files]);
   file.value = ''; // So that the same file can be chosen again.
-  name.textContent = body.name;
-  URL.revokeObjectURL(player.src);
-  player.src = URL.createObjectURL(body);
-  player.hidden = unplayable.hidden = true;
-  upload(body);
 };
 
 // A browser that lacks the picture's codec plays only the sound.
 player.onloadedmetadata = player.onerror = () => {
   player.hidden = Boolean(player.error) || player.videoWidth === 0;
   unplayable.hidden = !player.hidden;
-  for (const button of moments.querySelectorAll('button')) button.disabled = player.hidden;
 };
 
 form.onsubmit = (event) => {
   event.preventDefault();
-  // An upload is searched when it has been read.
-  if (video) search();
-  else if (!isUploading && retry.hidden) say('Choose a video first.');
+  search();
 };
+
+showLibrary();

@@ -3,6 +3,7 @@ import { isVtgError } from '@vtg/metrics';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
+import { addLibraryCommands } from './commands/library.js';
 import { addModelCommands } from './commands/model-commands.js';
 import { errorPlaces } from './commands/model-file/error-places.js';
 import { addReportCommand } from './commands/report.js';
@@ -28,6 +29,7 @@ export function createProgram(): Command {
   // Commander's messages quote the arguments.
   program.configureOutput({ outputError: (message, write) => write(printableLines(message)) });
   addModelCommands(program);
+  addLibraryCommands(program);
   addScoreCommand(program);
   addCompareCommand(program);
   addReportCommand(program);

@@ -4,17 +4,17 @@ import { annotationOptions } from './annotation-files.js';
 
 // Only the flags are declared here. Each action imports its code, so that `vtg score` and `--help` never load tfjs.
 
-function number(text: string): number {
+export function number(text: string): number {
   if (text.trim() === '' || !Number.isFinite(Number(text))) throw new InvalidArgumentError('It must be a number.');
   return Number(text);
 }
 
-function count(text: string): number {
+export function count(text: string): number {
   if (!/^[1-9]\d*$/.test(text)) throw new InvalidArgumentError('It must be a whole number of at least 1.');
   return Number(text);
 }
 
-function positive(text: string): number {
+export function positive(text: string): number {
   if (!(number(text) > 0)) throw new InvalidArgumentError('It must be above 0.');
   return Number(text);
 }
@@ -39,11 +39,11 @@ const typedFlags = <Flags extends object>(flags: Flags, command: Command): Flags
     Object.entries(flags).filter(([name]) => command.getOptionValueSource(name) !== 'default'),
   ) as Flags;
 
-const each =
+export const each =
   <T>(parse: (text: string) => T) =>
   (text: string, earlier: T[] = []): T[] => [...earlier, parse(text)];
 
-const backendOption = (): Option =>
+export const backendOption = (): Option =>
   new Option('--backend <name>', 'where tensors are computed; auto is native if it runs here, or else wasm')
     .choices(['auto', 'native', 'wasm', 'webgpu', 'cpu'])
     .default('auto');
@@ -54,13 +54,13 @@ function backendOptions(command: Command): Command {
     .option('--threads <n>', 'threads of the native backend and of a text model (default: one a core, up to 8)', count);
 }
 
-const cacheOption = (): Option =>
+export const cacheOption = (): Option =>
   new Option(
     '--cache <folder>',
     'where vectors, indexes and converted weights are kept (default: VTG_CACHE, or ~/.cache/vtg)',
   );
 
-const dtypeOption = (): Option =>
+export const dtypeOption = (): Option =>
   new Option(
     '--dtype <type>',
     "the type of a pretrained model's weights: f32 is exact, and int8 the fastest and smallest (default: a run's or checkpoint's own, or int8)",
@@ -89,23 +89,23 @@ function sourceOptions(command: Command, { mayBeSaved = false } = {}): Command {
   return backendOptions(annotationOptions(command));
 }
 
-const threadsOption = (): Option =>
+export const threadsOption = (): Option =>
   new Option('--threads <n>', 'threads of the models (default: one a core, up to 8)').argParser(count);
 
-const clipOption = (): Option =>
+export const clipOption = (): Option =>
   new Option(
     '--clip <name|folder>',
     `the model that reads frames; a name may end in @revision (default: ${DEFAULT_CLIP})`,
   );
 
-const skipOption = (): Option =>
+export const skipOption = (): Option =>
   new Option('--no-skip-similar', 'also encode the frames that hardly differ from the last one encoded');
 
 export const speechOption = (): Option =>
   new Option('--speech <name|folder>', `the Whisper model that transcribes speech (default: ${DEFAULT_SPEECH})`);
 
 /** In place of a sentence model's own settings. */
-function encoderOptions(command: Command): Command {
+export function encoderOptions(command: Command): Command {
   return command
     .addOption(
       new Option('--pooling <mode>', "the sentence model's pooling, in place of its own").choices([
@@ -120,7 +120,7 @@ function encoderOptions(command: Command): Command {
     .option('--passage-prefix <text>', 'what the sentence model reads before a caption or a subtitle');
 }
 
-function json(text: string): unknown {
+export function json(text: string): unknown {
   try {
     return JSON.parse(text);
   } catch {

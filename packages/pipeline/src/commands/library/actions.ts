@@ -1,0 +1,117 @@
+import { resolve } from 'node:path';
+import type { Added, AddOptions, Library, LibraryFilter, LibrarySearchOptions, WorkOptions } from '@vtg/library';
+import { isVtgError, VtgError } from '@vtg/metrics';
+import { checkSearch } from '../../finder/options.js';
+import { printable, printableJson } from '../../report/printable.js';
+import { notice } from '../annotation-files.js';
+import { modelFlags } from '../find/model-flags.js';
+import { ProgressBar } from '../progress-bar.js';
+import { type LibraryFlags, withLibrary } from './open.js';
+import { withoutPasswords } from './passwords.js';
+import { addedText, failureText, listText, searchText, statusText } from './text.js';
+
+type Flags<Own = unknown> = LibraryFlags & Own & { json?: boolean };
+
+const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
+
+/** Lets Ctrl-C or SIGTERM stop `run` in good order, and then dies of that signal, so that a shell's loop stops too. */
+async function untilInterrupted(flags: LibraryFlags, run: (library: Library, signal: AbortSignal) => Promise<void>) {
+  const stop = new AbortController();
+  const receive = (name: NodeJS.Signals): void => stop.abort(name);
+  for (const name of SIGNALS) process.on(name, receive);
+  try {
+    await withLibrary(flags, (library) => run(library, stop.signal));
+  } finally {
+    for (const name of SIGNALS) process.off(name, receive);
+    if (stop.signal.aborted) process.kill(process.pid, stop.signal.reason);
+  }
+}
+
+/** `vtg library add`. */
+export async function addCommand(paths: readonly string[], flags: Flags<AddOptions>): Promise<void> {
+  const { id, metadata, queue, prune } = flags;
+  if (id !== undefined && paths.length > 1) throw new VtgError('INVALID_ARGUMENT', '--id is for a single video.');
+  const bar = new ProgressBar();
+  const onProgress: AddOptions['onProgress'] = ({ done, total }) =>
+    bar.show('files', Math.floor(done * 100) / 100, total);
+  await untilInterrupted(flags, async (library, signal) => {
+    const results: Added[] = [];
+    for (const path of paths) {
+      const adding = library.add(path, { id, metadata, queue, prune, onProgress, signal }).finally(() => bar.stop());
+      const result = await adding.catch((error): Added => {
+        const isOwnFault = isVtgError(error, 'NOT_FOUND', 'BAD_INPUT', 'UNSUPPORTED', 'TOO_LARGE');
+        if (paths.length === 1 || !isOwnFault) throw error;
+        const failed = [{ video: withoutPasswords(resolve(path)), cause: withoutPasswords(error.message) }];
+        return { added: [], unchanged: [], queued: [], failed, missing: [] };
+      });
+      for (const failure of result.failed) notice(`Not added: ${failureText(failure)}`);
+      results.push(result);
+    }
+    const keys = Object.keys(results[0]) as (keyof Added)[];
+    const all = Object.fromEntries(keys.map((key) => [key, results.flatMap<unknown>((one) => one[key])]));
+    const added = all as unknown as Added;
+    console.log(flags.json ? printableJson(added) : addedText(added, prune));
+    if (added.failed.length > 0) process.exitCode = 1;
+  });
+}
+
+/** `vtg library find`. */
+export async function findCommand(
+  query: string,
+  flags: Omit<Flags<LibrarySearchOptions>, 'model' | 'definition'> & { model?: string[] },
+): Promise<void> {
+  const { where, top, minScore, queryLanguage } = flags;
+  checkSearch(query, flags);
+  const { run, file } = modelFlags(flags);
+  const definition = file === undefined ? undefined : await (await import('../definitions.js')).findDefinition(file);
+  if (run !== undefined) await (await import('../model-file/trained-code.js')).warnOfOtherCode(run, file);
+  const search = await withLibrary({ ...flags, model: run, definition, create: false }, (library) =>
+    library.search(query, { where, top, minScore, queryLanguage }),
+  );
+  const { moments, closest, calibrated, notes } = search;
+  const json = { moments, closest, ...(!calibrated && { calibrated }), ...(notes.length > 0 && { notes }) };
+  console.log(flags.json ? printableJson(json) : searchText(search));
+}
+
+/** `vtg library work`. */
+export async function workCommand(flags: Flags<WorkOptions>): Promise<void> {
+  // No other process can queue anything for an embedded library while this one has it open.
+  const isEmbedded = !flags.db.includes('://');
+  const { lease, untilEmpty = isEmbedded } = flags;
+  const onVideo: WorkOptions['onVideo'] = ({ video, cause }) => {
+    if (cause === undefined) return console.log(printable(`Added ${video}`));
+    notice(`Not added: ${failureText({ video, cause })}`);
+    process.exitCode = 1;
+  };
+  await untilInterrupted({ ...flags, create: !isEmbedded }, (library, signal) => {
+    if (!untilEmpty) notice('Taking jobs until Ctrl-C.');
+    return library.work({ lease, untilEmpty, onVideo, signal });
+  });
+}
+
+/** `vtg library list`. */
+export async function listCommand(flags: Flags<LibraryFilter>): Promise<void> {
+  const videos = await withLibrary({ ...flags, create: false }, (library) => library.list({ where: flags.where }));
+  console.log(flags.json ? printableJson({ videos }) : listText(videos));
+}
+
+/** `vtg library status`. */
+export async function statusCommand(flags: Flags): Promise<void> {
+  const status = await withLibrary({ ...flags, create: false }, (library) => library.status());
+  console.log(flags.json ? printableJson(status) : statusText(status));
+}
+
+/** `vtg library remove`. */
+export function removeCommand(ids: readonly string[], flags: Flags): Promise<void> {
+  return withLibrary({ ...flags, create: false }, async (library) => {
+    let removed = 0;
+    for (const id of ids) {
+      if ((await library.remove(id)) || (await library.remove(resolve(id)))) removed++;
+      else {
+        notice(`Not removed: the library has no video ${withoutPasswords(id)}.`);
+        process.exitCode = 1;
+      }
+    }
+    console.log(`Videos removed: ${removed}.`);
+  });
+}
