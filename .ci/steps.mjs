@@ -12,6 +12,7 @@ import {
   gcc,
   git,
   node,
+  openmpi,
   packages,
   python,
   qemu,
@@ -80,8 +81,8 @@ export const STEPS = [
   },
   {
     name: 'slow',
-    about: 'The *.slow.* suites: whole training runs, killed processes, faults of the network',
-    needs: [packages, code],
+    about: 'The *.slow.* suites: whole training runs, killed processes, faults of the network, mpirun',
+    needs: [packages, openmpi, code],
     commands: ['vitest run --mode slow'],
   },
   {

@@ -23,17 +23,18 @@ const chosen = (jobs) => jobs.filter(({ name }) => flags.only?.includes(name) ??
 const timed = (name, job, batchSize, updates) => ({
   name,
   ...job,
-  examples: Math.min(updates * batchSize, 768),
+  // An epoch goes through these until it has made the updates.
+  examples: 6 * batchSize,
   settings: { data: { batchSize }, trainer: { epochs: 1, minBatches: updates } },
 });
 
 async function speed(folder) {
   const jobs = chosen([
     timed('hero-16', { model: 'hero' }, 16, 36),
-    timed('hero-paper-16', { model: 'hero', preset: 'paper' }, 16, 24),
-    timed('hero-64', { model: 'hero' }, 64, 24),
-    timed('f2g-16', { model: 'f2g', stages: [3] }, 16, 96),
-    timed('f2g-128', { model: 'f2g', stages: [3] }, 128, 24),
+    timed('hero-paper-16', { model: 'hero', preset: 'paper' }, 16, 18),
+    timed('hero-64', { model: 'hero' }, 64, 18),
+    timed('f2g-16', { model: 'f2g', stages: [3] }, 16, 72),
+    timed('f2g-128', { model: 'f2g', stages: [3] }, 128, 18),
   ]);
   const one = await launch([], jobs, join(folder, 'one'));
   const two = await launch(launcher, jobs, join(folder, 'two'));
