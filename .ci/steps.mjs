@@ -14,6 +14,7 @@ import {
   node,
   openmpi,
   packages,
+  postgres,
   python,
   qemu,
   vulkan,
@@ -96,6 +97,12 @@ export const STEPS = [
     about: 'The *.ffmpeg.* suites: video files and the finder',
     needs: [packages, ffmpeg, code],
     commands: ['vitest run --mode media'],
+  },
+  {
+    name: 'library',
+    about: 'The library, embedded and on a real PostgreSQL, with killed workers',
+    needs: [packages, ffmpeg, postgres, code],
+    commands: ['vitest run --mode library'],
   },
   {
     name: 'data',

@@ -49,12 +49,13 @@ test('workers are killed 20 times and the server crashes, and every video is the
   async function killWorkers() {
     while (kills < 20) {
       const worker = start(db);
-      let left = rng.integer(1, 80);
+      let left = rng.integer(1, 70);
       worker.on('message', () => --left === 0 && setTimeout(rng.uniform(0, 20)).then(() => worker.kill('SIGKILL')));
       const ending = await worker.ended;
       if (ending === 'SIGKILL') kills++;
-      // If the queue has run dry, there is more to do. A worker that starts while the server is down ends at once.
-      else if (ending === 0) {
+      // If the queue has run dry, there is more to do.
+      else {
+        expect(ending).toBe(0);
         const path = join(copies, `${kills}-${rng.integer(0, 1e9)}.mp4`);
         cpSync(paths[3], path);
         extra.push(...(await library.add(path, { queue: true })).queued);
@@ -87,7 +88,7 @@ test('workers are killed 20 times and the server crashes, and every video is the
   for (const id of extra) await library.remove(id);
   expect(await answersOf(library)).toEqual(await expected());
   expect(await query(db, 'SELECT sum(steps)::integer AS steps FROM vtg.places')).toEqual([{ steps: 4 * 279 + 420 }]);
-}, 600_000);
+}, 300_000);
 
 test('an embedded library that is killed opens with every finished video, and goes on', async () => {
   const db = await newFolder();
