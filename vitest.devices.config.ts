@@ -37,7 +37,7 @@ const readsFiles = '**/finder.*';
  * of the install check runs F2G and HERO on Chromium's.
  */
 const slowToCompile =
-  '**/{laws,f2g,perception,evidence,hero,moment-detr,capture,pytorch,model,encoders,llama,language,vlm,recompute,weight-types,fused,queue}.*';
+  '**/{laws,f2g,perception,evidence,hero,moment-detr,capture,pytorch,model,encoders,llama,language,vlm,whisper,recompute,weight-types,fused,queue}.*';
 
 export default defineConfig({
   test: {
