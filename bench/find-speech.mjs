@@ -1,6 +1,6 @@
 // The accuracy of createFinder on speech: a talk from its sound alone, and the talk and the reels as one video, in which
 // neither may drown the other. See docs/results.md.
-//   VTG_DATA=... pnpm bench:find-speech [--only talk,reels] [--speech MODEL]
+//   VTG_DATA=... pnpm bench:find-speech [--only talk,reels,settings] [--speech MODEL]
 import { execFileSync } from 'node:child_process';
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { join } from 'node:path';
@@ -12,6 +12,7 @@ import { RUNS } from './accuracy/runs.mjs';
 import { cachedEncoder } from './find/cached-encoder.mjs';
 import { byVideo, dataFile, MINILM, readQueries, SIGLIP } from './find/data.mjs';
 import { answered, ask, printScores } from './find/report.mjs';
+import { compareGroupings } from './find/talks.mjs';
 
 const { only, speech } = parseArgs({
   options: { only: { type: 'string', default: 'talk,reels' }, speech: { type: 'string' } },
@@ -80,6 +81,6 @@ async function reels() {
   await scoreTalk('The talk with a reel as its picture', muxed('talk.mp4', looped));
 }
 
-const PARTS = { talk, reels };
+const PARTS = { talk, reels, settings: () => compareGroupings(finder) };
 for (const part of only.split(',')) await PARTS[part]();
 await finder.dispose();

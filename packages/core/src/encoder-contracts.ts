@@ -132,7 +132,7 @@ export interface TranscriptPart {
   readonly segments: readonly SpeechSegment[];
   /** The seconds of sound that are now done. Work that is stopped goes on from here, with the rest of the sound. */
   readonly until: number;
-  /** The spoken language, as a code such as `en`, once that is known. */
+  /** The language that is heard here, as a code such as `en`, once that is known. */
   readonly language?: string;
 }
 
@@ -140,6 +140,8 @@ export interface TranscriptPart {
 export interface TranscribeOptions {
   /** The spoken language, as a code such as `en`. Left out, the transcriber decides. */
   readonly language?: string;
+  /** Where work goes on after a stop: the `language` of the last part. */
+  readonly lastLanguage?: string;
   /** Stops the work when it is aborted. */
   readonly signal?: AbortSignal;
 }

@@ -54,7 +54,7 @@ describe('a long recording', () => {
   test('resumed after any part gives the same transcript', async () => {
     const { parts } = await transcript(transcriber, [sound]);
     for (const [at, { until, language }] of parts.entries()) {
-      const rest = await transcript(transcriber, [sound.subarray(Math.round(until * RATE))], { language });
+      const rest = await transcript(transcriber, [sound.subarray(Math.round(until * RATE))], { lastLanguage: language });
       const near = (seconds) => expect.closeTo(seconds - until, 9);
       const wanted = parts.slice(at + 1).flatMap(({ segments }) => segments);
       expect(rest.segments).toEqual(
@@ -154,7 +154,7 @@ test('a given language goes into the prompt and the parts, and an unknown one is
   const [[english, token], french] = [await promptFor('EN'), await promptFor('fr-CA')];
   expect([english, french]).toEqual(['en', ['fr', token + 1]]);
   await expect(promptFor('German')).rejects.toMatchObject({
-    code: 'INVALID_ARGUMENT',
+    code: 'UNSUPPORTED',
     message: 'the speech model does not know the language "German". Its codes are en, fr.',
   });
 });

@@ -31,15 +31,24 @@ describe('the guards', () => {
   }
 
   test('a sure text is taken at once, and settles the language unless it is a word or two', async () => {
-    const found = { result: SENTENCE, temperatures: [0], language: 'fr', settlesLanguage: true };
+    const found = { result: SENTENCE, temperatures: [0], language: 'fr', sureLanguage: 'fr' };
     expect(await outcome(SPEECH, [[SENTENCE, -0.3]])).toMatchObject(found);
-    expect(await outcome(SPEECH, [['Oui.', -0.3]])).toMatchObject({ result: 'Oui.', settlesLanguage: false });
+    expect(await outcome(SPEECH, [['Oui.', -0.3]])).toMatchObject({ result: 'Oui.', sureLanguage: undefined });
   });
 
   test('a high no-speech probability drops only an unsure text', async () => {
     const signs = { ...SPEECH, noSpeechProbability: 0.7 };
     expect(await outcome(signs, [[SENTENCE, -1.1]])).toMatchObject({ result: 'no speech', temperatures: [0] });
     expect(await outcome(signs, [[SENTENCE, -0.9]])).toMatchObject({ result: SENTENCE });
+  });
+
+  test.each([
+    [0.96, { lastLanguage: 'en' }, 'fr', 'fr'],
+    [0.9, { lastLanguage: 'en' }, 'en', undefined],
+    [0.96, { language: 'de' }, 'de', 'fr'],
+  ])('French at %f after %j is written in %s', async (fr, reading, language, sureLanguage) => {
+    const signs = { ...SPEECH, languages: { fr, en: 0.02 } };
+    expect(await outcome(signs, [[SENTENCE, -0.3]], reading)).toMatchObject({ language, sureLanguage });
   });
 
   test('an unsure text is tried at higher temperatures, and the likeliest is kept if it is in a language', async () => {
@@ -163,7 +172,7 @@ describe('segments', () => {
 });
 
 describe('windows', () => {
-  const speechOf = (...rows) => ({ pieces: piecesOf(rows), language: 'de', settlesLanguage: true });
+  const speechOf = (...rows) => ({ pieces: piecesOf(rows), language: 'de', sureLanguage: 'de' });
   async function read(sound, ...answers) {
     const recogniser = vi.fn(async () => answers.shift() ?? 'no speech');
     const parts = [];
@@ -181,7 +190,7 @@ describe('windows', () => {
 
   test('end in the longest pause, and the next is told the language', async () => {
     const { calls, parts } = await read(sound, speechOf([' Ja.', 0, 1100]));
-    expect(calls.slice(0, 2)).toMatchObject([{ seconds: within(22, 22.6), language: undefined }, { language: 'de' }]);
+    expect(calls.slice(0, 2)).toMatchObject([{ seconds: within(22, 22.6), lastLanguage: undefined }, { lastLanguage: 'de' }]);
     expect(parts[0].until).toBe(calls[0].seconds);
   });
 
@@ -208,6 +217,7 @@ describe('windows', () => {
   test.each([
     [' Eins.', ['Eins.', 'Zwei.']],
     [' zwei', ['Zwei.']],
+    [' Ei.', ['Ei.', 'Zwei.']],
   ])(
     'have the sound that the model passed over read again, and keep "%s" unless they have it',
     async (text, wanted) => {

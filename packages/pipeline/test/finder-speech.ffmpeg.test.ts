@@ -32,7 +32,7 @@ function listener(language = 'en') {
     heard: 0,
     languages: [],
     async *transcribe(pieces, options) {
-      transcriber.languages.push(options.language);
+      transcriber.languages.push(options.language ?? options.lastLanguage);
       let [count, power] = [0, 0];
       for await (const piece of pieces) {
         for (const sample of piece) {
@@ -127,6 +127,20 @@ test('the language that is heard, or stated, chooses the sentence model', async 
     language: 'pt-BR',
   });
   expect(speech.languages).toEqual(['pt']);
+  const { notes } = await (await open({ speech })).transcribe(podcast, { language: 'de' });
+  expect(notes).toEqual([expect.stringContaining('seems to be in English, but was written down as German')]);
+});
+
+test('speech that cannot be searched leaves the frames, with a note', async () => {
+  const text = { id: 'english', dim: 1, englishOnly: true, encode: vi.fn() };
+  const wordless = { ...listener(), transcribe: () => [] };
+  for (const [options, note] of [
+    [{ text, speech: listener('de') }, 'its language could not be read'],
+    [{ speech: wordless }, 'No speech was heard'],
+  ]) {
+    const video = await (await open({ ...options, onWarning: vi.fn() })).index(talk);
+    expect(await video.search('green')).toMatchObject({ moments: [{ start: 7 }], notes: [expect.stringContaining(note)] });
+  }
 });
 
 test('of several sound tracks one is read, and that is said', async () => {
@@ -136,6 +150,8 @@ test('of several sound tracks one is read, and that is said', async () => {
   const [first, second] = [await finder.index(both), await finder.index(both, { language: 'de' })];
   expect([textsOf(first), textsOf(second)]).toEqual(['bddbbb', 'bbbbdd']);
   expect((await second.search('door')).notes).toEqual(['Of 2 sound tracks, only sound track 2 (German) was read.']);
+  const inputs = ['-f', 'lavfi', '-i', 'anullsrc=d=12', '-i', podcast, '-map', '0', '-map', '1', '-c:a', 'flac'];
+  expect(textsOf(await finder.index(ffmpeg(at('first-silent.mka'), inputs)))).toBe('bbbbdd');
 });
 
 describe('the default model', () => {
@@ -153,7 +169,7 @@ describe('the default model', () => {
     const silent = makeVideo(at('silent.mkv'), SCENES, hum);
     for (const path of [makeVideo(at('mute.mp4'), SCENES), silent, silent])
       expect(await (await finder.index(path)).search('green')).toMatchObject({ moments: [{ start: 7 }], notes: [] });
-    await expect(finder.index(ffmpeg(at('silent.flac'), hum))).rejects.toThrow('no speech was heard');
+    await expect(finder.index(ffmpeg(at('silent.flac'), hum))).rejects.toThrow('Its sound is silent');
     await expect(finder.transcribe(at('mute.mp4'))).rejects.toThrow('it has no sound');
     expect(hub.requests).toEqual([]);
   });
@@ -171,11 +187,15 @@ describe('the default model', () => {
   });
 });
 
-test('sound that is cut off is refused, and is never kept as a whole transcript', async () => {
+test('sound that is cut off gives the words that it has, and says so each time', async () => {
   const bytes = readFileSync(podcast);
-  writeFileSync(at('cut.flac'), bytes.subarray(0, bytes.length / 3));
+  writeFileSync(at('cut.flac'), bytes.subarray(0, bytes.length * 0.7));
   const finder = await open();
-  for (const _ of [1, 2]) await expect(finder.transcribe(at('cut.flac'))).rejects.toMatchObject({ code: 'BAD_INPUT' });
+  for (const onWarning of [vi.fn(), vi.fn()]) {
+    const speech = await finder.transcribe(at('cut.flac'), { onWarning });
+    expect([textsOf(speech), speech.notes]).toEqual([expect.stringMatching(/^bb+$/), [expect.stringContaining('breaks off')]]);
+    expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('cut off'));
+  }
 });
 
 test("a transcriber's faults are its own", async () => {

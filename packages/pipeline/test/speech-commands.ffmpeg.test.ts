@@ -10,7 +10,7 @@ import { CALIBRATION, TINY_CLIP } from './tiny-clip.js';
 import { TOY } from './toy-text-model.js';
 
 const [DOOR, BOOK] = ['The door opens.', 'A red book is on the table.'];
-const folder = folderWith({ 'words.srt': '1\n00:00:00,000 --> 00:00:04,000\ndoor\n' });
+const folder = folderWith({ 'index.html': '<title>Mine</title>', 'words.srt': '1\n00:00:00,000 --> 00:00:04,000\ndoor\n' });
 const at = (name) => join(folder, name);
 const SPEECH = ['--speech', WHISPER, '--cache', at('cache'), '--threads', '1'];
 const FIND = [
@@ -60,7 +60,7 @@ test('a file under a second, at 8 kHz, is transcribed, and silence is said to be
   const short = ffmpeg(at('short.wav'), [...saying([[0, DOOR]], 0.9), '-ar', '8000']);
   expect(await vtg('transcribe', short, SPEECH)).toContain(DOOR);
   const silent = ffmpeg(at('silent.wav'), ['-f', 'lavfi', '-i', 'anullsrc=d=2']);
-  expect(await vtg('transcribe', silent, SPEECH)).toMatch(/^No speech was heard\.\n\P{L}*$/u);
+  expect(await vtg('transcribe', silent, SPEECH)).toMatch(/^The sound is silent\.\n\P{L}*$/u);
 });
 
 test('find gives the words of a moment, its clip and its chapter, and overwrites neither', async () => {
@@ -95,6 +95,8 @@ test.each([
   [['transcribe', at('gone.mp3')], 'no such file'],
   [['transcribe', talk, '--language', 'xx'], 'not a known language'],
   [['find', at('words.srt'), 'door', '--clips', at('none')], 'needs a video or a sound file'],
+  [['find', talk, 'door', '--clips', at('words.srt')], 'words.srt'],
+  [['find', talk, 'door', '--html', at('index.html')], 'is no page of vtg find'],
   [['find', folder, 'door', '--vtt', at('all.vtt')], 'chapters of one video'],
   [['find', talk, 'door', '--vtt', talk], 'must end in .vtt'],
 ])('bad command %# is refused', (args, message) => expect(vtg(args, SPEECH)).rejects.toThrow(message));

@@ -71,7 +71,7 @@ describe('which subtitles', () => {
     const folder = folderWith(named(['talk.en.srt', 'talk.en.vtt']));
     await expect(wordsOf(folder, { tracks: [track('a', 'pt-BR')], language: 'ger' })).rejects.toMatchObject({
       code: 'UNSUPPORTED',
-      message: 'it has no subtitles in German (de), only in English (en), Brazilian Portuguese (pt-BR).',
+      message: expect.stringContaining('no subtitles in German (de), only in English (en), Brazilian Portuguese (pt-BR).'),
     });
   });
 

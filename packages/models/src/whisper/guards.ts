@@ -34,6 +34,8 @@ export interface WindowDecoder {
 export interface Reading {
   /** Left out, it is detected. */
   readonly language?: string;
+  /** That of the speech so far. It holds unless another is certain. */
+  readonly lastLanguage?: string;
   /** Whether the caller can try a shorter window, which is the best remedy for a loop. */
   readonly canShorten: boolean;
 }
@@ -42,8 +44,8 @@ export interface Reading {
 export interface Speech {
   readonly pieces: readonly TimedText[];
   readonly language: string;
-  /** Whether the language is certain enough to hold for the rest of the recording. */
-  readonly settlesLanguage: boolean;
+  /** The language that is heard, whichever was written, if it is sure enough to hold for the speech that follows. */
+  readonly sureLanguage?: string;
 }
 
 /** Text that deflates by more than this is a loop. */
@@ -60,6 +62,9 @@ const WORDLESS = 0.1;
 
 /** So does a language with this probability. */
 const SURE_LANGUAGE = 0.8;
+
+/** A language needs this probability to take the place of another. */
+const CERTAIN_LANGUAGE = 0.95;
 
 /** Without either sign, the text's language must have this probability, and the text must be fluent. */
 const POSSIBLE_LANGUAGE = 0.1;
@@ -83,7 +88,9 @@ const isFluent = ({ tokens: { length }, meanLogProbability }: Draft): boolean =>
 export async function recognise(window: WindowDecoder, reading: Reading): Promise<Speech | 'no speech' | 'shorten'> {
   const { noSpeechProbability, wordlessProbability, languages } = await window.detect();
   const [likeliest, languageProbability] = [...languages].sort((a, b) => b[1] - a[1])[0] ?? ['en', 0];
-  const language = reading.language ?? likeliest;
+  const expected = reading.lastLanguage ?? reading.language;
+  const heard = languageProbability >= CERTAIN_LANGUAGE ? likeliest : (expected ?? likeliest);
+  const language = reading.language ?? heard;
   const hearsLanguage = languageProbability >= SURE_LANGUAGE;
   const hearsSpeech = hearsLanguage || (wordlessProbability < WORDLESS && noSpeechProbability <= NO_SPEECH);
   // Told to write in a language that it does not hear, the model invents fluent text, such as a subtitler's credit.
@@ -105,6 +112,6 @@ export async function recognise(window: WindowDecoder, reading: Reading): Promis
   if (!best || !hasWords(best.text) || (!hearsLanguage && best.meanLogProbability < LEAST_LOG_PROBABILITY))
     return 'no speech';
   // One word fits many languages.
-  const settlesLanguage = hearsLanguage && best.tokens.length >= PHRASE;
-  return { pieces: await window.align(best), language, settlesLanguage };
+  const settles = hearsLanguage && heard === likeliest && best.tokens.length >= PHRASE;
+  return { pieces: await window.align(best), language, sureLanguage: settles ? heard : undefined };
 }

@@ -42,7 +42,7 @@ export interface OpenTranscriberOptions {
 }
 
 /** Part of the ID. Raise it with any change that alters a transcript, so that cached ones are made again. */
-const METHOD_VERSION = 2;
+const METHOD_VERSION = 3;
 
 const preprocessorSchema = z.object({
   sampling_rate: z.literal(SAMPLE_RATE).optional(),
@@ -126,11 +126,13 @@ export async function openTranscriber(
     location: files.location,
     dtype,
     languages: vocabulary.languages.size > 0 ? [...vocabulary.languages.keys()].sort() : ['en'],
-    async *transcribe(sound, { language: tag, signal } = {}) {
-      const language = tag === undefined ? undefined : languageCode(vocabulary, tag);
+    async *transcribe(sound, { signal, ...tags } = {}) {
+      const [language, lastLanguage] = [tags.language, tags.lastLanguage].map((tag) =>
+        tag === undefined ? undefined : languageCode(vocabulary, tag),
+      );
       const recogniser: Recogniser = async (samples, reading) =>
         (await network.run([{ samples, reading, signal }], signal))[0];
-      yield* transcribeInWindows(sound, config.max_source_positions, recogniser, { language, signal });
+      yield* transcribeInWindows(sound, config.max_source_positions, recogniser, { language, lastLanguage, signal });
     },
     unload: () => network.unload(),
     [Symbol.dispose]: () => void network.unload(),

@@ -22,7 +22,7 @@ const CLAUSE_END = /[,;:，、；：،]["'”’»」]?$/u;
 /** A title or an initial, such as "Dr." or "J." */
 const ABBREVIATION = /(^|[\s.])(\p{Lu}|Mrs?|Ms|Dr|St|Prof|Sra?|Mme|vs)\.$/u;
 /** The scripts that put no space between words. */
-const UNSPACED =
+export const UNSPACED =
   /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Thai}\p{sc=Lao}\p{sc=Khmer}\p{sc=Myanmar}\p{sc=Tibetan}]/u;
 
 export const hasWords = (text: string): boolean => /[\p{L}\p{N}]/u.test(text);

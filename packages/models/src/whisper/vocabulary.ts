@@ -95,7 +95,7 @@ export function languageCode({ languages }: Vocabulary, tag: string): string {
       ? `Its codes are ${codes.sort().join(', ')}.`
       : 'It knows only English, so choose a model whose name does not end in .en.';
   throw new VtgError(
-    'INVALID_ARGUMENT',
+    'UNSUPPORTED',
     `the speech model does not know the language ${JSON.stringify(tag)}. ${remedy}`,
   );
 }

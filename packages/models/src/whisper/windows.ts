@@ -7,7 +7,7 @@ import type { Steps } from './alignment.js';
 import type { Reading, recognise, Speech } from './guards.js';
 import { SAMPLE_RATE } from './log-mel.js';
 import { Loudness, STEP, stepsIn } from './loudness.js';
-import { isWholeSentence, segmentsOf, type TimedText } from './segments.js';
+import { isWholeSentence, segmentsOf, type TimedText, UNSPACED } from './segments.js';
 
 /** Runs the network on one window. */
 export type Recogniser = (samples: Float32Array, reading: Reading) => ReturnType<typeof recognise>;
@@ -35,8 +35,15 @@ interface Progress {
 const cutWithin = (loudness: Loudness, steps: number): number =>
   loudness.quietest({ start: Math.ceil((2 * steps) / 3), end: steps });
 
-const lettersOf = (segments: readonly TimedText[]): string =>
-  segments.map(({ text }) => text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '')).join('');
+/** The words in lower case, with a space around each. */
+const wordsOf = (segments: readonly TimedText[]): string =>
+  ` ${segments.map(({ text }) => text.toLowerCase()).join(' ')} `.replace(/[^\p{L}\p{N}]+/gu, ' ');
+
+/** Some scripts put no space between words, so there any run of letters may be one. */
+function holds(words: string, segment: TimedText): boolean {
+  const own = wordsOf([segment]);
+  return words.includes(UNSPACED.test(segment.text) ? own.trim() : own);
+}
 
 /** Gives the network these steps of a buffer, and times the sentences in the buffer's steps. */
 async function readSteps(buffer: Float32Array, { start, end }: Steps, recogniser: Recogniser, reading: Reading) {
@@ -64,9 +71,9 @@ async function withSkipped(
   for (const [at, segment] of segments.entries()) {
     const gap = { start: at > 0 ? segments[at - 1].end + CLEAR_GAP : 0, end: segment.start };
     const found = loudness.active(gap) >= UNREAD && (await read(gap));
-    // Words that the window has already were only timed wrongly.
-    if (typeof found === 'object')
-      all.push(...found.segments.filter((one) => !lettersOf(segments).includes(lettersOf([one]))));
+    // Words that a neighbour has already were only timed wrongly.
+    const beside = wordsOf(segments.slice(Math.max(at - 1, 0), at + 1));
+    if (typeof found === 'object') all.push(...found.segments.filter((one) => !holds(beside, one)));
     all.push(segment);
   }
   return all;
@@ -84,7 +91,7 @@ async function readWindow(
   buffer: Float32Array,
   isLast: boolean,
   recogniser: Recogniser,
-  language?: string,
+  languages: Pick<Reading, 'language' | 'lastLanguage'>,
 ): Promise<Progress> {
   const loudness = new Loudness(buffer);
   const silence = loudness.leadingSilence;
@@ -92,7 +99,7 @@ async function readWindow(
   if (silence > 2 * LEAD_IN) return { steps: silence - LEAD_IN };
 
   const readUpTo = (end: number) =>
-    readSteps(buffer, { start: 0, end }, recogniser, { language, canShorten: end > SHORTEST });
+    readSteps(buffer, { start: 0, end }, recogniser, { ...languages, canShorten: end > SHORTEST });
   let steps = isLast ? loudness.steps : cutWithin(loudness, loudness.steps);
   let found = await readUpTo(steps);
   while (found === 'shorten') {
@@ -122,7 +129,7 @@ export async function* transcribeInWindows(
   sound: AsyncIterable<Float32Array> | Iterable<Float32Array>,
   windowSteps: number,
   recogniser: Recogniser,
-  { language, signal }: TranscribeOptions,
+  { language, lastLanguage, signal }: TranscribeOptions,
 ): AsyncGenerator<TranscriptPart> {
   const buffer = new Float32Array(windowSteps * STEP);
   let [offset, filled] = [0, 0];
@@ -131,21 +138,22 @@ export async function* transcribeInWindows(
   async function nextPart(isLast: boolean): Promise<TranscriptPart> {
     await nextTask();
     signal?.throwIfAborted();
-    const { steps, segments = [], speech } = await readWindow(buffer.subarray(0, filled), isLast, recogniser, language);
+    const window = buffer.subarray(0, filled);
+    const { steps, segments = [], speech } = await readWindow(window, isLast, recogniser, { language, lastLanguage });
     const [start, used] = [offset, Math.min(steps * STEP, filled)];
     buffer.copyWithin(0, used, filled);
     offset += used;
     filled -= used;
     if (speech && segments.length > 0) {
       likelyLanguage ??= speech.language;
-      if (speech.settlesLanguage) language ??= speech.language;
+      lastLanguage = speech.sureLanguage ?? lastLanguage;
     }
-    if (isLast && filled === 0) language ??= likelyLanguage;
+    const heard = lastLanguage ?? language ?? (isLast && filled === 0 ? likelyLanguage : undefined);
     const seconds = (step: number): number => (start + Math.min(step * STEP, used)) / SAMPLE_RATE;
     return {
       segments: segments.map(({ text, start, end }) => ({ start: seconds(start), end: seconds(end), text })),
       until: offset / SAMPLE_RATE,
-      ...(language && { language }),
+      ...(heard && { language: heard }),
     };
   }
 

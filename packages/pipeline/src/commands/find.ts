@@ -16,6 +16,7 @@ import { modelFlags } from './find/model-flags.js';
 import { type Outcome, outcomeJson, outcomeOf, outcomeText } from './find/outcome.js';
 import { type OutputFlags, planOutputs } from './find/outputs.js';
 import { startNamedBackend } from './finder-backend.js';
+import { isFreeForPage } from './own-page.js';
 import { ProgressBar } from './progress-bar.js';
 
 export interface FindFlags
@@ -37,6 +38,9 @@ interface Searches {
   /** Why each other file was not searched. */
   readonly skipped: readonly string[];
 }
+
+/** The pages of every release have it. */
+const TITLE_END = ' · vtg find</title>';
 
 const UNITS = { speech: 'seconds of sound', frames: 'frames', words: 'lines' };
 
@@ -108,6 +112,8 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   const folder = (await naming(path, () => statInput(path))).isDirectory() ? path : undefined;
   if (html !== undefined && !/\.html?$/i.test(html))
     throw new VtgError('INVALID_ARGUMENT', `--html ${html} must end in .html, so that no other file is overwritten.`);
+  if (html !== undefined && !flags.overwrite && !(await isFreeForPage(html, TITLE_END)))
+    throw new VtgError('WRITE_FAILED', `${html} is there already, and is no page of vtg find. Pass --overwrite to replace it.`);
   const { run, file } = modelFlags(flags);
   if (flags.capture && (html === undefined || run === undefined))
     throw new VtgError('INVALID_ARGUMENT', '--capture draws parts of a trained model, so it needs --model and --html.');

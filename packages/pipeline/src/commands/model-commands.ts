@@ -145,7 +145,7 @@ export function addModelCommands(program: Command): void {
     .option('--html <file>', 'also write a page that shows the moments, and plays them')
     .option('--clips <folder>', 'also cut each moment out, into this folder')
     .option('--vtt <file>', 'also write the moments as WebVTT chapters')
-    .option('--overwrite', 'let --clips and --vtt replace files')
+    .option('--overwrite', 'let --clips, --vtt and --html replace any file')
     .option(
       '--model <run|file>',
       'a trained model: a run folder or a checkpoint; for one of your own, repeat it with the file that defines it (default: none is needed)',

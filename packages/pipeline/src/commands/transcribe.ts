@@ -43,7 +43,7 @@ export async function transcribeCommand(path: string, flags: TranscribeFlags): P
       bar.stop();
       return finder.dispose();
     });
-  for (const note of cues.length > 0 ? notes : [...notes, 'No speech was heard.']) notice(note);
+  for (const note of cues.length + notes.length > 0 ? notes : ['The sound is silent.']) notice(note);
   const text = formatSubtitles(cues, format, { language });
   if (write) await write(text);
   else if (format === 'json') console.log(printableJson(JSON.parse(text)));

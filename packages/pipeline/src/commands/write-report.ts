@@ -1,6 +1,5 @@
-import { existsSync, readdirSync, realpathSync, statSync } from 'node:fs';
-import { basename, dirname, join } from 'node:path';
-import { folderSource } from '@vtg/core/node';
+import { existsSync, readdirSync, realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import { VtgError } from '@vtg/metrics';
 import { readExperiment } from '../node/read-experiment.js';
 import { hasSeeds } from '../node/seeds-folder.js';
@@ -9,15 +8,13 @@ import type { Experiment } from '../report/experiments/experiment.js';
 import { GENERATOR, runsPage } from '../report/experiments/page.js';
 import { isBlind, isExactTwin, pairWithTwins } from '../report/experiments/twins.js';
 import { notice } from './annotation-files.js';
+import { isFreeForPage } from './own-page.js';
 
 const WITH_CURVES = { withCurves: true };
 
 /** A page replaces an earlier one, and no other file. */
 async function expectFreeForPage(out: string): Promise<void> {
-  const found = existsSync(out) ? statSync(out, { bigint: true }) : undefined;
-  if (!found?.isFile() || found.size === 0n) return;
-  const start = await folderSource(dirname(out)).read(basename(out), { start: 0, end: 1024 });
-  if (!new TextDecoder().decode(start).includes(GENERATOR))
+  if (!(await isFreeForPage(out, GENERATOR)))
     throw new VtgError(
       'INVALID_ARGUMENT',
       `${out} is there already, and is no page of vtg report. Choose another --out.`,

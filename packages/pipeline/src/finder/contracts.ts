@@ -93,7 +93,7 @@ export interface Speech extends Transcript {
 /** The path (in Node) or the `File` of a video, of sound or of subtitles, a video's bytes, or timed words. */
 export type Source = string | Blob | Uint8Array | Transcript;
 
-/** How far indexing has come with the seconds of speech, then with the frames, and then with the cues of the words. */
+/** How far indexing has come with the seconds of speech, then with the cues of the words, and then with the frames. */
 export interface IndexProgress {
   readonly reads: 'speech' | 'frames' | 'words';
   readonly done: number;

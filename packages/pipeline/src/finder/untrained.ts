@@ -9,7 +9,8 @@ import { advising, type Encoders, forQueries } from './encoders.js';
 import { type Track, toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { type Answer, channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
-import { type ReadIndex, type Reading, wordTrack } from './reader.js';
+import type { ReadIndex, Reading } from './reader.js';
+import { wordTrack } from './words.js';
 import { listeningOf } from './speech/listening.js';
 
 /** A track with the encoder that puts a query in its space. */

@@ -31,6 +31,8 @@ export interface SoundOptions extends ReadOptions {
   readonly from?: number;
   /** Prefers a track in this language: a code such as `de`, `ger` or `pt-BR`, or a name in English. */
   readonly language?: string;
+  /** The `number` of the track to read, whatever the language. */
+  readonly track?: number;
 }
 
 /** One of a file's sound tracks. */

@@ -29,7 +29,7 @@ export interface Indexing {
 }
 
 function withSpeech(contents: Contents, { cues, language, duration, notes }: Speech): Contents {
-  const warnings = [...contents.warnings, ...notes, ...(cues.length > 0 ? [] : ['No speech was heard.'])];
+  const warnings = [...contents.warnings, ...notes];
   return { ...contents, hasSound: false, cues, language, duration, warnings };
 }
 

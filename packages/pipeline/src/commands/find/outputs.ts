@@ -1,5 +1,6 @@
 // What `vtg find` makes of its moments besides the answer: clips and chapters.
 import { VtgError } from '@vtg/metrics';
+import { expectWritable, writing } from '../../node/write-file.js';
 import { formatChapters } from '../../results/chapters.js';
 import { cutAll } from '../../results/node/clips.js';
 import { isSubtitleName } from '../../subtitles/formats.js';
@@ -36,10 +37,12 @@ export async function planOutputs(
     refuse(`--clips needs a video or a sound file, but ${path} is subtitles.`);
   if (vtt !== undefined && isFolder) refuse(`--vtt writes the chapters of one video, but ${path} is a folder.`);
   if (vtt !== undefined && !/\.vtt$/i.test(vtt)) refuse(`--vtt ${vtt} must end in .vtt.`);
+  if (clips !== undefined) await writing(clips, () => expectWritable(clips));
   const writeChapters = vtt === undefined ? undefined : await textOutput(vtt, overwrite);
   return async (outcome) => {
     const moments = outcome.hits.map(({ moment }) => moment);
-    await writeChapters?.(formatChapters(moments, { query }));
+    if (moments.length === 0 && (clips ?? vtt) !== undefined) return notice('There is no moment, so nothing is written.');
     if (clips !== undefined) await cutHits(outcome, clips, flags);
+    await writeChapters?.(formatChapters(moments, { query }));
   };
 }

@@ -1,4 +1,4 @@
-import type { Media, WordOptions } from '../../video/contracts.js';
+import type { Media, SoundOptions } from '../../video/contracts.js';
 
 const SAMPLE_RATE = 16_000;
 
@@ -15,7 +15,7 @@ function powerOf(samples: Float32Array): number {
 }
 
 /** Whether anything can be heard. It stops at the first sound. */
-export async function isAudible(media: Media, options: WordOptions): Promise<boolean> {
+export async function isAudible(media: Media, options: Omit<SoundOptions, 'sampleRate'>): Promise<boolean> {
   for await (const piece of media.sound({ ...options, sampleRate: SAMPLE_RATE })) {
     for (let at = 0; at < piece.length; at += WINDOW)
       if (powerOf(piece.subarray(at, at + WINDOW)) > LEAST_POWER) return true;

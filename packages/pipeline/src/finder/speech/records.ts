@@ -6,7 +6,7 @@ import type { Journal } from '../contracts.js';
 const schema = z.object({
   from: z.number(),
   until: z.number(),
-  cues: z.array(z.object({ start: z.number(), end: z.number(), text: z.string() })),
+  cues: z.array(z.object({ start: z.number(), end: z.number(), text: z.string(), language: z.string().optional() })),
   language: z.string().optional(),
   warnings: z.array(z.string()),
   isLast: z.boolean(),

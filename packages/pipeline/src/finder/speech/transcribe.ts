@@ -1,88 +1,77 @@
-import type { Transcriber, WeightType } from '@vtg/core';
-import { languageTag } from '../../subtitles/language.js';
-import type { Cue, Media, WordOptions } from '../../video/contracts.js';
-import { chooseSound, soundName } from '../../video/sound/tracks.js';
-import type { Input, Journal, Speech } from '../contracts.js';
-import type { Watch } from '../tracks.js';
+import type { Transcriber } from '@vtg/core';
+import { isSameLanguage, languageName, languageTag } from '../../subtitles/language.js';
+import type { Media, SoundTrack } from '../../video/contracts.js';
+import { rankSounds, soundName } from '../../video/sound/tracks.js';
+import type { Input, Speech } from '../contracts.js';
+import type { SourceOptions } from '../source.js';
 import { isAudible } from './audible.js';
-import { partsOf } from './parts.js';
-import { encodeStretch, joined, NOTHING_YET, restoreTranscript, type Stretch } from './records.js';
+import { encodeStretch, NOTHING_YET, restoreTranscript, type Stretch } from './records.js';
+import { transcribeRest } from './rest.js';
 
-/** Opens a transcriber when it is first needed. A pretrained one also has the type of its weights. */
-export type OpenTranscriber = () => Promise<Transcriber & { readonly dtype?: WeightType }>;
+/** Opens a transcriber when it is first needed. */
+export type OpenTranscriber = () => Promise<Transcriber>;
 
-type Options = Watch & WordOptions;
+const NO_WORDS = 'No speech was heard in the sound.';
+const BREAKS_OFF = 'The sound breaks off before its end, so the last of the speech may be missing.';
 
-const toMilliseconds = (seconds: number): number => Math.round(seconds * 1000) / 1000;
-
-/** Whether the sound track is silent. That takes all of it to tell, so it is kept. */
-async function isSilent(media: Media, journal: Journal | undefined, options: Options): Promise<boolean> {
-  if ((await restoreTranscript(journal)).isLast) return true;
-  // Transcribing meets the same flaws, and warns of them.
-  if (await isAudible(media, { ...options, onWarning: () => undefined })) return false;
-  await journal?.append(encodeStretch({ ...NOTHING_YET, isLast: true }));
-  return true;
-}
-
-/** Transcribes the sound after what is `known`, and keeps each stretch in the journal. */
-async function transcribeRest(
+/** The best track that is not silent. It takes all of a silent one to tell, so that is kept. */
+async function audibleTrack(
   media: Media,
-  transcriber: Transcriber,
-  { known, journal }: { known: Stretch; journal?: Journal },
-  { language: stated, onProgress, signal }: Options,
-): Promise<Stretch> {
-  const [from, total] = [known.until, Math.ceil(media.duration)];
-  const warnings = new Set(known.warnings);
-  const onWarning = (message: string): void => void warnings.add(message);
-  let language = stated?.split('-')[0] ?? known.language;
-  let [whole, waiting]: [Stretch, Cue[]] = [known, []];
-
-  async function keep(until: number, isLast: boolean): Promise<void> {
-    const stretch = { from: whole.until, until, cues: waiting, language, warnings: [...warnings], isLast };
-    await journal?.append(encodeStretch(stretch));
-    [whole, waiting] = [joined(whole, stretch), []];
-    onProgress?.({ reads: 'speech', done: isLast ? total : Math.min(Math.floor(until), total - 1), total });
+  journalOf: Input['transcript'],
+  { language, signal }: SourceOptions,
+): Promise<SoundTrack | undefined> {
+  for (const track of rankSounds(media.soundTracks, language)) {
+    const journal = await journalOf?.(['silence', track.number]);
+    if ((await restoreTranscript(journal)).isLast) continue;
+    // Transcribing meets the same flaws, and warns of them.
+    if (await isAudible(media, { track: track.number, signal, onWarning: () => undefined })) return track;
+    await journal?.append(encodeStretch({ ...NOTHING_YET, isLast: true }));
   }
-
-  onProgress?.({ reads: 'speech', done: Math.min(Math.floor(from), total - 1), total });
-  const sound = media.sound({ sampleRate: transcriber.sampleRate, from, language: stated, signal, onWarning });
-  for await (const part of partsOf(transcriber, sound, { language, signal })) {
-    language ??= part.language;
-    for (const { start, end, text } of part.segments)
-      waiting.push({ start: toMilliseconds(from + start), end: toMilliseconds(from + end), text });
-    if (from + part.until > whole.until) await keep(from + part.until, false);
-    signal?.throwIfAborted();
-  }
-  // A transcriber may answer a signal by simply ending.
-  signal?.throwIfAborted();
-  await keep(whole.until, true);
-  return whole;
+  return undefined;
 }
 
-/** What is said in a file's sound. It opens no model for a silent track, and goes on from an earlier run. */
+/** The language in which most is said. */
+function mainLanguage({ cues, language: last }: Stretch): string | undefined {
+  const seconds = new Map<string, number>();
+  for (const { start, end, language = last } of cues)
+    if (language) seconds.set(language, (seconds.get(language) ?? 0) + end - start);
+  const [[main] = []] = [...seconds].sort((a, b) => b[1] - a[1]);
+  return main && languageTag(main);
+}
+
+function notesOnLanguage(heard?: string, stated?: string): string[] {
+  if (!heard || !stated || isSameLanguage(heard, stated)) return [];
+  return [
+    `The speech seems to be in ${languageName(heard)}, but was written down as ${languageName(stated)}, so its words may be wrong. Leave out --language to have it detected.`,
+  ];
+}
+
+/** What is said in a file's sound. It opens no model for silence, and goes on from an earlier run. */
 export async function transcribe(
   media: Media,
   journalOf: Input['transcript'],
   open: OpenTranscriber,
-  options: Options,
+  options: SourceOptions,
 ): Promise<Speech> {
   const { duration, soundTracks } = media;
-  const track = chooseSound(soundTracks, options.language);
+  const track = await audibleTrack(media, journalOf, options);
   if (!track) return { duration, cues: [], notes: [] };
-  const notes =
-    soundTracks.length > 1 ? [`Of ${soundTracks.length} sound tracks, only ${soundName(track)} was read.`] : [];
-  if (await isSilent(media, await journalOf?.(['silence', track.number]), options))
-    return { duration, cues: [], notes };
 
   const transcriber = await open();
-  const journal = await journalOf?.(['speech', transcriber.id, transcriber.dtype, track.number, options.language]);
+  const journal = await journalOf?.(['speech', transcriber.id, track.number, options.language]);
   const known = await restoreTranscript(journal);
-  const whole = known.isLast ? known : await transcribeRest(media, transcriber, { known, journal }, options);
-  for (const warning of whole.warnings) options.onWarning?.(warning);
-  const cues = whole.cues
-    .filter(({ start, text }) => text !== '' && start < duration)
-    .map((cue) => ({ ...cue, end: Math.min(cue.end, duration) }))
+  const all = known.isLast ? known : await transcribeRest(media, transcriber, { track, known, journal }, options);
+  for (const warning of all.warnings) options.onWarning(warning);
+  const cues = all.cues
+    .filter(({ start }) => start < duration)
+    .map(({ start, end, text }) => ({ start, end: Math.min(end, duration), text }))
     .sort((a, b) => a.start - b.start);
-  const language = cues.length > 0 ? (options.language ?? (whole.language && languageTag(whole.language))) : undefined;
+  const heard = mainLanguage(all);
+  const language = cues.length > 0 ? (options.language ?? heard) : undefined;
+  const notes = [
+    ...(soundTracks.length > 1 ? [`Of ${soundTracks.length} sound tracks, only ${soundName(track)} was read.`] : []),
+    ...(all.isLast ? [] : [BREAKS_OFF]),
+    ...(cues.length > 0 ? notesOnLanguage(heard, options.language) : [NO_WORDS]),
+  ];
   return { duration, cues, ...(language && { language }), notes };
 }

@@ -106,7 +106,7 @@ export async function* decodeSound(
   const { sampleRate, from = 0, language, duration, signal } = listening;
   signal?.throwIfAborted();
   checkSoundOptions(listening);
-  const track = chooseSound(sounds, language)?.track;
+  const track = chooseSound(sounds, language, listening.track)?.track;
   if (!track) throw noSound();
   await checkDecoder(track);
   // The mix of a second depends on all of it, and on the second before.

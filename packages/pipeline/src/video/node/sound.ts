@@ -82,7 +82,7 @@ export async function* decodeSound(
   options: SoundOptions,
 ): AsyncGenerator<Float32Array> {
   checkSoundOptions(options);
-  const track = chooseSound(file.sounds, options.language);
+  const track = chooseSound(file.sounds, options.language, options.track);
   if (!track) throw noSound();
   yield* play(decode(file, track, options), duration, options);
 }

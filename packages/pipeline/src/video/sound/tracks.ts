@@ -13,16 +13,23 @@ function languageRank({ language }: SoundTrack, wanted?: string): number {
 }
 
 /**
- * The track to listen to. Commentaries come last. Of the others, one in `language` comes first, and then one that
+ * The tracks, from the best to listen to. Commentaries come last. Of the others, one in `language` comes first, and then one that
  * declares none. Among equals it is the default track, or else the first, as in a player. A track in another language is
  * not refused, since many programs label every track as English.
  */
-export function chooseSound<Track extends SoundTrack>(tracks: readonly Track[], language?: string): Track | undefined {
+export function rankSounds<Track extends SoundTrack>(tracks: readonly Track[], language?: string): Track[] {
   const wanted = language === undefined ? undefined : parseLanguage(language);
   const rank = (track: Track): number =>
     (track.isCommentary ? 100 : 0) + 10 * languageRank(track, wanted) + (track.isDefault ? 0 : 1);
-  return tracks.toSorted((a, b) => rank(a) - rank(b))[0];
+  return tracks.toSorted((a, b) => rank(a) - rank(b));
 }
+
+/** The best track, or the one with this number. */
+export const chooseSound = <Track extends SoundTrack>(
+  tracks: readonly Track[],
+  language?: string,
+  number?: number,
+): Track | undefined => rankSounds(tracks, language).find((track) => track.number === (number ?? track.number));
 
 /** For messages: "sound track 2 (German, commentary)". */
 export function soundName({ number, language, isCommentary }: SoundTrack): string {

@@ -82,7 +82,8 @@ async function isAudible(video: File): Promise<boolean> {
       yield { segments: [], until: 0 };
     },
   };
-  await (await createFinder({ speech, onWarning: () => undefined })).transcribe(video).catch(() => undefined);
+  const finder = await createFinder({ speech, onWarning: () => undefined });
+  await finder.transcribe(video).catch(() => undefined);
   return isCalled;
 }
 
