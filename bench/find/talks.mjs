@@ -16,7 +16,9 @@ function splitLong(sentence) {
 /** A talk's cues, timed by their lengths, and its queries. */
 function readTalk(name) {
   const [cues, queries] = [[], []];
-  const lines = readFileSync(new URL(`talks/${name}.txt`, import.meta.url), 'utf8').trim().split('\n');
+  const lines = readFileSync(new URL(`talks/${name}.txt`, import.meta.url), 'utf8')
+    .trim()
+    .split('\n');
   let now = 0;
   for (const [at, line] of lines.entries()) {
     if (line.startsWith('!')) queries.push({ query: line.slice(2) });
@@ -26,7 +28,8 @@ function readTalk(name) {
       cues.push({ start: now, end: now + text.length / CHARACTERS_A_SECOND, text });
       now = cues.at(-1).end + GAP;
     }
-    if (lines[at - 1]?.startsWith('?')) queries.push({ query: lines[at - 1].slice(2), span: { start, end: now - GAP } });
+    if (lines[at - 1]?.startsWith('?'))
+      queries.push({ query: lines[at - 1].slice(2), span: { start, end: now - GAP } });
   }
   return { cues, queries };
 }

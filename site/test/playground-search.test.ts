@@ -265,7 +265,8 @@ describe('your own files', () => {
   test('on a long file, marks can be read and do not overlap, and a long passage opens', async () => {
     const bread =
       'Knead the dough for the bread, let it rise, and bake the loaf in a hot oven until the crust is brown.';
-    const baking = (from) => [0, 1, 2, 3, 4, 5, 6].map((at) => [from + 5 * at, from + 5 * at + 5, `${at + 1}. ${bread}`]);
+    const baking = (from) =>
+      [0, 1, 2, 3, 4, 5, 6].map((at) => [from + 5 * at, from + 5 * at + 5, `${at + 1}. ${bread}`]);
     const others = Array.from({ length: 60 }, (_, at) => [120 * at + 60, 120 * at + 70, CUES[2][2]]);
     await press('Remove the video');
     await choose('subtitles', 'long.srt', srt(...others, ...baking(0), ...baking(3600), ...baking(3840)));

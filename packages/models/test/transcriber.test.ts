@@ -54,7 +54,9 @@ describe('a long recording', () => {
   test('resumed after any part gives the same transcript', async () => {
     const { parts } = await transcript(transcriber, [sound]);
     for (const [at, { until, language }] of parts.entries()) {
-      const rest = await transcript(transcriber, [sound.subarray(Math.round(until * RATE))], { lastLanguage: language });
+      const rest = await transcript(transcriber, [sound.subarray(Math.round(until * RATE))], {
+        lastLanguage: language,
+      });
       const near = (seconds) => expect.closeTo(seconds - until, 9);
       const wanted = parts.slice(at + 1).flatMap(({ segments }) => segments);
       expect(rest.segments).toEqual(

@@ -190,7 +190,10 @@ describe('windows', () => {
 
   test('end in the longest pause, and the next is told the language', async () => {
     const { calls, parts } = await read(sound, speechOf([' Ja.', 0, 1100]));
-    expect(calls.slice(0, 2)).toMatchObject([{ seconds: within(22, 22.6), lastLanguage: undefined }, { lastLanguage: 'de' }]);
+    expect(calls.slice(0, 2)).toMatchObject([
+      { seconds: within(22, 22.6), lastLanguage: undefined },
+      { lastLanguage: 'de' },
+    ]);
     expect(parts[0].until).toBe(calls[0].seconds);
   });
 

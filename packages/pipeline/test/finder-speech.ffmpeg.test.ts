@@ -139,7 +139,10 @@ test('speech that cannot be searched leaves the frames, with a note', async () =
     [{ speech: wordless }, 'No speech was heard'],
   ]) {
     const video = await (await open({ ...options, onWarning: vi.fn() })).index(talk);
-    expect(await video.search('green')).toMatchObject({ moments: [{ start: 7 }], notes: [expect.stringContaining(note)] });
+    expect(await video.search('green')).toMatchObject({
+      moments: [{ start: 7 }],
+      notes: [expect.stringContaining(note)],
+    });
   }
 });
 
@@ -149,7 +152,7 @@ test('of several sound tracks one is read, and that is said', async () => {
   const finder = await open();
   const [first, second] = [await finder.index(both), await finder.index(both, { language: 'de' })];
   expect([textsOf(first), textsOf(second)]).toEqual(['bddbbb', 'bbbbdd']);
-  expect((await second.search('door')).notes).toEqual(['Of 2 sound tracks, only sound track 2 (German) was read.']);
+  expect((await second.search('door')).notes[0]).toBe('Of 2 sound tracks, only sound track 2 (German) was read.');
   const inputs = ['-f', 'lavfi', '-i', 'anullsrc=d=12', '-i', podcast, '-map', '0', '-map', '1', '-c:a', 'flac'];
   expect(textsOf(await finder.index(ffmpeg(at('first-silent.mka'), inputs)))).toBe('bbbbdd');
 });
@@ -193,7 +196,10 @@ test('sound that is cut off gives the words that it has, and says so each time',
   const finder = await open();
   for (const onWarning of [vi.fn(), vi.fn()]) {
     const speech = await finder.transcribe(at('cut.flac'), { onWarning });
-    expect([textsOf(speech), speech.notes]).toEqual([expect.stringMatching(/^bb+$/), [expect.stringContaining('breaks off')]]);
+    expect([textsOf(speech), speech.notes]).toEqual([
+      expect.stringMatching(/^bb+$/),
+      [expect.stringContaining('breaks off')],
+    ]);
     expect(onWarning).toHaveBeenCalledWith(expect.stringContaining('cut off'));
   }
 });

@@ -10,7 +10,10 @@ import { CALIBRATION, TINY_CLIP } from './tiny-clip.js';
 import { TOY } from './toy-text-model.js';
 
 const [DOOR, BOOK] = ['The door opens.', 'A red book is on the table.'];
-const folder = folderWith({ 'index.html': '<title>Mine</title>', 'words.srt': '1\n00:00:00,000 --> 00:00:04,000\ndoor\n' });
+const folder = folderWith({
+  'index.html': '<title>Mine</title>',
+  'words.srt': '1\n00:00:00,000 --> 00:00:04,000\ndoor\n',
+});
 const at = (name) => join(folder, name);
 const SPEECH = ['--speech', WHISPER, '--cache', at('cache'), '--threads', '1'];
 const FIND = [

@@ -71,7 +71,9 @@ describe('which subtitles', () => {
     const folder = folderWith(named(['talk.en.srt', 'talk.en.vtt']));
     await expect(wordsOf(folder, { tracks: [track('a', 'pt-BR')], language: 'ger' })).rejects.toMatchObject({
       code: 'UNSUPPORTED',
-      message: expect.stringContaining('no subtitles in German (de), only in English (en), Brazilian Portuguese (pt-BR).'),
+      message: expect.stringContaining(
+        'no subtitles in German (de), only in English (en), Brazilian Portuguese (pt-BR).',
+      ),
     });
   });
 

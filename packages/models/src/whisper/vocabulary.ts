@@ -94,8 +94,5 @@ export function languageCode({ languages }: Vocabulary, tag: string): string {
     languages.size > 0
       ? `Its codes are ${codes.sort().join(', ')}.`
       : 'It knows only English, so choose a model whose name does not end in .en.';
-  throw new VtgError(
-    'UNSUPPORTED',
-    `the speech model does not know the language ${JSON.stringify(tag)}. ${remedy}`,
-  );
+  throw new VtgError('UNSUPPORTED', `the speech model does not know the language ${JSON.stringify(tag)}. ${remedy}`);
 }

@@ -113,7 +113,10 @@ export async function findCommand(path: string, query: string, flags: FindFlags)
   if (html !== undefined && !/\.html?$/i.test(html))
     throw new VtgError('INVALID_ARGUMENT', `--html ${html} must end in .html, so that no other file is overwritten.`);
   if (html !== undefined && !flags.overwrite && !(await isFreeForPage(html, TITLE_END)))
-    throw new VtgError('WRITE_FAILED', `${html} is there already, and is no page of vtg find. Pass --overwrite to replace it.`);
+    throw new VtgError(
+      'WRITE_FAILED',
+      `${html} is there already, and is no page of vtg find. Pass --overwrite to replace it.`,
+    );
   const { run, file } = modelFlags(flags);
   if (flags.capture && (html === undefined || run === undefined))
     throw new VtgError('INVALID_ARGUMENT', '--capture draws parts of a trained model, so it needs --model and --html.');

@@ -13,7 +13,13 @@ export interface Job {
 }
 
 /** An encoder's ID is the same for each type of weights, and its vectors are not quite. */
-export const keyOf = ({ reads, encoder, time, input }: Job): unknown[] => [reads, encoder.id, encoder.dtype, time, input];
+export const keyOf = ({ reads, encoder, time, input }: Job): unknown[] => [
+  reads,
+  encoder.id,
+  encoder.dtype,
+  time,
+  input,
+];
 
 /** Makes vectors, unless the memo has them whole. The warnings of their making are kept with them, and given again. */
 export async function remembered(
@@ -36,4 +42,3 @@ export async function remembered(
   for (const note of notes) watch.onWarning?.(note);
   return track;
 }
-

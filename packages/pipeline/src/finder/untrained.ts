@@ -10,8 +10,8 @@ import { type Track, toFeatures } from './index-file.js';
 import { unreadQuery } from './language.js';
 import { type Answer, channelOf, expectEncoderOf, foreignQuery, type Method, type Searcher } from './method.js';
 import type { ReadIndex, Reading } from './reader.js';
-import { wordTrack } from './words.js';
 import { listeningOf } from './speech/listening.js';
+import { wordTrack } from './words.js';
 
 /** A track with the encoder that puts a query in its space. */
 interface Part {

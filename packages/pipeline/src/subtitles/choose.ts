@@ -31,7 +31,10 @@ function ranked(sources: readonly SubtitleSource[], wanted?: string): SubtitleSo
 function notAmong(wanted: string, sources: readonly SubtitleSource[]): VtgError {
   const tags = [...new Set(sources.flatMap(({ language }) => language ?? []))];
   const [asked, ...there] = [wanted, ...tags].map((tag) => `${languageName(tag)} (${tag})`);
-  return new VtgError('UNSUPPORTED', `it has no subtitles in ${asked}, only in ${there.join(', ')}. To search what is spoken, put the file that vtg transcribe writes beside it.`);
+  return new VtgError(
+    'UNSUPPORTED',
+    `it has no subtitles in ${asked}, only in ${there.join(', ')}. To search what is spoken, put the file that vtg transcribe writes beside it.`,
+  );
 }
 
 /** The cues of `spare` whose middles no cue of `cues` covers. Both are in order of time. */

@@ -41,7 +41,8 @@ export async function planOutputs(
   const writeChapters = vtt === undefined ? undefined : await textOutput(vtt, overwrite);
   return async (outcome) => {
     const moments = outcome.hits.map(({ moment }) => moment);
-    if (moments.length === 0 && (clips ?? vtt) !== undefined) return notice('There is no moment, so nothing is written.');
+    if (moments.length === 0 && (clips ?? vtt) !== undefined)
+      return notice('There is no moment, so nothing is written.');
     if (clips !== undefined) await cutHits(outcome, clips, flags);
     await writeChapters?.(formatChapters(moments, { query }));
   };
