@@ -14,15 +14,25 @@ type Flags<Own = unknown> = LibraryFlags & Own & { json?: boolean };
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
+/** A package manager passes on the Ctrl-C that the terminal has already sent, so a repeat this soon is no second one. */
+const ECHO_MS = 500;
+
 /** Lets Ctrl-C or SIGTERM stop `run` in good order, and then dies of that signal, so that a shell's loop stops too. */
 async function untilInterrupted(flags: LibraryFlags, run: (library: Library, signal: AbortSignal) => Promise<void>) {
   const stop = new AbortController();
-  const receive = (name: NodeJS.Signals): void => stop.abort(name);
+  const stopListening = (): void => {
+    for (const name of SIGNALS) process.off(name, receive);
+  };
+  function receive(name: NodeJS.Signals): void {
+    stop.abort(name);
+    // A second one ends the process at once.
+    setTimeout(stopListening, ECHO_MS).unref();
+  }
   for (const name of SIGNALS) process.on(name, receive);
   try {
     await withLibrary(flags, (library) => run(library, stop.signal));
   } finally {
-    for (const name of SIGNALS) process.off(name, receive);
+    stopListening();
     if (stop.signal.aborted) process.kill(process.pid, stop.signal.reason);
   }
 }
