@@ -37,29 +37,38 @@ async function untilInterrupted(flags: LibraryFlags, run: (library: Library, sig
   }
 }
 
+const hundredths = (value: number): number => Math.floor(value * 100) / 100;
+
 /** `vtg library add`. */
 export async function addCommand(paths: readonly string[], flags: Flags<AddOptions>): Promise<void> {
   const { id, metadata, queue, prune } = flags;
   if (id !== undefined && paths.length > 1) throw new VtgError('INVALID_ARGUMENT', '--id is for a single video.');
   const bar = new ProgressBar();
-  const onProgress: AddOptions['onProgress'] = ({ done, total }) =>
-    bar.show('files', Math.floor(done * 100) / 100, total);
   await untilInterrupted(flags, async (library, signal) => {
     const results: Added[] = [];
-    for (const path of paths) {
-      const adding = library.add(path, { id, metadata, queue, prune, onProgress, signal }).finally(() => bar.stop());
+    for (const [at, path] of paths.entries()) {
+      // One bar covers all the paths.
+      const onProgress: AddOptions['onProgress'] = ({ done, total }) =>
+        paths.length === 1
+          ? bar.show('files', hundredths(done), total)
+          : bar.show('paths', hundredths(at + done / total), paths.length);
+      const adding = library.add(path, { id, metadata, queue, prune, onProgress, signal });
       const result = await adding.catch((error): Added => {
         const isOwnFault = isVtgError(error, 'NOT_FOUND', 'BAD_INPUT', 'UNSUPPORTED', 'TOO_LARGE');
-        if (paths.length === 1 || !isOwnFault) throw error;
+        if (paths.length === 1 || !isOwnFault) {
+          bar.stop();
+          throw error;
+        }
         const failed = [{ video: withoutPasswords(resolve(path)), cause: withoutPasswords(error.message) }];
         return { added: [], unchanged: [], queued: [], failed, missing: [] };
       });
-      for (const failure of result.failed) notice(`Not added: ${failureText(failure)}`);
       results.push(result);
     }
+    bar.stop();
     const keys = Object.keys(results[0]) as (keyof Added)[];
     const all = Object.fromEntries(keys.map((key) => [key, results.flatMap<unknown>((one) => one[key])]));
     const added = all as unknown as Added;
+    for (const failure of added.failed) notice(`Not added: ${failureText(failure)}`);
     console.log(flags.json ? printableJson(added) : addedText(added, prune));
     if (added.failed.length > 0) process.exitCode = 1;
   });
