@@ -34,6 +34,7 @@ const SKIPPED_ROWS = [
   'decode-llamacpp',
   'vlm-frame',
   'vlm-step',
+  'whisper',
 ];
 
 export const STEPS = [
