@@ -12,6 +12,8 @@ const NETWORK_PARTS = [
   'RmsNorm',
   'SiglipEncoder',
   'SiglipPoolingHead',
+  'WhisperDecoderLayer',
+  'WhisperEncoder',
   'SiglipVisionEmbeddings',
 ];
 

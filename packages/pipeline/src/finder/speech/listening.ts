@@ -18,12 +18,15 @@ export function listeningOf({ speech }: FinderOptions, encoders: Encoders): List
   return { open, isChosen: speech !== undefined };
 }
 
-/** The note for a failure of speech that the rest of a file can be searched in spite of. */
-export function noteFor(cause: unknown, mayLackModel: boolean): string | undefined {
-  if (isVtgError(cause, 'MODEL_UNAVAILABLE'))
-    return mayLackModel ? 'Speech was not searched, as a model for it could not be had.' : undefined;
-  // A browser with no decoder of sound gives SETUP. If the fault is the machine's, the frames meet it too.
-  return isVtgError(cause, 'BAD_INPUT', 'UNSUPPORTED', 'SETUP')
+/**
+ * The note for a failure of speech that the rest of a file can be searched in spite of.
+ *
+ * @param forgivesMachine - Whether that includes a model or a decoder that this machine lacks.
+ */
+export function noteFor(cause: unknown, forgivesMachine: boolean): string | undefined {
+  if (isVtgError(cause, 'MODEL_UNAVAILABLE', 'SETUP'))
+    return forgivesMachine ? 'Speech was not searched, as a model or a decoder for it could not be had.' : undefined;
+  return isVtgError(cause, 'BAD_INPUT', 'UNSUPPORTED')
     ? 'Speech was not searched, as its sound or its language could not be read.'
     : undefined;
 }
