@@ -19,10 +19,14 @@ export const toArguments = (flags) =>
     [value].flat().flatMap((each) => (each === true ? [`--${name}`] : each === false ? [] : [`--${name}`, `${each}`])),
   );
 
+/** The words that hold a command to one core. Node's compiler and its child processes would else use a second. It needs Linux. */
+export const onCore = (core) => ['taskset', '--cpu-list', `${core}`];
+
 /** Runs `vtg` with flags given as an object. It gives the output, the time, and the peak memory after each epoch. */
-export async function vtg(words, flags) {
+export async function vtg(words, flags, launcher = []) {
   const began = performance.now();
-  const child = spawn(process.execPath, [BIN, ...words, ...toArguments(flags)], { stdio: ['ignore', 'pipe', 'pipe'] });
+  const [command, ...rest] = [...launcher, process.execPath, BIN, ...words, ...toArguments(flags)];
+  const child = spawn(command, rest, { stdio: ['ignore', 'pipe', 'pipe'] });
   const peaks = [];
   createInterface({ input: child.stderr }).on('line', (line) => {
     console.error(line);

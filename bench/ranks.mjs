@@ -10,6 +10,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { decodeCheckpoint } from '@vtg/core';
+import { onCore } from './command.mjs';
 import { launch, TWO_HOSTS, TWO_RANKS } from './ranks/launch.mjs';
 
 const { values: flags, positionals } = parseArgs({
@@ -30,21 +31,20 @@ const timed = (name, job, batchSize, updates) => ({
 
 async function speed(folder) {
   const jobs = chosen([
-    timed('hero-16', { model: 'hero' }, 16, 36),
-    timed('hero-paper-16', { model: 'hero', preset: 'paper' }, 16, 18),
-    timed('hero-64', { model: 'hero' }, 64, 18),
-    timed('f2g-16', { model: 'f2g', stages: [3] }, 16, 72),
-    timed('f2g-128', { model: 'f2g', stages: [3] }, 128, 18),
+    timed('hero-16', { model: 'hero' }, 16, 96),
+    timed('hero-64', { model: 'hero' }, 64, 36),
+    timed('f2g-16', { model: 'f2g', stages: [3] }, 16, 240),
+    timed('f2g-128', { model: 'f2g', stages: [3] }, 128, 54),
   ]);
-  const one = await launch([], jobs, join(folder, 'one'));
+  const one = await launch(onCore(0), jobs, join(folder, 'one'));
   const two = await launch(launcher, jobs, join(folder, 'two'));
   // The control: two processes that never wait for each other show what two cores can give here.
-  const pair = await Promise.all(['left', 'right'].map((name) => launch([], jobs, join(folder, name))));
+  const pair = await Promise.all([0, 1].map((core) => launch(onCore(core), jobs, join(folder, `core-${core}`))));
   const rows = jobs.map(({ name }) => {
-    // The first third of the updates warms the JavaScript up.
+    // The first half of the updates warms the JavaScript up.
     const ms = (results, clock = 'wall') => {
       const times = JSON.parse(readFileSync(join(results, `${name}.json`), 'utf8'));
-      const first = Math.floor(times.length / 3);
+      const first = Math.floor(times.length / 2);
       return (times.at(-1)[clock] - times[first][clock]) / (times.length - 1 - first);
     };
     return {

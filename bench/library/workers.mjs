@@ -1,8 +1,8 @@
-// Two workers against one, a thread each, on ten reels with SigLIP. The control is two processes that share no database,
+// Two workers against one, a core each, on ten reels with SigLIP. The control is two processes that share no database,
 // each with half of the reels: it shows what this machine's cores allow.
 import assert from 'node:assert/strict';
 import { startPostgres } from '../../test/postgres.mjs';
-import { vtg } from '../command.mjs';
+import { onCore, vtg } from '../command.mjs';
 import { dataFile } from '../find/data.mjs';
 
 const REELS = Array.from({ length: 10 }, (_, at) => dataFile(`reels/videos/test-0${at}.mp4`));
@@ -15,8 +15,8 @@ async function time(server, shares, workersEach) {
     await vtg(['library', 'add', ...share], { db: urls.at(-1), queue: true });
   }
   const began = performance.now();
-  const work = (db) => vtg(['library', 'work'], { db, threads: 1, 'until-empty': true });
-  const outputs = await Promise.all(urls.flatMap((db) => Array.from({ length: workersEach }, () => work(db))));
+  const work = (db, core) => vtg(['library', 'work'], { db, threads: 1, 'until-empty': true }, onCore(core));
+  const outputs = await Promise.all(urls.flatMap((db) => Array(workersEach).fill(db)).map(work));
   assert.equal(outputs.flatMap(({ output }) => output.trim().split('\n')).length, shares.flat().length);
   return (performance.now() - began) / 1000;
 }

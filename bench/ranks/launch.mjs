@@ -5,8 +5,8 @@ import { join } from 'node:path';
 
 const RANK = join(import.meta.dirname, 'rank.mjs');
 
-/** Starts two ranks. They are left as free to move between cores as one process is. */
-export const TWO_RANKS = ['mpirun', '--allow-run-as-root', '--oversubscribe', '--bind-to', 'none', '-n', '2'];
+/** Starts two ranks, each on a core of its own. */
+export const TWO_RANKS = ['mpirun', '--allow-run-as-root', '--bind-to', 'hwthread', '-n', '2'];
 
 /** Starts a rank in each of two network namespaces. */
 export const TWO_HOSTS = [join(import.meta.dirname, 'two-hosts.sh')];
