@@ -2,6 +2,7 @@
 import assert from 'node:assert/strict';
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { defaultMinScore } from '@vtg/core';
 import { openLibrary } from '@vtg/library';
 import { startPostgres } from '../../test/postgres.mjs';
 import { RUNS } from '../accuracy/runs.mjs';
@@ -52,6 +53,13 @@ async function report(label, library, sentences, truths, whereOf = () => undefin
   return mean / 1000;
 }
 
+/** How many queries get any moment with the default threshold. The recall is measured with none. */
+function reportAnswered(label, truths, hours) {
+  const threshold = defaultMinScore(3600 * hours, [clip.calibration]);
+  const answered = truths.filter(({ score }) => score >= threshold).length;
+  console.log(`${label}: the exhaustive top reaches the default threshold for ${answered} of ${truths.length} queries`);
+}
+
 /** @param options.timed - Also times an exhaustive search. */
 export async function measureScale({ split, hours, onServer, timed, queries }) {
   if (!(hours * VIDEOS_AN_HOUR >= 100)) throw new Error('--hours must be 17 or more, so that each group has a video.');
@@ -72,6 +80,8 @@ export async function measureScale({ split, hours, onServer, timed, queries }) {
     const truths = await kept(join(folder, 'exhaustive.json'), () => bestMoments(video, count, all));
     const sentences = all.slice(0, queries);
     const [ofAll, ofGroup] = ['all', 'group'].map((key) => truths.map((truth) => truth[key]));
+    reportAnswered(label, ofAll, hours);
+    reportAnswered(`${label}, 1% kept`, ofGroup, hours / 100);
     const seconds = await report(label, library, sentences, ofAll);
     await report(`${label}, 1% kept`, library, sentences, ofGroup, (at) => ({ group: groupOf(at) }));
     await library.close();

@@ -24,8 +24,12 @@ const asPort = flag('a whole number from 0 to 65535', Number, (port) => port ===
 const asSize = flag('a number above 0', Number, (size) => size > 0);
 const asJson = flag('a JSON object', JSON.parse, (value) => typeof value === 'object');
 
+/** The error for a mistyped flag quotes it, and it may hold the database's URL. */
+const withoutPasswords = (text) => text.replace(/(:\/+[^\s:/]*:).*(?=@)|(password=)[^\s&']*/gi, '$1$2***');
+
 const { host, port, megabytes, folder, ...options } = program
   .description('Serves a page on which videos are uploaded, searched and played.')
+  .configureOutput({ outputError: (message, write) => write(withoutPasswords(message)) })
   .option('--folder <path>', 'where the uploads are kept', 'vtg-uploads')
   .addOption(new Option('--db <folder|url>', 'the library (default: an embedded one in that folder)').env('VTG_DB'))
   .option('--host <address>', 'the address to listen on', '127.0.0.1')

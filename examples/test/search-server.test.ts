@@ -191,6 +191,7 @@ describe.skipIf(isFirefox)('the server', () => {
 
   test.each([
     [['--folder', kept], 'an embedded library is open only once at a time'],
+    [['--bd=postgres://vtg:s3cret@localhost/videos'], 'postgres://vtg:***@localhost/videos'],
     [['--port', 'eighty'], 'Give a whole number from 0 to 65535.'],
     [['--calibration', '{"frames":{}}'], 'needs a midpoint and a slope.'],
   ])('%j is refused in one line', async (args, reason) => {

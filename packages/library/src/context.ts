@@ -9,6 +9,6 @@ export interface Context {
   readonly finders: Finders;
   readonly options: Pick<LibraryOptions, 'frames' | 'model'>;
   /** The queue is made when it is first needed. */
-  queue(): Promise<Queue>;
+  queue(signal?: AbortSignal): Promise<Queue>;
   warn(message: string): void;
 }

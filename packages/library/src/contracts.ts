@@ -36,13 +36,13 @@ export interface AddProgress {
 
 /** Options of {@link Library.add}. */
 export interface AddOptions {
-  /** The ID of a single video. Default: its file's absolute path. A video that has this ID already is replaced. */
+  /** The ID of a single video. Default: the one that its file has, or else its absolute path. A video that has this ID is replaced. */
   readonly id?: string;
   /** For each video that is given. Without it, a video keeps the metadata that it has. */
   readonly metadata?: Metadata;
   /** Leaves the work to {@link Library.work}, in this process or on other machines. */
   readonly queue?: boolean;
-  /** For a folder: also removes the videos whose files are gone from it. */
+  /** For a folder: also removes the videos whose files are gone from it, unless their drive may not be mounted. */
   readonly prune?: boolean;
   /** The subtitles to read, in place of the library's `language`. */
   readonly language?: string;
@@ -68,8 +68,10 @@ export interface Added {
   readonly unchanged: string[];
   readonly queued: string[];
   readonly failed: VideoFailure[];
-  /** The folder's videos whose files are gone. They stay in the library unless `prune` was given. */
+  /** The folder's videos whose files are gone, or have become the subtitles or the sound of another. They stay. */
   readonly missing: string[];
+  /** The missing videos that `prune` removed. They are not in `missing`. */
+  readonly removed: string[];
 }
 
 /** Chooses some of a library's videos. */

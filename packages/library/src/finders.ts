@@ -1,7 +1,7 @@
 // The finders of one library: its options, with the encoders that the database remembers.
 import { existsSync } from 'node:fs';
-import { resolve } from 'node:path';
-import { isVtgError } from '@vtg/metrics';
+import { isAbsolute, resolve } from 'node:path';
+import { isVtgError, VtgError } from '@vtg/metrics';
 import { createFinder, type Finder, type FinderOptions, type VectorSpace } from '@vtg/pipeline';
 import pMemoize from 'p-memoize';
 import type { Database } from './database/database.js';
@@ -33,7 +33,7 @@ export class Finders {
     this.textSettings = Object.keys(textSettings).length > 0 ? textSettings : undefined;
   }
 
-  /** How this library's options read a file. Defaults are left out, so that stating one is no change. */
+  /** How this library's options read a file. A flag that is on is left out, as that is its default. */
   reading(language = this.options.language): Reading {
     const { frames, step, skipSimilar, speech } = this.options;
     return {
@@ -92,6 +92,15 @@ export class Finders {
       await this.widthOf(space, signal).catch((error) => {
         throw isVtgError(error, 'MISMATCH') ? otherEncoder(space) : error;
       });
+    }
+  }
+
+  /** Queueing opens no model, so a mistyped folder would otherwise fail only on the workers. */
+  expectFolders(): void {
+    for (const option of ['clip', 'text', 'speech'] as const) {
+      const name = this.options[option];
+      if (typeof name === 'string' && (isAbsolute(name) || name.startsWith('.')) && !existsSync(name))
+        throw new VtgError('MODEL_UNAVAILABLE', `${name}: no such folder. It was given as the model for ${option}.`);
     }
   }
 

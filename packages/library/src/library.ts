@@ -1,8 +1,9 @@
 import { VtgError } from '@vtg/metrics';
 import { Calls, checkOptions, warnOnConsole } from '@vtg/pipeline/internal';
+import pLimit from 'p-limit';
 import pMemoize from 'p-memoize';
 import { add } from './adding/add.js';
-import { openQueue } from './adding/queue.js';
+import { openQueue, type Queue } from './adding/queue.js';
 import { work } from './adding/work.js';
 import { checkFilter, checkId } from './checks.js';
 import type { Context } from './context.js';
@@ -28,7 +29,10 @@ export async function openLibrary(given: LibraryOptions): Promise<Library> {
   checkOptions(options);
   const database = await openDatabase(db, create, signal);
   const finders = new Finders(database, options);
-  const queue = pMemoize(() => openQueue(database));
+  // Callers share no opening, since each has its own signal.
+  const inTurn = pLimit(1);
+  let opened: Queue | undefined;
+  const queue: Context['queue'] = (signal) => inTurn(async () => (opened ??= await openQueue(database, signal)));
   const context: Context = { database, finders, options, queue, warn: options.onWarning ?? warnOnConsole };
   const calls = new Calls('library');
   const stops = new Set<AbortController>();

@@ -76,7 +76,11 @@ test('videos are queued, worked on, found, listed and removed, and the models ar
   expect((await library('find', 'book', '--no-frames', ...CALIBRATED)).stdout).toMatch(
     /^0:00:06.0 – 0:00:12.0 .*notes.srt {2}book\n/,
   );
-  expect((await library('find', 'book', '--where', 'year=1')).stdout).toBe('Nowhere: there is no video to search.\n');
+  for (const command of [['find', 'book'], ['list']])
+    expect((await library(...command, '--where', 'year=1')).stdout).toMatch(/--where keeps no video.*is text/);
+  expect((await library('find', 'green', '--no-frames', ...CALIBRATED)).stdout).toMatch(
+    /^Nowhere.*Closest.*--min-score 0/s,
+  );
   expect((await library('list')).stdout).toContain(`${shown}  21 s  frames  {"year":1,"course":"a=b"}`);
 
   rmSync(join(folder, 'broken.mp4'));
@@ -120,18 +124,25 @@ test('a trained model measures the moments', async () => {
 test('the built command prints no password, wherever the URL is put', async () => {
   const db = await newServerDatabase();
   const cases = [
-    ['status', `--bd=${db}`, '--db', db],
-    ['add', db, '--db', db],
-    ['list', '--where', db, '--db', db],
-    [db],
+    ['library', 'status', `--bd=${db}`, '--db', db],
+    ['library', 'add', db, '--db', db],
+    ['library', 'list', '--where', db, '--db', db],
+    ['library', db],
+    [`--db=${db}`, 'library', 'status'],
+    ['find', 'a.mp4', 'red', `--db=${db}`],
+    ['find', db, 'red'],
   ];
-  for (const { code, stdout, stderr } of await Promise.all(cases.map((args) => spawnVtg(['library', ...args]))))
+  for (const { code, stdout, stderr } of await Promise.all(cases.map((args) => spawnVtg(args))))
     expect([code, stdout, stderr.includes('***'), stderr.includes('s3cret')]).toEqual([1, '', true, false]);
 });
 
-test('a worker ends on SIGTERM', async () => {
+test('a worker says that its library is empty, and ends on SIGTERM', async () => {
   const worker = spawnVtg(['library', 'work', '--db', await newServerDatabase()]);
   await once(worker.child.stderr, 'data');
   worker.child.kill('SIGTERM');
-  expect(await worker).toEqual({ code: 'SIGTERM', stdout: '', stderr: 'Taking jobs until Ctrl-C.\n' });
+  expect(await worker).toEqual({
+    code: 'SIGTERM',
+    stdout: '',
+    stderr: expect.stringMatching(/^The library is empty.*\nTaking jobs until Ctrl-C.\n$/),
+  });
 });

@@ -1,7 +1,8 @@
 // Killed processes, and a server that crashes. The children run the built package.
 import { fork } from 'node:child_process';
 import { once } from 'node:events';
-import { cpSync } from 'node:fs';
+import { cpSync, renameSync, utimesSync } from 'node:fs';
+import { connect, createServer } from 'node:net';
 import { join } from 'node:path';
 import { setTimeout } from 'node:timers/promises';
 import { Rng } from '@vtg/core';
@@ -124,7 +125,7 @@ test('a slow worker keeps its job, and one that is stopped or broken hands it ba
   await stopped.add(short, { queue: true });
   await expect(stopped.work({ signal: stop.signal })).rejects.toThrow('Enough.');
   const broken = await openRgb(db, () => Promise.reject(new Error('No GPU.')));
-  for (const _ of [1, 2, 3, 4]) await expect(broken.work()).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });
+  await expect(broken.work()).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });
   expect(await query(db, "SELECT FROM vtg_queue.job WHERE state = 'active'")).toEqual([]);
 
   let batches = 0;
@@ -144,4 +145,95 @@ test('a file that kills every worker is given up', async () => {
   expect((await library.status()).failed).toEqual([
     { video: paths[0], cause: expect.stringContaining('25 workers died') },
   ]);
+});
+
+test('a video that ends every worker is named, and then given up', async () => {
+  const { query } = await server();
+  const db = await newServerDatabase();
+  const broken = await openRgb(db, () => Promise.reject(new Error('No GPU.')));
+  await broken.add(paths[0], { queue: true });
+  for (const _ of [1, 2, 3, 4]) {
+    await expect(broken.work({ untilEmpty: true })).rejects.toThrow(/0\.mp4: .*No GPU.*add it again/);
+    await query(db, 'UPDATE vtg_queue.job SET start_after = now()');
+  }
+  await broken.work({ untilEmpty: true });
+  expect((await broken.status()).failed).toEqual([{ video: paths[0], cause: expect.stringContaining('No GPU') }]);
+});
+
+test('a file that is out of reach is tried a lease later, and its stored parts outlast its failure', async () => {
+  const { query } = await server();
+  const db = await newServerDatabase();
+  const path = join(folderWith(), 'shared.mp4');
+  cpSync(paths[0], path);
+  const keysOfParts = () => query(db, "SELECT video FROM vtg.parts WHERE reads = 'frames'");
+  // The drive goes while the second part is read.
+  let isAway = false;
+  const library = await openRgb(db, async () => {
+    if (isAway || (await keysOfParts()).length === 0) return;
+    isAway = true;
+    renameSync(path, `${path}.away`);
+  });
+  await library.add(path, { queue: true });
+  const stop = new AbortController();
+  const working = library.work({ lease: 1000, signal: stop.signal }).catch(() => undefined);
+  const waiting = "SELECT FROM vtg_queue.job WHERE start_after > now() + interval '900 s'";
+  await expect.poll(() => query(db, waiting), { timeout: 30_000 }).not.toEqual([]);
+  stop.abort();
+  await working;
+  await query(db, `UPDATE vtg_queue.job SET start_after = now(), data = data || '{"failures":2}'`);
+  await library.work({ untilEmpty: true });
+  expect([(await library.status()).failed, await keysOfParts()]).toMatchObject([[{ video: path }], [{ video: 1 }]]);
+
+  renameSync(`${path}.away`, path);
+  await library.add(path, { queue: true });
+  await library.work({ untilEmpty: true });
+  expect([await idsIn(library), await keysOfParts()]).toEqual([[path], [{ video: 1 }, { video: 1 }]]);
+});
+
+test('parts that disagree are all read again', async () => {
+  const { query } = await server();
+  const db = await newServerDatabase();
+  const library = await openRgb(db);
+  await library.add(paths[0], { queue: true });
+  await query(db, 'UPDATE vtg.videos SET duration = 5, step = 1');
+  await expect(library.add(paths[0])).rejects.toThrow('the same ffmpeg');
+  expect((await library.add(paths[0])).added).toEqual([paths[0]]);
+});
+
+test('a queued video that a stopped add has begun anew is still finished', async () => {
+  const db = await newServerDatabase();
+  const path = makeVideo(join(folderWith(), 'short.mp4'), [['red', 3]]);
+  const stop = new AbortController();
+  let batches = 0;
+  const library = await openRgb(db, async () => (batches++ === 0 ? utimesSync(path, 1, 1) : stop.abort('Enough.')));
+  await library.add(path, { queue: true });
+  await expect(library.add(path, { signal: stop.signal })).rejects.toBe('Enough.');
+  await library.work({ untilEmpty: true });
+  expect(await idsIn(library)).toEqual([path]);
+});
+
+test('a signal stops a worker whose server has gone silent', async () => {
+  const url = new URL(await newServerDatabase());
+  const [port, sockets] = [Number(url.port), []];
+  let onRequest = (bytes, forward) => forward(bytes);
+  const proxy = createServer((client) => {
+    const database = connect(port, '127.0.0.1');
+    for (const socket of [client, database]) sockets.push(socket.on('error', () => {}));
+    client.on('data', (bytes) => onRequest(bytes, () => database.write(bytes)));
+    database.pipe(client);
+  }).listen(0, '127.0.0.1');
+  await once(proxy, 'listening');
+  onTestFinished(() => {
+    proxy.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  url.port = `${proxy.address().port}`;
+  const library = await openRgb(url.href);
+  // The opening of the queue, the expiry of jobs, and the start of a new connection.
+  for (const unanswered of ['vtg_queue.version', 'deleted_jobs', 'application_name']) {
+    const stop = new AbortController();
+    onRequest = (bytes, forward) => (bytes.includes(unanswered) ? stop.abort(unanswered) : forward());
+    await expect(library.work({ signal: stop.signal })).rejects.toBe(unanswered);
+  }
+  for (const socket of sockets) socket.destroy();
 });

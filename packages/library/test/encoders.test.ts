@@ -1,4 +1,5 @@
 // Which encoders a library takes, and which of them a query reaches.
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { openLibrary } from '@vtg/library';
 import { createFinder } from '@vtg/pipeline';
@@ -90,6 +91,29 @@ test('a mistyped model is not remembered, and fails no video', async () => {
   const mistyped = await open(db, { text: join(folder, 'no model') });
   await expect(mistyped.add(subtitles)).rejects.toMatchObject({ code: 'MODEL_UNAVAILABLE' });
   expect((await mistyped.status()).failed).toEqual([]);
+  for (const option of ['clip', 'text', 'speech']) {
+    const queueing = (await open(db, { [option]: './no model' })).add(subtitles, { queue: true });
+    await expect(queueing).rejects.toThrow(`./no model: no such folder. It was given as the model for ${option}.`);
+  }
   await using library = await openLibrary({ db, text });
   expect((await library.add(subtitles)).added).toEqual([subtitles]);
+});
+
+test('leaving out frames or speech, or stating the step, keeps what is stored of an unchanged file', async () => {
+  const db = await newServerDatabase();
+  const own = folderWith();
+  const path = join(own, 'talk.mp4');
+  cpSync(video, path);
+  writeSubtitles(join(own, 'talk.srt'), ['leaves']);
+  const clip = colourEncoder();
+  const library = await open(db, { clip, speech: undefined });
+  await library.add(path);
+  const add = async (options) => (await open(db, { clip, speech: undefined, ...options })).add(path);
+  for (const options of [{ frames: false, skipSimilar: true }, { speech: false }, { step: 1 }])
+    expect((await add(options)).unchanged).toEqual([path]);
+  writeSubtitles(join(own, 'talk.srt'), ['leaves', 'roots']);
+  await add({ frames: false });
+  expect([clip.count, await library.find('red'), await library.find('roots')]).toMatchObject([12, [{}], [{}]]);
+  await add({ step: 2 });
+  expect(clip.count).toBe(18);
 });

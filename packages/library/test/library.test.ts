@@ -1,5 +1,5 @@
 // What a library does, on both kinds of database.
-import { cpSync, rmSync, utimesSync, writeFileSync } from 'node:fs';
+import { cpSync, mkdirSync, renameSync, rmSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join, relative } from 'node:path';
 import { type Library, openLibrary } from '@vtg/library';
 import { createFinder } from '@vtg/pipeline';
@@ -100,6 +100,38 @@ describe.each(DATABASES)('%s', (_, newDatabase) => {
     expect(await library.status()).toMatchObject({ videos: 2, duration: 534 });
   });
 
+  test('a file is stored once, though it has an ID of its own or has become part of a video', async () => {
+    const folder = folderWith();
+    const [named, alone, video] = ['named.srt', 'talk.en.srt', 'talk.mp4'].map((name) => join(folder, name));
+    await library.add(writeSubtitles(named, ['cells']), { id: 'named' });
+    writeSubtitles(alone, ['leaves']);
+    expect(await library.add(folder)).toMatchObject({ added: [alone], unchanged: ['named'] });
+    expect((await library.add(writeSubtitles(named, ['genes', 'sugar']))).added).toEqual(['named']);
+    writeFileSync(video, 'Not yet a video.');
+    expect(await library.add(folder, { prune: true })).toMatchObject({ missing: [], removed: [] });
+    cpSync(short, video);
+    expect(await library.add(folder)).toMatchObject({ added: [video], missing: [alone] });
+    expect(await library.add(folder, { prune: true })).toMatchObject({ missing: [], removed: [alone] });
+    expect(await idsIn(library)).toEqual([video, 'named']);
+  });
+
+  test('a drive that is not mounted is not pruned', async () => {
+    const [folder, drive] = [folderWith(), folderWith()];
+    for (const inner of ['deleted', 'mount/inner']) mkdirSync(join(folder, inner), { recursive: true });
+    symlinkSync(drive, join(folder, 'link'));
+    const [, deleted, linked, mounted] = ['a.srt', 'deleted/a.srt', 'link/a.srt', 'mount/inner/a.srt'].map((name) =>
+      writeSubtitles(join(folder, name), ['cells']),
+    );
+    await library.add(folder);
+    renameSync(drive, join(folderWith(), 'away'));
+    for (const inner of ['deleted', 'mount/inner']) rmSync(join(folder, inner), { recursive: true });
+    expect(await library.add(folder, { prune: true })).toMatchObject({
+      missing: [linked, mounted],
+      removed: [deleted],
+    });
+    expect(await idsIn(library)).toHaveLength(3);
+  });
+
   test('a file that fails is listed, and the video that it was to replace stays', async () => {
     const { folder, talk } = recordings();
     rmSync(join(folder, 'inner'), { recursive: true });
@@ -157,7 +189,11 @@ describe.each(DATABASES)('%s', (_, newDatabase) => {
     expect([await library.remove(removed), await library.remove(removed)]).toEqual([true, false]);
 
     const outcomes = {};
-    await library.work({ untilEmpty: true, onVideo: ({ video, cause }) => (outcomes[video] = cause ?? 'added') });
+    await library.work({
+      untilEmpty: true,
+      lease: 1,
+      onVideo: ({ video, cause }) => (outcomes[video] = cause ?? 'added'),
+    });
     const cause = expect.stringContaining('no such file');
     expect(outcomes).toEqual({ [talk]: 'added', [silent]: 'added', [notes]: 'added', [gone]: cause });
     expect([clip.count, await library.status()]).toMatchObject([

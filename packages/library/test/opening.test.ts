@@ -1,4 +1,4 @@
-import { existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { inspect } from 'node:util';
 import { openLibrary } from '@vtg/library';
@@ -8,7 +8,8 @@ import { folderWith } from '../../../test/scratch.js';
 import { openDatabase } from '../src/database/open.js';
 import { MIGRATIONS, migrate } from '../src/database/schema.js';
 import { idsIn, newServerDatabase, open, server } from './databases.js';
-import { randomVideo } from './toys.js';
+import { rgbEncoder } from './rgb.mjs';
+import { randomVideo, writeSubtitles } from './toys.js';
 
 const errorOf = (options) =>
   openLibrary(options).then(
@@ -113,6 +114,25 @@ test('a migration keeps the videos, one that fails changes nothing, and a newer 
   await migrate(database, false, undefined, next);
   expect(await idsIn(library)).toEqual(['a']);
   expect(await errorOf({ db })).toMatchObject({ code: 'UNSUPPORTED', message: expect.stringContaining('Upgrade vtg') });
+});
+
+test('a library of version 1 is searched and added to', async () => {
+  const { query } = await server();
+  const db = await newServerDatabase();
+  await query(db, readFileSync(join(import.meta.dirname, 'version-1.sql'), 'utf8'));
+  const library = await open(db, {
+    clip: rgbEncoder(),
+    text: { ...rgbEncoder(), id: 'rgb-words', encodeFrames: undefined },
+  });
+  expect(await library.list()).toEqual([
+    { id: 'talk', duration: 12, metadata: { year: 2024 }, reads: ['frames', 'words'] },
+  ]);
+  expect([await library.find('0 0 255'), await library.find('0 255 0', { where: { year: 2024 } })]).toMatchObject([
+    [{ video: 'talk', start: 7, end: 12, matched: ['frames'] }],
+    [{ video: 'talk', start: 0, end: 6, matched: ['words'], text: '0 255 0' }],
+  ]);
+  await library.add(writeSubtitles(join(folderWith(), 'new.srt'), ['255 255 0']), { id: 'new' });
+  expect(await library.find('255 255 0')).toMatchObject([{ video: 'new' }]);
 });
 
 test('the vector index is built as the library doubles, is used, and outlives a build that was killed', async () => {

@@ -3,6 +3,7 @@ import { isVtgError } from '@vtg/metrics';
 import { Command } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { addCompareCommand } from './commands/compare.js';
+import { withoutPasswords } from './commands/library/passwords.js';
 import { addLibraryCommands } from './commands/library.js';
 import { addModelCommands } from './commands/model-commands.js';
 import { errorPlaces } from './commands/model-file/error-places.js';
@@ -27,7 +28,7 @@ export function createProgram(): Command {
   const program = new Command('vtg').description('Find the time span that a sentence describes in a video.');
   program.version(manifest.version);
   // Commander's messages quote the arguments.
-  program.configureOutput({ outputError: (message, write) => write(printableLines(message)) });
+  program.configureOutput({ outputError: (message, write) => write(printableLines(withoutPasswords(message))) });
   addModelCommands(program);
   addLibraryCommands(program);
   addScoreCommand(program);
@@ -54,7 +55,9 @@ export async function main(argv: readonly string[]): Promise<void> {
     await createProgram().parseAsync(argv);
   } catch (error) {
     const message = `vtg: ${printable(describe(error))}${await errorPlaces(error)}`;
-    console.error(env.VTG_DEBUG ? printableLines(inspect(error)) : message);
+    const text = env.VTG_DEBUG ? printableLines(inspect(error)) : message;
+    const hasPassword = argv.some((argument) => withoutPasswords(argument) !== argument);
+    console.error(hasPassword ? withoutPasswords(text) : text);
     process.exitCode = 1;
   }
 }

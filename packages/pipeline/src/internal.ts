@@ -9,4 +9,5 @@ export { lockFolder } from './node/lock.js';
 export { warnOnConsole } from './report/printable.js';
 export { isSubtitleName } from './subtitles/formats.js';
 export { listMedia, statInput } from './video/node/files.js';
+export { isSoundName, labelsOf, stemsOf } from './video/node/names.js';
 export { sidecarsOf } from './video/node/sidecars.js';

@@ -1,4 +1,4 @@
-import { resolve, sep } from 'node:path';
+import { resolve } from 'node:path';
 import { naming } from '@vtg/core/internal';
 import { isVtgError, VtgError } from '@vtg/metrics';
 import type { IndexProgress, VideoVectors } from '@vtg/pipeline';
@@ -6,17 +6,32 @@ import { checkOptions, fromVectors, listMedia, statInput } from '@vtg/pipeline/i
 import { checkAdd, checkId, refuse } from '../checks.js';
 import type { Context } from '../context.js';
 import type { Added, AddOptions } from '../contracts.js';
-import { filesBelow } from '../store/catalog.js';
+import { idsOfFiles } from '../store/catalog.js';
 import { publish, storePart } from '../store/parts.js';
 import { readSpaces } from '../store/spaces.js';
-import { beginVersion, failVersion, isPending, keepIfCurrent, removeVideo, type Wanted } from '../store/versions.js';
+import {
+  beginVersion,
+  failVersion,
+  isPending,
+  keepIfCurrent,
+  readReady,
+  removeVideo,
+  type Wanted,
+} from '../store/versions.js';
 import { doPart, keepUp, standingOf, stopsAllWork } from './do-part.js';
-import { stampsOf } from './stamps.js';
+import { missingFrom } from './missing.js';
+import { keepingStored, stampsOf } from './stamps.js';
 
 /** For progress: the share of a file's work that its words are taken to be. */
 const WORDS_SHARE = 0.2;
 
-const nothing = (): Added => ({ added: [], unchanged: [], queued: [], failed: [], missing: [] });
+/** A file, and the ID that it is added under. */
+interface NamedFile {
+  readonly id: string;
+  readonly path: string;
+}
+
+const nothing = (): Added => ({ added: [], unchanged: [], queued: [], failed: [], missing: [], removed: [] });
 
 function checked(vectors: VideoVectors): VideoVectors {
   try {
@@ -73,7 +88,8 @@ async function addFile(
     };
     standing = await doPart(context, version, part, { signal, onWarning, onProgress }).catch(async (error) => {
       signal?.throwIfAborted();
-      if (!stopsAllWork(error)) await database.transaction((sql) => failVersion(sql, version, error.message));
+      if (!stopsAllWork(error))
+        await database.transaction((sql) => failVersion(sql, version, error.message, error), { signal });
       throw error;
     });
   }
@@ -82,11 +98,22 @@ async function addFile(
 }
 
 async function queueFile({ database, queue }: Context, wanted: Wanted, signal?: AbortSignal): Promise<void> {
-  const jobs = await queue();
+  const jobs = await queue(signal);
   await database.transaction(
     async (sql) => jobs.offer(sql, await standingOf(sql, await beginVersion(sql, wanted, 'queued'))),
     { signal },
   );
+}
+
+/** What is to be read of a file, or nothing if the library has it as it is. */
+async function changeOf({ database }: Context, asked: Wanted & { path: string }, signal?: AbortSignal) {
+  const isCurrent = (wanted: Wanted) => database.transaction((sql) => keepIfCurrent(sql, wanted), { signal });
+  if (await isCurrent(asked)) return undefined;
+  const stored = await database.transaction((sql) => readReady(sql, asked.id), { snapshot: true, signal });
+  const kept = stored && (await keepingStored(asked.path, asked.reading, stored));
+  if (!kept) return asked;
+  const wanted = { ...asked, ...kept };
+  return (await isCurrent(wanted)) ? undefined : wanted;
 }
 
 /** @param passOver - Hears of each file that fails. It may throw. */
@@ -94,26 +121,32 @@ async function addFiles(
   context: Context,
   paths: readonly string[],
   options: AddOptions,
-  passOver: (video: string, error: Error) => void,
+  passOver: (file: NamedFile, error: Error) => void,
 ): Promise<Pick<Added, 'added' | 'unchanged' | 'queued'>> {
   const { database, finders } = context;
   const { metadata, queue, onProgress, signal } = options;
   const { added, unchanged, queued } = nothing();
   const reading = finders.reading(options.language);
-  const attempt = (video: string, work: () => Promise<void>): Promise<void> =>
+  const attempt = (file: NamedFile, work: () => Promise<void>): Promise<void> =>
     work().catch((error) => {
       signal?.throwIfAborted();
       if (stopsAllWork(error) || !isVtgError(error)) throw error;
-      passOver(video, error);
+      passOver(file, error);
     });
 
-  const changed: Wanted[] = [];
-  for (const path of paths) {
-    const { id = path } = options;
-    await attempt(id, async () => {
-      const wanted = { id: checkId(id), path, reading, metadata, stamps: await stampsOf(path, reading) };
-      if (await database.transaction((sql) => keepIfCurrent(sql, wanted), { signal })) unchanged.push(id);
-      else changed.push(wanted);
+  // A file that the library has keeps its ID.
+  const known =
+    options.id === undefined
+      ? await database.transaction((sql) => idsOfFiles(sql, paths), { snapshot: true, signal })
+      : undefined;
+  const files = paths.flatMap((path) => (known?.get(path) ?? [options.id ?? path]).map((id) => ({ id, path })));
+  const changed: (Wanted & NamedFile)[] = [];
+  for (const { id, path } of files) {
+    await attempt({ id, path }, async () => {
+      const asked = { id: checkId(id), path, reading, metadata, stamps: await stampsOf(path, reading) };
+      const wanted = await changeOf(context, asked, signal);
+      if (wanted) changed.push(wanted);
+      else unchanged.push(id);
     });
   }
 
@@ -124,7 +157,7 @@ async function addFiles(
       onProgress?.({ video: wanted.id, ...latest, total: changed.length });
     };
     report('words', 0);
-    await attempt(wanted.id, async () => {
+    await attempt(wanted, async () => {
       await (queue ? queueFile(context, wanted, signal) : addFile(context, wanted, options, report));
       (queue ? queued : added).push(wanted.id);
     });
@@ -134,31 +167,26 @@ async function addFiles(
   return { added, unchanged, queued };
 }
 
-/** The IDs of the videos that came from a folder, and whose files are no longer there. */
-async function missingFrom({ database }: Context, folder: string, present: string[], signal?: AbortSignal) {
-  const prefix = folder.endsWith(sep) ? folder : folder + sep;
-  const known = await database.transaction((sql) => filesBelow(sql, prefix), { snapshot: true, signal });
-  const listed = new Set(present);
-  const [gone, there] = [new Set<string>(), new Set<string>()];
-  for (const { id, path } of known) {
-    const isGone = !listed.has(path) && isVtgError(await statInput(path).catch((error) => error), 'NOT_FOUND');
-    (isGone ? gone : there).add(id);
-  }
-  return [...gone].filter((id) => !there.has(id));
-}
-
 async function addFolder(context: Context, folder: string, options: AddOptions): Promise<Added> {
   const { id, prune, signal } = options;
   if (id !== undefined) refuse(`${folder} is a folder, and an ID is for one video.`);
-  const { failed } = nothing();
+  const { database } = context;
+  const { failed, missing, removed } = nothing();
   const paths = await listMedia(folder, ({ message }) => failed.push({ video: folder, cause: message }));
   // A drive that is not mounted looks like this too, so nothing is pruned.
   if (paths.length === 0) throw new VtgError('BAD_INPUT', `${folder}: the folder has no videos and no subtitles.`);
-  const done = await addFiles(context, paths, options, (video, { message }) => failed.push({ video, cause: message }));
-  const missing = await missingFrom(context, folder, paths, signal);
-  if (prune)
-    for (const video of missing) await context.database.transaction((sql) => removeVideo(sql, video), { signal });
-  return { ...done, failed, missing };
+  const unread = new Set<string>();
+  const done = await addFiles(context, paths, options, (file, { message }) => {
+    failed.push({ video: file.id, cause: message });
+    unread.add(file.path);
+  });
+  const owners = paths.filter((path) => !unread.has(path));
+  for (const video of await missingFrom(database, folder, { listed: paths, owners }, signal)) {
+    const isPruned = prune && !video.mayReturn;
+    if (isPruned) await database.transaction((sql) => removeVideo(sql, video.id), { signal });
+    (isPruned ? removed : missing).push(video.id);
+  }
+  return { ...done, failed, missing, removed };
 }
 
 export async function add(context: Context, source: string | VideoVectors, options: AddOptions): Promise<Added> {
@@ -168,6 +196,7 @@ export async function add(context: Context, source: string | VideoVectors, optio
   if (typeof source !== 'string') return addVectors(context, source, options);
   if (source === '') refuse('add: the path is empty.');
   const stats = await naming(source, () => statInput(source));
+  if (options.queue) context.finders.expectFolders();
   await context.finders.expectOwnEncoders(signal);
   await context.finders.remember(signal);
   if (stats.isDirectory()) return addFolder(context, resolve(source), options);

@@ -1,7 +1,7 @@
 // The jobs, in pg-boss. Each change to them shares a transaction with the change to the library that it stands for.
 import { createHash } from 'node:crypto';
 import type PgBoss from 'pg-boss';
-import type { Database, Sql } from '../database/database.js';
+import { type Database, isDatabaseFault, type Sql, Unreachable } from '../database/database.js';
 import { driver } from '../database/drivers.js';
 import type { Part } from '../store/parts.js';
 import type { Standing } from './do-part.js';
@@ -19,15 +19,22 @@ export interface Job extends Part {
   readonly failures: number;
 }
 
+export interface Claimed extends Job {
+  /** The number of workers that have died on it. */
+  readonly deaths: number;
+}
+
 export interface Queue {
+  /** The versions that are queued. */
+  versions(sql: Sql): Promise<{ key: number; hasJob: boolean }[]>;
   /** Makes sure that each missing part of a queued version has a job. */
   offer(sql: Sql, standing: Standing): Promise<void>;
-  /** The next job, with the number of workers that have died on it. Others get it if it is not renewed within `lease` seconds. */
-  claim(lease: number, signal?: AbortSignal): Promise<(Job & { deaths: number }) | undefined>;
+  /** The next job. Others get it if it is not renewed within `lease` seconds. */
+  claim(lease: number, signal?: AbortSignal): Promise<Claimed | undefined>;
   renew(sql: Sql, job: Job, lease: number): Promise<void>;
   finish(sql: Sql, job: Job): Promise<void>;
   /** Puts a job at the back of the queue. */
-  handBack(sql: Sql, job: Job, delaySeconds?: number): Promise<void>;
+  handBack(sql: Sql, job: Job, delaySeconds: number): Promise<void>;
 }
 
 /** A part has one job, however often it is offered. PostgreSQL reads 32 hexadecimal digits as a UUID. */
@@ -38,13 +45,24 @@ const on = (sql: Sql): { db: PgBoss.Db } => ({
   db: { executeSql: async (text, values) => ({ rows: await sql(text, values) }) },
 });
 
-export async function openQueue(database: Database): Promise<Queue> {
+export async function openQueue(database: Database, opening?: AbortSignal): Promise<Queue> {
   const { default: Boss } = await driver(import('pg-boss'));
-  const alone: Sql = (text, values) => database.session((sql) => sql(text, values));
-  // Without supervision it has no timers, and never drops a job that has waited long.
-  const boss = new Boss({ ...on(alone), schema: SCHEMA, supervise: false, schedule: false });
-  await boss.start();
-  await boss.createQueue(NAME, { name: NAME, retryLimit: NO_LIMIT });
+  // Most of its calls take a transaction. The others run each statement alone, and stop with this signal.
+  function bossFor(signal?: AbortSignal): PgBoss {
+    const alone: Sql = (text, values) => database.session((sql) => sql(text, values), signal);
+    // Without supervision it has no timers, and never drops a job that has waited long.
+    return new Boss({ ...on(alone), schema: SCHEMA, supervise: false, schedule: false });
+  }
+  const boss = bossFor();
+  async function install(): Promise<void> {
+    const installer = await bossFor(opening).start();
+    await installer.createQueue(NAME, { name: NAME, retryLimit: NO_LIMIT });
+  }
+  // Where two make the queue at once, the loser may get an error that pg-boss does not expect. The queue is there by then.
+  await install().catch((error) => {
+    if (!isDatabaseFault(error) || error instanceof Unreachable) throw error;
+    return install();
+  });
 
   const toInsert = (job: Job): PgBoss.JobInsert => {
     const { video, reads, first, failures } = job;
@@ -63,6 +81,11 @@ export async function openQueue(database: Database): Promise<Queue> {
   return {
     finish,
     renew,
+    versions: (sql) =>
+      sql(
+        `SELECT key, key IN (SELECT (data ->> 'video')::integer FROM ${SCHEMA}.job) AS "hasJob"
+         FROM vtg.videos WHERE state = 'queued'`,
+      ),
     async offer(sql, { version, missing }) {
       if (version?.state !== 'queued') return;
       // The videos that have been begun are finished first.
@@ -73,7 +96,7 @@ export async function openQueue(database: Database): Promise<Queue> {
       await boss.insert(jobs, on(sql));
     },
     async claim(lease, signal) {
-      await boss.expire();
+      await bossFor(signal).expire();
       return database.transaction(
         async (sql) => {
           const [job] = await boss.fetch<Job>(NAME, { ...on(sql), includeMetadata: true });
@@ -85,7 +108,7 @@ export async function openQueue(database: Database): Promise<Queue> {
         { signal },
       );
     },
-    async handBack(sql, job, delaySeconds = 0) {
+    async handBack(sql, job, delaySeconds) {
       await finish(sql, job);
       await boss.insert([{ ...toInsert(job), startAfter: `${delaySeconds}` }], on(sql));
     },

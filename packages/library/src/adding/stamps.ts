@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { stat } from 'node:fs/promises';
 import { naming } from '@vtg/core/internal';
 import { isSubtitleName, sidecarsOf, statInput } from '@vtg/pipeline/internal';
-import type { Reading, Stamps } from '../store/versions.js';
+import type { Reading, Stamps, Version } from '../store/versions.js';
 
 const digest = (value: unknown): string => createHash('sha256').update(JSON.stringify(value)).digest('base64url');
 
@@ -20,4 +20,26 @@ export async function stampsOf(path: string, reading: Reading): Promise<Stamps> 
     }),
   );
   return { frames: digest([file, skipSimilar]), words: digest([file, subtitles, language, speech]) };
+}
+
+/**
+ * The reading that keeps what is stored of an unchanged file, if there is one. `frames: false` and `speech: false` only save
+ * work, and to state the step that a video has is no change.
+ */
+export async function keepingStored(
+  path: string,
+  asked: Reading,
+  stored: Version & { step: number },
+): Promise<{ reading: Reading; stamps: Stamps } | undefined> {
+  const { frames, step, skipSimilar, speech } = stored.reading;
+  const keepsFrames: Reading = {
+    ...asked,
+    ...(asked.frames === false && { frames, skipSimilar, step: asked.step ?? step }),
+    ...(asked.step === stored.step && { step }),
+  };
+  const keepsBoth = { ...keepsFrames, speech: asked.speech === false ? speech : asked.speech };
+  const stamps = await stampsOf(path, keepsBoth);
+  if (stamps.frames !== stored.stamps?.frames) return undefined;
+  if (stamps.words === stored.stamps.words) return { reading: keepsBoth, stamps };
+  return { reading: keepsFrames, stamps: await stampsOf(path, keepsFrames) };
 }

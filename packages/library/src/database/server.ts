@@ -59,10 +59,22 @@ export async function openServer(url: string): Promise<Database> {
     async (text, values) =>
       [await client.query(text, values && [...values]).catch(fail)].flat().at(-1)?.rows ?? [];
 
+  function connect(signal?: AbortSignal): Promise<PoolClient> {
+    const connecting = pool.connect().catch(fail);
+    return new Promise((resolve, reject) => {
+      const stop = (): void => {
+        reject(signal?.reason);
+        connecting.then((client) => client.release(), ignore);
+      };
+      signal?.addEventListener('abort', stop);
+      connecting.finally(() => signal?.removeEventListener('abort', stop)).then(resolve, reject);
+    });
+  }
+
   /** After a failure the connection is closed, which rolls back its transaction and frees its locks. */
   async function session<T>(work: (sql: Sql) => Promise<T>, signal?: AbortSignal): Promise<T> {
     signal?.throwIfAborted();
-    const client = await pool.connect().catch(fail);
+    const client = await connect(signal);
     hasAnswered = true;
     let isReleased = false;
     const release = (isSound = false): void => {

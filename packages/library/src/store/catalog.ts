@@ -46,3 +46,14 @@ export async function readStatus(sql: Sql): Promise<LibraryStatus> {
 /** Every version whose path begins so. */
 export const filesBelow = (sql: Sql, prefix: string): Promise<{ id: string; path: string }[]> =>
   sql('SELECT id, path FROM vtg.videos WHERE starts_with(path, $1) ORDER BY id', [prefix]);
+
+/** For each of these files that the library has, the IDs whose latest version is of it. */
+export async function idsOfFiles(sql: Sql, paths: readonly string[]): Promise<Map<string, string[]>> {
+  const rows = await sql<{ path: string; ids: string[] }>(
+    `SELECT path, array_agg(id ORDER BY id) AS ids FROM vtg.videos own
+     WHERE path = ANY ($1::text[]) AND NOT EXISTS (SELECT FROM vtg.videos WHERE id = own.id AND key > own.key)
+     GROUP BY path`,
+    [paths],
+  );
+  return new Map(rows.map(({ path, ids }) => [path, ids]));
+}

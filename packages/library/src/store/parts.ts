@@ -1,12 +1,11 @@
 // Stores a version's vectors, and makes it the one that is searched once they are all there. The caller holds its lock.
 import { stepsWithin } from '@vtg/core/internal';
-import { VtgError } from '@vtg/metrics';
 import type { VectorTrack, VideoVectors } from '@vtg/pipeline';
 import { storable } from '../checks.js';
 import type { Sql } from '../database/database.js';
 import { placesOf } from './places.js';
 import { type Reads, spaceOf } from './spaces.js';
-import type { Version } from './versions.js';
+import { PartsDisagree, type Version } from './versions.js';
 
 /** The steps of a job of frames, and of a row of vectors. Stored libraries and their queues depend on it. */
 export const PART_STEPS = 256;
@@ -68,8 +67,7 @@ export async function storePart(sql: Sql, { key }: Version, part: Part, vectors:
     [key, duration, step],
   );
   if (first.step !== step || stepsWithin(first.duration, step) !== stepsWithin(duration, step))
-    throw new VtgError(
-      'BAD_INPUT',
+    throw new PartsDisagree(
       `it was read as ${first.duration} s in steps of ${first.step} s, and then as ${duration} s in steps of ${step} s. Do all workers have the same ffmpeg?`,
     );
   const track = vectors.tracks.find(({ reads }) => reads === part.reads);

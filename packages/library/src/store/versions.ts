@@ -1,5 +1,6 @@
 // A version is one state of a video's files. It is stored part by part, and is searched only once it is whole.
 import { isDeepStrictEqual } from 'node:util';
+import { VtgError } from '@vtg/metrics';
 import { storable } from '../checks.js';
 import type { Metadata } from '../contracts.js';
 import type { Sql } from '../database/database.js';
@@ -53,6 +54,12 @@ export const lockVersion = async (sql: Sql, { id, key }: Version): Promise<Versi
 export const readVersion = async (sql: Sql, key: number): Promise<Version | undefined> =>
   (await sql<Version>(`SELECT ${COLUMNS} FROM vtg.videos WHERE key = $1`, [key]))[0];
 
+/** The version of an ID that is searched, with the seconds of its steps. */
+export async function readReady(sql: Sql, id: string): Promise<(Version & { step: number }) | undefined> {
+  const text = `SELECT ${COLUMNS}, step FROM vtg.videos WHERE id = $1 AND state = 'ready'`;
+  return (await sql<Version & { step: number }>(text, [id]))[0];
+}
+
 const matches = (version: Version, { stamps }: Wanted): boolean =>
   stamps !== null && isDeepStrictEqual(version.stamps, stamps);
 
@@ -90,17 +97,18 @@ async function copyFrames(sql: Sql, from: number, to: number): Promise<void> {
   );
 }
 
-/** Starts the version that is wanted, or goes on with it if it has been started. */
+/** Starts the version that is wanted, or goes on with it if it has been started, even if it failed then. */
 export async function beginVersion(sql: Sql, wanted: Wanted, state: 'adding' | 'queued'): Promise<Version> {
   const { id, path, stamps, reading, restarts = 0 } = wanted;
   const versions = await lockVersions(sql, id);
   const metadata = JSON.stringify(wanted.metadata ?? versions.at(-1)?.metadata ?? {});
-  const started = versions.find((version) => isPending(version) && matches(version, wanted));
+  const started = versions.find((version) => version.state !== 'ready' && matches(version, wanted));
   if (started) {
     // One that is queued stays so, since workers finish it if this caller stops.
     const [version] = await sql<Version>(
-      `UPDATE vtg.videos SET metadata = $2::jsonb, state = $3 WHERE key = $1 RETURNING ${COLUMNS}`,
-      [started.key, metadata, started.state === 'queued' ? 'queued' : state],
+      `UPDATE vtg.videos SET metadata = $2::jsonb, state = $3, restarts = $4, cause = NULL
+       WHERE key = $1 RETURNING ${COLUMNS}`,
+      [started.key, metadata, started.state === 'queued' ? 'queued' : state, restarts],
     );
     return version;
   }
@@ -115,12 +123,22 @@ export async function beginVersion(sql: Sql, wanted: Wanted, state: 'adding' | '
   return version;
 }
 
-/** Gives a version up, and says whether it was still pending. Any version that it was to replace stays. */
-export async function failVersion(sql: Sql, version: Version, cause: string): Promise<boolean> {
+/** A part does not fit those that are stored. Either may be the wrong one. */
+export class PartsDisagree extends VtgError {
+  constructor(message: string) {
+    super('BAD_INPUT', message);
+  }
+}
+
+/**
+ * Gives a version up, and says whether it was still pending. Any version that it was to replace stays. So do its own parts,
+ * for the next try, unless the error casts doubt on them.
+ */
+export async function failVersion(sql: Sql, version: Version, cause: string, error?: Error): Promise<boolean> {
   if (!isPending(await lockVersion(sql, version))) return false;
   await sql("UPDATE vtg.videos SET state = 'failed', cause = $2 WHERE key = $1", [version.key, storable(cause)]);
-  for (const table of ['parts', 'places', 'cues'])
-    await sql(`DELETE FROM vtg.${table} WHERE video = $1`, [version.key]);
+  // With no stamps it matches no file.
+  if (error instanceof PartsDisagree) await sql('UPDATE vtg.videos SET stamps = NULL WHERE key = $1', [version.key]);
   return true;
 }
 

@@ -1,7 +1,5 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { DEFAULT_TEXT } from '../encoders/defaults.js';
-import { printableLines } from '../report/printable.js';
-import { withoutPasswords } from './library/passwords.js';
 import {
   backendOption,
   cacheOption,
@@ -57,10 +55,7 @@ function modelOptions(command: Command): Command {
 
 /** Adds `vtg library` and its commands. */
 export function addLibraryCommands(program: Command): void {
-  const library = program
-    .command('library')
-    .description('keep many videos in a database, and search them all')
-    .configureOutput({ outputError: (message, write) => write(printableLines(withoutPasswords(message))) });
+  const library = program.command('library').description('keep many videos in a database, and search them all');
   const command = (name: string, description: string): Command =>
     library
       .command(name)
@@ -78,7 +73,7 @@ export function addLibraryCommands(program: Command): void {
     .option('--metadata <key=value|json>', 'what --where can choose these videos by; may be repeated', fields)
     .option('--queue', 'leave the work to "vtg library work"')
     .option('--prune', 'also remove the videos whose files are gone from these folders')
-    .option('--json', 'print { added, unchanged, queued, failed, missing }')
+    .option('--json', 'print { added, unchanged, queued, failed, missing, removed }')
     .option('--no-frames', 'read only the words')
     .addOption(speechOption())
     .option('--no-speech', 'transcribe nothing')

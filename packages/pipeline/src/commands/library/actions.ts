@@ -6,35 +6,21 @@ import { printable, printableJson } from '../../report/printable.js';
 import { notice } from '../annotation-files.js';
 import { modelFlags } from '../find/model-flags.js';
 import { ProgressBar } from '../progress-bar.js';
+import { Interruption } from '../training/interruption.js';
 import { type LibraryFlags, withLibrary } from './open.js';
 import { withoutPasswords } from './passwords.js';
 import { addedText, failureText, listText, searchText, statusText } from './text.js';
 
 type Flags<Own = unknown> = LibraryFlags & Own & { json?: boolean };
 
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-
-/** A package manager passes on the Ctrl-C that the terminal has already sent, so a repeat this soon is no second one. */
-const ECHO_MS = 500;
-
 /** Lets Ctrl-C or SIGTERM stop `run` in good order, and then dies of that signal, so that a shell's loop stops too. */
 async function untilInterrupted(flags: LibraryFlags, run: (library: Library, signal: AbortSignal) => Promise<void>) {
-  const stop = new AbortController();
-  const stopListening = (): void => {
-    for (const name of SIGNALS) process.off(name, receive);
-  };
-  function receive(name: NodeJS.Signals): void {
-    stop.abort(name);
-    // A second one ends the process at once.
-    setTimeout(stopListening, ECHO_MS).unref();
-  }
-  for (const name of SIGNALS) process.on(name, receive);
-  try {
-    await withLibrary(flags, (library) => run(library, stop.signal));
-  } finally {
-    stopListening();
-    if (stop.signal.aborted) process.kill(process.pid, stop.signal.reason);
-  }
+  using interruption = new Interruption({ quiet: true });
+  const { signal } = interruption;
+  interruption.listen();
+  await withLibrary({ ...flags, signal }, (library) => run(library, signal)).finally(() =>
+    interruption.exitIfReceived(),
+  );
 }
 
 const hundredths = (value: number): number => Math.floor(value * 100) / 100;
@@ -60,14 +46,19 @@ export async function addCommand(paths: readonly string[], flags: Flags<AddOptio
           throw error;
         }
         const failed = [{ video: withoutPasswords(resolve(path)), cause: withoutPasswords(error.message) }];
-        return { added: [], unchanged: [], queued: [], failed, missing: [] };
+        return { added: [], unchanged: [], queued: [], failed, missing: [], removed: [] };
       });
       results.push(result);
     }
     bar.stop();
-    const keys = Object.keys(results[0]) as (keyof Added)[];
-    const all = Object.fromEntries(keys.map((key) => [key, results.flatMap<unknown>((one) => one[key])]));
-    const added = all as unknown as Added;
+    const added: Added = {
+      added: results.flatMap((one) => one.added),
+      unchanged: results.flatMap((one) => one.unchanged),
+      queued: results.flatMap((one) => one.queued),
+      failed: results.flatMap((one) => one.failed),
+      missing: results.flatMap((one) => one.missing),
+      removed: results.flatMap((one) => one.removed),
+    };
     for (const failure of added.failed) notice(`Not added: ${failureText(failure)}`);
     console.log(flags.json ? printableJson(added) : addedText(added, prune));
     if (added.failed.length > 0) process.exitCode = 1;
@@ -89,7 +80,7 @@ export async function findCommand(
   );
   const { moments, closest, calibrated, notes } = search;
   const json = { moments, closest, ...(!calibrated && { calibrated }), ...(notes.length > 0 && { notes }) };
-  console.log(flags.json ? printableJson(json) : searchText(search));
+  console.log(flags.json ? printableJson(json) : searchText(search, flags));
 }
 
 /** `vtg library work`. */
@@ -102,7 +93,11 @@ export async function workCommand(flags: Flags<WorkOptions>): Promise<void> {
     notice(`Not added: ${failureText({ video, cause })}`);
     process.exitCode = 1;
   };
-  await untilInterrupted({ ...flags, create: !isEmbedded }, (library, signal) => {
+  await untilInterrupted({ ...flags, create: !isEmbedded }, async (library, signal) => {
+    // A worker may start before the first add, so a wrong URL is no error.
+    const { videos, queued, unfinished, failed } = await library.status({ signal });
+    if (videos + queued + unfinished + failed.length === 0)
+      notice('The library is empty, or has only now been started. If videos were queued, check --db.');
     if (!untilEmpty) notice('Taking jobs until Ctrl-C.');
     return library.work({ lease, untilEmpty, onVideo, signal });
   });
@@ -111,7 +106,7 @@ export async function workCommand(flags: Flags<WorkOptions>): Promise<void> {
 /** `vtg library list`. */
 export async function listCommand(flags: Flags<LibraryFilter>): Promise<void> {
   const videos = await withLibrary({ ...flags, create: false }, (library) => library.list({ where: flags.where }));
-  console.log(flags.json ? printableJson({ videos }) : listText(videos));
+  console.log(flags.json ? printableJson({ videos }) : listText(videos, flags));
 }
 
 /** `vtg library status`. */

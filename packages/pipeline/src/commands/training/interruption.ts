@@ -14,7 +14,7 @@ export class Interruption implements Disposable {
   private isListening = false;
   private received?: { readonly name: NodeJS.Signals; readonly at: number };
 
-  /** @param options.quiet - For a rank that neither saves nor prints. */
+  /** @param options.quiet - For work that has no run to save, and so prints no notice. */
   constructor(private readonly options: { readonly quiet?: boolean } = {}) {}
 
   /** Until this is called there is nothing to save, and a signal ends the process as usual. */
