@@ -114,11 +114,11 @@ describe('a cancelled index goes on, and equals an unbroken one', () => {
     }
   });
 
-  test('for a File that is cancelled at its words, which come after all its frames', async () => {
+  test('for a File with words that is cancelled at its last frame', async () => {
     const [clip, stop] = [countingEncoder({ size: 32, step: 0.5 }), new AbortController()];
     const finder = await createFinder({ clip, text: countingEncoder({ id: 'words' }), cache: folderWith() });
     const [file, cues] = [new File([readFileSync(moving)], 'up.mp4'), [{ start: 0, end: 4, text: 'door' }]];
-    const onProgress = ({ reads }) => reads === 'words' && stop.abort('enough');
+    const onProgress = ({ reads, done, total }) => reads === 'frames' && done === total && stop.abort('enough');
     await expect(finder.index(file, { cues, signal: stop.signal, onProgress })).rejects.toBe('enough');
     expect(clip.count).toBe(whole.count);
     async function index() {

@@ -2,7 +2,7 @@ import type { FrameEncoder, TextEncoder, TimeBase, Vectors } from '@vtg/core';
 import { VtgError } from '@vtg/metrics';
 import { isTower, type Tower } from '../encoders/tower.js';
 import type { Media } from '../video/contracts.js';
-import type { FinderOptions, Input, Journal, Memo, Platform, Source, Transcript, VideoPart } from './contracts.js';
+import type { FinderOptions, Input, Memo, Platform, Source, Transcript, VideoPart } from './contracts.js';
 import { advising } from './encoders.js';
 import { CHANGE_VERSION } from './frame-change.js';
 import { frameVectors } from './frame-vectors.js';
@@ -43,14 +43,13 @@ interface Options extends SourceOptions, Pick<FinderOptions, 'skipSimilar'> {
   readonly part?: VideoPart;
 }
 
-/** The frames' track, and its journal, which is of use until the whole index is made. */
 async function frameTrack(
   input: Input,
   media: Media,
   encoder: FrameEncoder | Tower,
   time: TimeBase,
   options: Options,
-): Promise<{ track: Track; journal?: Journal }> {
+): Promise<Track> {
   const { skipSimilar = true } = options;
   const view = isTower(encoder) ? [planTokens(media, encoder, time).layout] : [encoder.size, encoder.fit];
   const job: Job = {
@@ -64,7 +63,9 @@ async function frameTrack(
     isTower(encoder)
       ? stepTokens(media, encoder, time, { ...watch, skipSimilar, journal })
       : frameVectors(media, encoder, time, { ...watch, skipSimilar, journal });
-  return { track: await remembered(input.memo, job, options, make), journal };
+  const track = await remembered(input.memo, job, options, make);
+  await journal?.remove();
+  return track;
 }
 
 function nothingToSearch({ frames, words }: Reading, media?: Media): VtgError {
@@ -90,7 +91,7 @@ async function readFramesPart(
   const whole = timeBaseOf(media.duration, stepOf(reading, encoder));
   const within = framesWithin(media, whole, run);
   const tracks =
-    encoder && within.time.steps > 0 ? [(await frameTrack({}, within.media, encoder, within.time, options)).track] : [];
+    encoder && within.time.steps > 0 ? [await frameTrack({}, within.media, encoder, within.time, options)] : [];
   return { duration: whole.duration, step: whole.step, tracks, cues: [], notes: [] };
 }
 
@@ -123,8 +124,7 @@ async function readInput(
     : await readSubtitles(work);
   const frames =
     media && framesBy && !part ? await frameTrack(input, media, framesBy, time, options).catch(offerWords) : undefined;
-  await frames?.journal?.remove();
-  const tracks = [frames?.track, track].filter((one) => one !== undefined);
+  const tracks = [frames, track].filter((one) => one !== undefined);
   return { duration, step: time.step, tracks, cues, notes, memo };
 }
 
