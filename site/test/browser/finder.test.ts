@@ -22,7 +22,8 @@ makeVideo(at('colours.mp4'), [
   ['yellow', 6],
 ]);
 const SRT = '1\r\n00:00:00,000 --> 00:00:10,000\r\nbook\r\n\r\n2\r\n00:00:10,000 --> 00:00:20,000\r\n<i>door</i>\r\n';
-const closeTo = (moments) => moments.map((moment) => ({ ...moment, score: expect.closeTo(moment.score, 3) }));
+const closeTo = (moments) =>
+  moments.map(({ citation, ...moment }) => ({ ...moment, score: expect.closeTo(moment.score, 3) }));
 
 describe('the finder', () => {
   test('finds a colour in a File, reports its progress, and says nowhere', async () => {
