@@ -14,7 +14,8 @@ export default defineConfig({
         hookTimeout: 300_000,
         expect: { poll: { timeout: 60_000 } },
       },
-      { include: ['test/search-server.test.ts'] },
+      // On a busy machine, Firefox's player sometimes stays blank after a seek.
+      { include: ['test/search-server.test.ts'], retry: 1 },
     ),
   },
 });

@@ -88,7 +88,8 @@ async function showLibrary() {
 function show({ video, start }, button) {
   for (const other of moments.querySelectorAll('button')) other.ariaCurrent = other === button ? 'true' : null;
   if (!player.src.endsWith(video)) {
-    unplayable.hidden = true;
+    // Firefox may decode no picture for a player that is hidden.
+    [player.hidden, unplayable.hidden] = [false, true];
     player.src = `/videos/${video}`;
   }
   seekPlayer(player, start);
