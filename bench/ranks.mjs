@@ -21,20 +21,22 @@ if (!process.env.VTG_DATA) throw new Error('Set VTG_DATA to the folder of data s
 const launcher = flags.hosts ? TWO_HOSTS : TWO_RANKS;
 const chosen = (jobs) => jobs.filter(({ name }) => flags.only?.includes(name) ?? true);
 
-const timed = (name, job, batchSize, updates) => ({
+const timed = (name, job, batchSize, updates, model = {}) => ({
   name,
   ...job,
   // An epoch goes through these until it has made the updates.
   examples: 6 * batchSize,
-  settings: { data: { batchSize }, trainer: { epochs: 1, minBatches: updates } },
+  settings: { model, data: { batchSize }, trainer: { epochs: 1, minBatches: updates } },
 });
 
 async function speed(folder) {
   const jobs = chosen([
     timed('hero-16', { model: 'hero' }, 16, 96),
     timed('hero-64', { model: 'hero' }, 64, 36),
+    timed('hero-wide-32', { model: 'hero' }, 32, 18, { dim: 256 }),
     timed('f2g-16', { model: 'f2g', stages: [3] }, 16, 240),
     timed('f2g-128', { model: 'f2g', stages: [3] }, 128, 54),
+    timed('f2g-wide-128', { model: 'f2g', stages: [3] }, 128, 18, { dim: 256 }),
   ]);
   const one = await launch(onCore(0), jobs, join(folder, 'one'));
   const two = await launch(launcher, jobs, join(folder, 'two'));
