@@ -208,8 +208,10 @@ describe('a partial index', () => {
   test('is shared by callers that run at once', async () => {
     const cache = await stoppedAt(4);
     await Promise.all([12, 16, 8].map((stop) => run(moving, { cache, stop })));
-    for (const { bytes, progress } of await Promise.all([run(moving, { cache }), run(moving, { cache })]))
-      expect([bytes, progress[0] ?? 16]).toEqual([whole.bytes, 16]);
+    const both = await Promise.all([run(moving, { cache }), run(moving, { cache })]);
+    expect(both.map(({ bytes }) => bytes)).toEqual([whole.bytes, whole.bytes]);
+    // The later caller may go on from what the earlier one has added meanwhile.
+    expect(Math.min(...both.flatMap(({ progress }) => progress))).toBe(16);
     expect(partials(cache)).toEqual([]);
   });
 
