@@ -25,7 +25,14 @@ export const advising =
     throw new VtgError(cause.code, `${cause.message} ${advice}`, { cause });
   };
 
-/** Runs an encoder. One of the user's own may throw anything, as when its service is down, and that is no fault of the input. */
+/** Throws a model's failure. One of the user's own may throw anything, as when its service is down, and that is no fault of the input. */
+export function blameModel(name: string, cause: unknown, signal?: AbortSignal): never {
+  signal?.throwIfAborted();
+  if (isVtgError(cause)) throw cause;
+  throw new VtgError('MODEL_UNAVAILABLE', `${name} failed: ${Object(cause).message ?? cause}`, { cause });
+}
+
+/** Runs an encoder, and blames it for a failure. */
 export async function running<T>(
   { id }: Pick<TextEncoder, 'id'>,
   work: () => Promise<T>,
@@ -34,9 +41,7 @@ export async function running<T>(
   try {
     return await work();
   } catch (cause) {
-    signal?.throwIfAborted();
-    if (isVtgError(cause)) throw cause;
-    throw new VtgError('MODEL_UNAVAILABLE', `the encoder ${id} failed: ${Object(cause).message ?? cause}`, { cause });
+    blameModel(`the encoder ${id}`, cause, signal);
   }
 }
 

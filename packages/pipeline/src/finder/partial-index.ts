@@ -1,8 +1,9 @@
 import type { Vectors } from '@vtg/core';
-import { decodeVersioned, encodeVersioned, type VersionedFormat } from '@vtg/core/internal';
+import { encodeVersioned, type VersionedFormat } from '@vtg/core/internal';
 import { z } from 'zod';
 import type { Journal } from './contracts.js';
 import type { Thumbnail } from './frame-change.js';
+import { recordsOf } from './journal-records.js';
 
 /** Where indexing stood after a batch: all that it needs to go on as if it had never stopped. */
 export interface Bookmark {
@@ -39,23 +40,14 @@ export function encodeRecord({ values, dim }: Vectors, from: number, bookmark: B
   );
 }
 
-function decodeRecord(bytes: Uint8Array): ReturnType<typeof decodeVersioned<typeof schema>> | undefined {
-  try {
-    return decodeVersioned(FORMAT, bytes);
-  } catch {
-    return undefined;
-  }
-}
-
 /**
  * Fills in the vectors that a journal has, from the first step up to a gap, and gives the last bookmark. It passes over a
  * record that is torn, and one that another process wrote as well.
  */
 export async function restore(journal: Journal, { values, steps, dim }: Vectors): Promise<Bookmark | undefined> {
   let bookmark: Bookmark | undefined;
-  for await (const bytes of journal.read()) {
-    const record = decodeRecord(bytes);
-    if (record?.document.from !== (bookmark?.done ?? 0)) continue;
+  for await (const record of recordsOf(journal, FORMAT)) {
+    if (record.document.from !== (bookmark?.done ?? 0)) continue;
     const { from, checksum, isFlawed } = record.document;
     const { vectors, reference } = record.arrays;
     if (vectors?.shape[1] !== dim || from + vectors.shape[0] >= steps) continue;

@@ -2,7 +2,7 @@ import type { Span } from '@vtg/metrics';
 import type { Cue } from '../video/contracts.js';
 
 /** What is said in a span: the cues that it covers for half their length, or half of its own. */
-export function wordsIn(cues: readonly Cue[], { start, end }: Span): string {
+function wordsIn(cues: readonly Cue[], { start, end }: Span): string {
   const covered = cues.filter(
     (cue) => 2 * (Math.min(end, cue.end) - Math.max(start, cue.start)) >= Math.min(cue.end - cue.start, end - start),
   );

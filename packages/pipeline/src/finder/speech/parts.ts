@@ -1,8 +1,9 @@
 // Runs a transcriber. One of the user's own may give or throw anything, and that is no fault of the input.
 import type { TranscribeOptions, Transcriber, TranscriptPart } from '@vtg/core';
 import { validate } from '@vtg/core/internal';
-import { isVtgError, VtgError } from '@vtg/metrics';
+import { VtgError } from '@vtg/metrics';
 import { z } from 'zod';
+import { blameModel } from '../encoders.js';
 
 const seconds = z.number().min(0);
 const segment = z
@@ -33,9 +34,7 @@ export async function* partsOf(
     for await (const given of transcriber.transcribe(sound, options))
       yield validate(`${name} gave a part that is not valid`, part, given, 'MODEL_UNAVAILABLE');
   } catch (cause) {
-    options.signal?.throwIfAborted();
-    if (isVtgError(cause)) throw cause;
-    throw new VtgError('MODEL_UNAVAILABLE', `${name} failed: ${Object(cause).message ?? cause}`, { cause });
+    blameModel(name, cause, options.signal);
   } finally {
     await sound.return(undefined);
   }

@@ -1,7 +1,8 @@
 // A transcript as the records of a journal, so that one file serves both to resume it and to keep it.
-import { decodeVersioned, encodeVersioned, type VersionedFormat } from '@vtg/core/internal';
+import { encodeVersioned, type VersionedFormat } from '@vtg/core/internal';
 import { z } from 'zod';
 import type { Journal } from '../contracts.js';
+import { recordsOf } from '../journal-records.js';
 
 const schema = z.object({
   from: z.number(),
@@ -21,14 +22,6 @@ export const NOTHING_YET: Stretch = { from: 0, until: 0, cues: [], warnings: [],
 
 export const encodeStretch = (stretch: Stretch): Uint8Array => encodeVersioned(FORMAT, stretch, {});
 
-function decodeStretch(bytes: Uint8Array): Stretch | undefined {
-  try {
-    return decodeVersioned(FORMAT, bytes).document;
-  } catch {
-    return undefined;
-  }
-}
-
 export const joined = (first: Stretch, next: Stretch): Stretch => ({
   ...next,
   from: first.from,
@@ -38,9 +31,7 @@ export const joined = (first: Stretch, next: Stretch): Stretch => ({
 /** All that a journal has, from the start up to a gap. It passes over torn records, and those of a second writer. */
 export async function restoreTranscript(journal?: Journal): Promise<Stretch> {
   let known = NOTHING_YET;
-  for await (const bytes of journal?.read() ?? []) {
-    const next = decodeStretch(bytes);
-    if (next?.from === known.until && !known.isLast) known = joined(known, next);
-  }
+  for await (const { document: next } of recordsOf(journal, FORMAT))
+    if (next.from === known.until && !known.isLast) known = joined(known, next);
   return known;
 }
